@@ -1,1 +1,48 @@
-fn main() {}
+//! The repository's own chores. Run them as `cargo xtask TASK`.
+
+mod cargo;
+mod command;
+mod conformance;
+mod speed;
+
+use std::ffi::OsString;
+use std::process::ExitCode;
+
+/// A chore that fails has only a sentence to offer.
+type Result<T = ()> = std::result::Result<T, String>;
+
+const USAGE: &str = "\
+Usage: cargo xtask TASK [ARGS]
+
+Tasks:
+  conformance [ARGS]  `tfconform run ARGS` on this repository's suite
+  bench [ARGS]        Measure the harness's speed";
+
+/// The same codes as `tfconform`, so that a broken chore never reads as a failed scenario.
+const BAD_USAGE: u8 = 2;
+const BROKEN: u8 = 3;
+
+fn main() -> ExitCode {
+    let mut args = std::env::args_os().skip(1);
+    let task = args.next().unwrap_or_default();
+    let args: Vec<OsString> = args.collect();
+    let outcome = match task.to_string_lossy().as_ref() {
+        "conformance" => conformance::run(&args),
+        "bench" => speed::run(&args),
+        "help" | "--help" | "-h" => {
+            println!("{USAGE}");
+            return ExitCode::SUCCESS;
+        }
+        other => {
+            if !other.is_empty() {
+                eprintln!("error: there is no task `{other}`\n");
+            }
+            eprintln!("{USAGE}");
+            return ExitCode::from(BAD_USAGE);
+        }
+    };
+    outcome.unwrap_or_else(|message| {
+        eprintln!("error: {message}");
+        ExitCode::from(BROKEN)
+    })
+}
