@@ -1,0 +1,30 @@
+description: A route's match can change from exact to prefix in the apply that imports it.
+links: [https://github.com/hashicorp/terraform-provider-kubernetes/issues/2745]
+tags: [founding, smoke, istio, import]
+crds: [istio/virtualservice.yaml]
+field_manager: {name: platform, force: true}
+manifests:
+  route:
+    apiVersion: networking.istio.io/v1beta1
+    kind: VirtualService
+    metadata: {name: shop}
+    spec:
+      hosts: [shop.example.com]
+      http:
+        - match: [{uri: {prefix: /search}}]
+          route: [{destination: {host: search}}]
+        - match: [{uri: {exact: /cart}}]
+          route: [{destination: {host: cart}}]
+steps:
+  - apply
+  - forget: route
+  - edit:
+      route: [{op: move, from: /spec/http/1/match/0/uri/exact, path: /spec/http/1/match/0/uri/prefix}]
+  - import: {resource: route, via: block}
+  - apply: {name: adopt, expect: update}
+known_bugs:
+  - provider: hashicorp/kubernetes
+    version: ">=2.12.0"
+    step: adopt
+    check: succeeds
+    message: must validate one and only one schema
