@@ -1,7 +1,10 @@
 //! Calling cargo on this repository, from whichever folder the task was started in.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
+
+use crate::Result;
+use crate::command::output;
 
 /// The repository's root.
 pub(crate) fn root() -> &'static Path {
@@ -12,12 +15,22 @@ pub(crate) fn root() -> &'static Path {
 /// `cargo VERB` on the `tfconform` package. The current folder stays, for the user's relative paths.
 pub(crate) fn cargo(verb: &str) -> Command {
     let mut command = Command::new(std::env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
-    // Build scripts that watch these would rebuild, because a plain `cargo build` doesn't set them.
+    forget_package(&mut command).arg(verb).arg("--manifest-path").arg(root().join("Cargo.toml"));
+    command.args(["--package", "tfconform"]);
+    command
+}
+
+/// Drops the variables that `cargo run` set for the xtask. Build scripts that watch them would run again.
+pub(crate) fn forget_package(command: &mut Command) -> &mut Command {
     for (name, _) in std::env::vars_os() {
         if ["CARGO_PKG_", "CARGO_MANIFEST_"].iter().any(|prefix| name.to_string_lossy().starts_with(prefix)) {
             command.env_remove(name);
         }
     }
-    command.arg(verb).arg("--manifest-path").arg(root().join("Cargo.toml")).args(["--package", "tfconform"]);
     command
+}
+
+/// The folder in which `tfconform` has unpacked conda-forge's `PACKAGE@VERSION`.
+pub(crate) fn fetch(package: &str) -> Result<PathBuf> {
+    output(cargo("run").args(["--quiet", "--bin", "tfconform", "--", "cache", "fetch", package])).map(PathBuf::from)
 }

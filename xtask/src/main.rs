@@ -3,6 +3,7 @@
 mod cargo;
 mod command;
 mod conformance;
+mod containers;
 mod speed;
 
 use std::ffi::OsString;
@@ -15,8 +16,11 @@ const USAGE: &str = "\
 Usage: cargo xtask TASK [ARGS]
 
 Tasks:
-  conformance [ARGS]  `tfconform run ARGS` on this repository's suite
-  bench [ARGS]        Measure the harness's speed";
+  conformance [ARGS]      `tfconform run ARGS` on this repository's suite
+  bench [ARGS]            Measure the harness's speed
+  test-containers [ARGS]  Run the tests that need a container engine; ARGS go to the test binary
+  with-containers [--kubernetes X.Y.Z]... COMMAND...
+                          Run COMMAND with the podman and the images of those tests";
 
 /// The same codes as `tfconform`, so that a broken chore never reads as a failed scenario.
 const BAD_USAGE: u8 = 2;
@@ -29,6 +33,8 @@ fn main() -> ExitCode {
     let outcome = match task.to_string_lossy().as_ref() {
         "conformance" => conformance::run(&args),
         "bench" => speed::run(&args),
+        "test-containers" => containers::test_containers(&args),
+        "with-containers" => containers::with_containers(&args),
         "help" | "--help" | "-h" => {
             println!("{USAGE}");
             return ExitCode::SUCCESS;
