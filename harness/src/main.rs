@@ -1,1 +1,5 @@
-fn main() {}
+//! The `tfconform` command.
+
+fn main() -> std::process::ExitCode {
+    tfconform::main()
+}

@@ -1,0 +1,58 @@
+//! The commands, and the way from one's result to an exit code.
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use super::*;
+use crate::{
+    error::{Context, Result},
+    exit::Exit,
+    tls,
+};
+
+/// A conformance harness for Terraform and OpenTofu providers that manage Kubernetes.
+#[derive(Debug, Parser)]
+#[command(name = "tfconform", version)]
+pub enum Command {
+    /// Find the release or the commit at which a scenario's outcome flips
+    Bisect(bisect::Args),
+    /// Make up cases from your manifests, and report those that the provider fails
+    Explore(explore::Args),
+    /// Run scenarios over a provider's releases, and write their `known_bugs`
+    Sweep(sweep::Args),
+    /// Write a new scenario
+    New(new::Args),
+    /// Merge JSON reports, and write them in other formats
+    Report(report::Args),
+    /// Say what this machine can run, and how to mend what it can't
+    Doctor(doctor::Args),
+    /// Print completions for a shell
+    Completions(completions::Args),
+}
+
+impl Command {
+    async fn run(self) -> Result<Exit> {
+        match self {
+            Self::Bisect(args) => bisect::run(args).await,
+            Self::Explore(args) => explore::run(args).await,
+            Self::Sweep(args) => sweep::run(args).await,
+            Self::New(args) => new::run(args).await,
+            Self::Report(args) => report::run(args).await,
+            Self::Doctor(args) => doctor::run(args).await,
+            Self::Completions(args) => completions::run(args).await,
+        }
+    }
+}
+
+/// Runs the `tfconform` command with this process's arguments.
+pub fn main() -> ExitCode {
+    let command = Command::parse();
+    tls::install();
+    let runtime = tokio::runtime::Runtime::new().context("cannot start the runtime");
+    let exit = runtime.and_then(|runtime| runtime.block_on(command.run())).unwrap_or_else(|error| {
+        crate::terminal::error(&error);
+        error.exit()
+    });
+    ExitCode::from(exit as u8)
+}

@@ -1,0 +1,8 @@
+//! The `existing` cluster.
+
+use super::{Cluster, Start};
+use crate::error::{Error, Result};
+
+pub async fn start(_: &Start<'_>) -> Result<Cluster> {
+    Err(Error::Usage("--cluster existing is not built yet".into()))
+}

@@ -1,0 +1,8 @@
+//! The `kind` cluster.
+
+use super::{Cluster, Start};
+use crate::error::{Error, Result};
+
+pub async fn start(_: &Start<'_>) -> Result<Cluster> {
+    Err(Error::Usage("--cluster kind is not built yet".into()))
+}

@@ -1,0 +1,180 @@
+//! The `local` cluster: etcd, the API server and the clean-up controllers, as processes on this machine.
+
+use std::{
+    fs::File,
+    net::{Ipv4Addr, TcpListener},
+    path::{Path, PathBuf},
+    sync::Mutex,
+    time::{Duration, Instant},
+};
+
+use tempfile::TempDir;
+use tokio::process::{Child, Command};
+
+use super::{Api, Cluster, Start, credentials::Credentials, handle::Backend};
+use crate::{
+    error::{Context, Error, Result},
+    process::Group,
+    scratch,
+    version::{Range, Version},
+};
+
+const ETCD: Version = Version::new(3, 4, 16);
+/// A socket in the cluster's private folder, so only this user reaches it. etcd wants the name to look like an address.
+const ETCD_URL: &str = "unix://etcd:2379";
+const PEER_URL: &str = "unix://etcd:2380";
+const START_LIMIT: Duration = Duration::from_secs(180);
+const PORT_TAKEN: &str = "address already in use";
+
+/// The controllers that clear Kubernetes' own finalizers. None of them writes to an object that is not being deleted.
+pub const CLEAN_UP_CONTROLLERS: &str = "--controllers=garbagecollector,namespace,pvc-protection,pv-protection";
+
+/// The fields drop in this order: the processes die before their folder goes.
+struct Processes {
+    group: Group,
+    children: Mutex<Vec<(&'static str, Child)>>,
+    folder: TempDir,
+}
+
+pub async fn start(start: &Start<'_>) -> Result<Cluster> {
+    let assets = std::env::var_os("KUBEBUILDER_ASSETS").filter(|folder| !folder.is_empty());
+    let (etcd, server) = match &assets {
+        Some(folder) => {
+            let folder = std::fs::canonicalize(folder).context(format!("KUBEBUILDER_ASSETS={}", folder.display()))?;
+            (folder.clone(), folder)
+        }
+        None => {
+            let (etcd, wanted) = (Range::exactly(&ETCD), start.wanted());
+            tokio::try_join!(start.programs.bin("etcd", &etcd), start.programs.bin("kubernetes-server", &wanted))?
+        }
+    };
+    // The API server cannot be handed a socket, so another program may take the port that was found free for it.
+    let mut attempts = 0;
+    let cluster = loop {
+        attempts += 1;
+        match launch(start, &etcd, &server).await {
+            Err(error) if attempts < 3 && error.to_string().contains(PORT_TAKEN) => {}
+            other => break other?,
+        }
+    };
+    match start.kubernetes {
+        Some(wanted) if !wanted.contains(&cluster.version) => Err(Error::Usage(format!(
+            "--kubernetes asks for {wanted}, but KUBEBUILDER_ASSETS holds {}; unset one of them",
+            cluster.version
+        ))),
+        _ => Ok(cluster),
+    }
+}
+
+async fn launch(start: &Start<'_>, etcd: &Path, server: &Path) -> Result<Cluster> {
+    let processes =
+        Processes { group: Group::new()?, children: Mutex::default(), folder: start.scratch.folder("cluster-")? };
+    let credentials = Credentials::new()?;
+    credentials.write(processes.folder.path())?;
+    let port = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))
+        .and_then(|free| free.local_addr())
+        .context("no free loopback port")?
+        .port();
+    let kubeconfig = processes.folder.path().join("kubeconfig");
+    scratch::write(&kubeconfig, credentials.serving.kubeconfig(port, &credentials.token))?;
+
+    let etcd_flags = [
+        "--data-dir=data".into(),
+        format!("--listen-client-urls={ETCD_URL}"),
+        format!("--advertise-client-urls={ETCD_URL}"),
+        format!("--listen-peer-urls={PEER_URL}"),
+        format!("--initial-advertise-peer-urls={PEER_URL}"),
+        format!("--initial-cluster=default={PEER_URL}"),
+        "--unsafe-no-fsync".into(),
+        "--heartbeat-interval=20".into(),
+        "--election-timeout=100".into(),
+    ];
+    processes.spawn(etcd, "etcd", &etcd_flags)?;
+    let mut flags = Credentials::server_flags(".");
+    flags.extend([
+        format!("--etcd-servers={ETCD_URL}"),
+        "--bind-address=127.0.0.1".into(),
+        format!("--secure-port={port}"),
+    ]);
+    processes.spawn(server, "kube-apiserver", &flags)?;
+
+    let api = Api::on_loopback(&kubeconfig).await?;
+    let began = Instant::now();
+    while let Err(unready) = api.ready().await {
+        if let Some(last_words) = processes.post_mortem() {
+            return Err(Error::Environment(format!("the local cluster did not start: {last_words}")));
+        }
+        if began.elapsed() > START_LIMIT {
+            return Err(Error::Environment(format!(
+                "the local cluster did not start in {} s: {unready}",
+                START_LIMIT.as_secs()
+            )));
+        }
+        tokio::time::sleep(Duration::from_millis(50)).await;
+    }
+
+    // The folders that envtest makes have no controller manager.
+    let cleans_up = server.join("kube-controller-manager").exists();
+    if cleans_up {
+        let flags = [
+            "--kubeconfig=kubeconfig",
+            CLEAN_UP_CONTROLLERS,
+            "--leader-elect=false",
+            "--secure-port=0",
+            "--kube-api-qps=200",
+        ];
+        processes.spawn(server, "kube-controller-manager", &flags.map(str::to_owned))?;
+    }
+    let version = api.version().await?;
+    Ok(Cluster {
+        api,
+        kubeconfig,
+        version,
+        controllers: false,
+        cleans_up,
+        foreign: false,
+        backend: Box::new(processes),
+    })
+}
+
+impl Processes {
+    fn log(&self, name: &str) -> PathBuf {
+        self.folder.path().join(format!("{name}.log"))
+    }
+
+    fn spawn(&self, bin: &Path, name: &'static str, flags: &[String]) -> Result<()> {
+        let log = || {
+            File::options()
+                .create(true)
+                .append(true)
+                .open(self.log(name))
+                .context(format!("cannot write the log of {name}"))
+        };
+        let mut command = Command::new(bin.join(name));
+        command.args(flags).current_dir(&self.folder).env_clear().env("HOME", self.folder.path()).env("GOGC", "300");
+        let child = self.group.spawn(command.stdout(log()?).stderr(log()?));
+        let child = child.context(format!("cannot start {}", bin.join(name).display()))?;
+        self.children.lock().expect("no panic while locked").push((name, child));
+        Ok(())
+    }
+}
+
+impl Backend for Processes {
+    fn keep(self: Box<Self>, scratch: &Path) -> Option<String> {
+        self.group.keep_while(scratch);
+        let _ = self.folder.keep();
+        None
+    }
+
+    fn post_mortem(&self) -> Option<String> {
+        self.children.lock().expect("no panic while locked").iter_mut().find_map(|(name, child)| {
+            let status = child.try_wait().ok()??;
+            let log = std::fs::read_to_string(self.log(name)).unwrap_or_default();
+            let lines: Vec<&str> = log.lines().collect();
+            Some(format!(
+                "{name} ended ({status}) after saying:\n{}",
+                lines[lines.len().saturating_sub(3)..].join("\n")
+            ))
+        })
+    }
+}

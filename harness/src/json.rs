@@ -1,0 +1,149 @@
+//! Places in JSON values, and the differences between two values.
+
+use std::fmt;
+
+use serde_json::Value;
+
+/// A list's items. Anything else has none.
+pub fn items(value: &Value) -> &[Value] {
+    value.as_array().map_or(&[], Vec::as_slice)
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Segment {
+    Key(String),
+    Index(usize),
+}
+
+/// A place in a value. It prints as Kubernetes prints one: `spec.http[0].match`.
+#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct FieldPath(pub Vec<Segment>);
+
+impl FieldPath {
+    pub fn key(&self, key: &str) -> Self {
+        Self([self.0.as_slice(), &[Segment::Key(key.to_owned())]].concat())
+    }
+
+    pub fn index(&self, index: usize) -> Self {
+        Self([self.0.as_slice(), &[Segment::Index(index)]].concat())
+    }
+
+    /// The same place as a JSON Pointer.
+    pub fn pointer(&self) -> String {
+        let token = |segment: &Segment| match segment {
+            Segment::Key(key) => json_patch::jsonptr::Token::from(key.clone()),
+            Segment::Index(index) => json_patch::jsonptr::Token::from(*index),
+        };
+        json_patch::jsonptr::PointerBuf::from_tokens(self.0.iter().map(token)).to_string()
+    }
+}
+
+impl fmt::Display for FieldPath {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (position, segment) in self.0.iter().enumerate() {
+            match segment {
+                Segment::Index(index) => write!(f, "[{index}]")?,
+                Segment::Key(key)
+                    if !key.is_empty() && key.chars().all(|c| c.is_alphanumeric() || "_-".contains(c)) =>
+                {
+                    write!(f, "{}{key}", if position == 0 { "" } else { "." })?;
+                }
+                Segment::Key(key) => write!(f, "[{}]", Value::from(key.as_str()))?,
+            }
+        }
+        Ok(())
+    }
+}
+
+/// One place where two values differ. `None` is absent.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Difference {
+    pub path: FieldPath,
+    pub left: Option<Value>,
+    pub right: Option<Value>,
+}
+
+/// The topmost places where two values differ, sorted. Lists are compared by position.
+pub fn differences(left: &Value, right: &Value) -> Vec<Difference> {
+    fn walk(path: FieldPath, left: Option<&Value>, right: Option<&Value>, found: &mut Vec<Difference>) {
+        match (left, right) {
+            (Some(Value::Object(left)), Some(Value::Object(right))) => {
+                for key in left.keys().chain(right.keys().filter(|key| !left.contains_key(*key))) {
+                    walk(path.key(key), left.get(key), right.get(key), found);
+                }
+            }
+            (Some(Value::Array(left)), Some(Value::Array(right))) => {
+                for index in 0..left.len().max(right.len()) {
+                    walk(path.index(index), left.get(index), right.get(index), found);
+                }
+            }
+            (Some(left), Some(right)) if same_scalar(left, right) => {}
+            _ => found.push(Difference { path, left: left.cloned(), right: right.cloned() }),
+        }
+    }
+    let mut found = Vec::new();
+    walk(FieldPath::default(), Some(left), Some(right), &mut found);
+    found.sort_by(|a, b| a.path.cmp(&b.path));
+    found
+}
+
+/// Equal by type and value. JSON has one type of number, so `1` is `1.0`.
+pub fn same_scalar(left: &Value, right: &Value) -> bool {
+    left == right || ((left.is_f64() || right.is_f64()) && left.as_f64() == right.as_f64())
+}
+
+/// The value without its null map entries, which is what a null in a manifest means.
+pub fn without_nulls(value: &Value) -> Value {
+    match value {
+        Value::Object(map) => map
+            .iter()
+            .filter(|(_, value)| !value.is_null())
+            .map(|(key, value)| (key.clone(), without_nulls(value)))
+            .collect(),
+        Value::Array(list) => list.iter().map(without_nulls).collect(),
+        scalar => scalar.clone(),
+    }
+}
+
+/// The value with `change` applied to each string, keys included.
+pub fn map_strings(value: &Value, change: &impl Fn(&str) -> String) -> Value {
+    match value {
+        Value::String(text) => change(text).into(),
+        Value::Object(map) => map.iter().map(|(key, value)| (change(key), map_strings(value, change))).collect(),
+        Value::Array(list) => list.iter().map(|item| map_strings(item, change)).collect(),
+        scalar => scalar.clone(),
+    }
+}
+
+/// The value and everything in it, at any depth.
+pub fn descendants(value: &Value) -> impl Iterator<Item = &Value> {
+    let mut pending = vec![value];
+    std::iter::from_fn(move || {
+        let next = pending.pop()?;
+        pending.extend(items(next));
+        pending.extend(next.as_object().into_iter().flat_map(|map| map.values()));
+        Some(next)
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn differences_are_found_at_their_topmost_place() {
+        let left = json!({"a": {"x.y/z": 1}, "list": [1, {"deep": true}], "same": 1});
+        let right = json!({"a": {}, "list": [1], "new": null, "same": 1.0});
+        let found = differences(&left, &right);
+        let paths: Vec<String> = found.iter().map(|difference| difference.path.to_string()).collect();
+        assert_eq!(paths, ["a[\"x.y/z\"]", "list[1]", "new"]);
+        assert_eq!(found[0].path.pointer(), "/a/x.y~1z");
+    }
+
+    #[test]
+    fn large_integers_are_not_rounded() {
+        assert!(!same_scalar(&json!(9007199254740993_i64), &json!(9007199254740992_i64)));
+    }
+}

@@ -1,0 +1,5 @@
+//! Results as data, and as people and CI services read them.
+
+mod record;
+
+pub use record::*;

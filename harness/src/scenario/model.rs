@@ -1,0 +1,117 @@
+//! The top level of a scenario file.
+
+use std::{path::PathBuf, sync::Arc};
+
+use indexmap::IndexMap;
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::{Check, Configuration, Crd, KnownBug, Requires, Step};
+
+/// The provider that `hcl` and bare versions refer to, unless something names another.
+pub const DEFAULT_PROVIDER: &str = "hashicorp/kubernetes";
+
+/// A sequence of steps, and what a correct provider does in it.
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Scenario {
+    #[serde(skip)]
+    pub id: String,
+    /// The file, as messages name it.
+    #[serde(skip)]
+    pub path: PathBuf,
+    /// Whether the file is one of the suite's, so that its id selects it.
+    #[serde(skip)]
+    pub in_suite: bool,
+    /// What each CRD path in the scenario holds.
+    #[serde(skip)]
+    pub crd_files: IndexMap<String, Arc<[Crd]>>,
+
+    /// The version of this format. 1 is implied.
+    #[serde(default, rename = "format")]
+    pub(super) _format: Option<u32>,
+    /// What a correct provider does, in a sentence.
+    pub description: String,
+    /// Bug reports and other background.
+    #[serde(default)]
+    pub links: Vec<String>,
+    /// Words for `--tag`.
+    #[serde(default)]
+    pub tags: Vec<String>,
+    /// CRD files to install first: under the suite's `crds/`, or beside the scenario if they start with `./` or `../`.
+    #[serde(default)]
+    pub crds: Vec<String>,
+    /// The field manager for all manifests.
+    pub field_manager: Option<FieldManager>,
+    /// Kubernetes objects by name, which the provider's profile renders as resources.
+    #[serde(default)]
+    pub manifests: IndexMap<String, Value>,
+    /// Terraform text. `var.namespace` is declared and the provider is configured.
+    pub hcl: Option<String>,
+    /// Path to text, written beside the configuration.
+    #[serde(default)]
+    pub files: IndexMap<String, String>,
+    /// HCL for the body of the provider block.
+    pub provider_config: Option<String>,
+    #[serde(default)]
+    pub requires: Requires,
+    /// How today's providers fail this scenario.
+    #[serde(default)]
+    pub known_bugs: Vec<KnownBug>,
+    /// Checks that do not apply to this scenario.
+    #[serde(default)]
+    pub skip_checks: Vec<Check>,
+    /// `false` where the bug is a race, so that no transcript could be stable.
+    #[serde(default = "yes")]
+    pub snapshot: bool,
+    pub steps: Vec<Step>,
+}
+
+pub(super) fn yes() -> bool {
+    true
+}
+
+/// How the provider applies manifests.
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct FieldManager {
+    /// The provider's own default, if none is given.
+    pub name: Option<String>,
+    /// Whether to take over fields that another manager owns.
+    #[serde(default)]
+    pub force: bool,
+}
+
+impl Scenario {
+    pub fn first_configuration(&self) -> Configuration {
+        Configuration { manifests: self.manifests.clone(), hcl: self.hcl.clone(), files: self.files.clone() }
+    }
+
+    /// Every configuration that the steps go through.
+    pub fn configurations(&self) -> impl Iterator<Item = Configuration> {
+        let changes = self.steps.iter().filter(|step| matches!(step, Step::Edit(_) | Step::Configure(_)));
+        let later = changes.scan(self.first_configuration(), |configuration, step| {
+            configuration.change(step).ok().map(|()| configuration.clone())
+        });
+        std::iter::once(self.first_configuration()).chain(later)
+    }
+
+    /// Every step, those under `meanwhile` included.
+    pub fn all_steps(&self) -> impl Iterator<Item = &Step> {
+        self.steps.iter().flat_map(|step| std::iter::once(step).chain(step.meanwhile()))
+    }
+
+    /// The source of the one provider that can run this scenario, if not all can.
+    pub fn required_provider(&self) -> Option<&str> {
+        let configures_hcl =
+            |step: &Step| matches!(step, Step::Configure(change) if matches!(change.hcl, Some(Some(_))));
+        let has_hcl = self.hcl.is_some() || self.steps.iter().any(configures_hcl);
+        self.requires.provider.as_deref().or(has_hcl.then_some(DEFAULT_PROVIDER))
+    }
+
+    /// The CRDs that these paths of the scenario hold.
+    pub fn crds_at<'a>(&'a self, paths: &'a [String]) -> impl Iterator<Item = &'a Crd> {
+        paths.iter().filter_map(|path| self.crd_files.get(path)).flat_map(|crds| crds.iter())
+    }
+}

@@ -1,0 +1,19 @@
+//! The JSON Schema of a scenario file, for editors.
+
+use serde_json::{Value, json};
+
+use super::{Scenario, shorthand};
+
+/// The schema of the types, widened by the short forms of steps.
+pub fn json_schema() -> Value {
+    let mut schema = schemars::schema_for!(Scenario).to_value();
+    let forms = schema["$defs"]["Step"]["oneOf"].as_array_mut().expect("a step is an enum");
+    let bare = shorthand::BARE.map(|verb| (verb, "null"));
+    for (verb, short) in shorthand::NAMED.map(|(verb, _)| (verb, "string")).into_iter().chain(bare) {
+        for long in forms.iter_mut().filter_map(|form| form["properties"].get_mut(verb)) {
+            *long = json!({"anyOf": [{"type": short}, long]});
+        }
+    }
+    forms.push(json!({"enum": shorthand::BARE}));
+    schema
+}

@@ -1,0 +1,55 @@
+//! Certificates, tokens and kubeconfigs for the servers that the harness starts on loopback.
+
+use base64::{Engine, prelude::BASE64_STANDARD};
+use serde_json::json;
+
+use crate::error::{Context, Result};
+
+/// A self-signed certificate and its key, as PEM.
+#[derive(Clone)]
+pub struct Identity {
+    pub certificate: String,
+    pub key: String,
+}
+
+impl Identity {
+    pub fn loopback() -> Result<Self> {
+        let made = rcgen::generate_simple_self_signed(["127.0.0.1".into(), "localhost".into()]);
+        let made = made.context("cannot make a certificate")?;
+        Ok(Self { certificate: made.cert.pem(), key: made.signing_key.serialize_pem() })
+    }
+
+    /// A kubeconfig for the server that has this identity, on a loopback port.
+    pub fn kubeconfig(&self, port: u16, token: &str) -> String {
+        let server = json!({
+            "server": format!("https://127.0.0.1:{port}"),
+            "certificate-authority-data": BASE64_STANDARD.encode(&self.certificate),
+        });
+        let config = json!({
+            "apiVersion": "v1",
+            "kind": "Config",
+            "clusters": [{"name": "tfconform", "cluster": server}],
+            "users": [{"name": "tfconform", "user": {"token": token}}],
+            "contexts": [{"name": "tfconform", "context": {"cluster": "tfconform", "user": "tfconform"}}],
+            "current-context": "tfconform",
+        });
+        serde_yaml::to_string(&config).expect("JSON is YAML")
+    }
+}
+
+/// A bearer token that cannot be guessed.
+pub fn token() -> String {
+    let mut bytes = [0; 24];
+    cryptography().secure_random.fill(&mut bytes).expect("the system has randomness");
+    hex::encode(bytes)
+}
+
+/// Makes ring the cryptography of every client and server. Call it before any is made.
+pub fn install() {
+    let _ = cryptography().install_default();
+}
+
+#[expect(deprecated, reason = "the alternative, aws-lc, adds minutes of C to a user's first build")]
+fn cryptography() -> rustls::crypto::CryptoProvider {
+    rustls::crypto::ring::default_provider()
+}

@@ -1,0 +1,13 @@
+//! YAML as people save it, read the way kubectl would, with a position for everything in it.
+//!
+//! serde_yaml writes all our YAML but cannot read users' files: it keeps no positions for later messages, forgets
+//! that `1.30` was typed with its zero, and reads `0755` and `yes` otherwise than kubectl does.
+
+mod file;
+mod node;
+mod parse;
+mod scalar;
+
+pub use file::{document, objects, read};
+pub use node::{Node, Position, Problem};
+pub use parse::{MAX_DEPTH, MAX_VALUES};

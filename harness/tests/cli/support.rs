@@ -1,0 +1,171 @@
+//! A temporary project in which the real binary runs.
+#![allow(dead_code, reason = "each test program uses a part")]
+
+use std::{
+    fs,
+    path::{Path, PathBuf},
+    process::{Command, Output, Stdio},
+};
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+/// The repository, which is a suite.
+pub const REPOSITORY: &str = env!("CARGO_MANIFEST_DIR");
+pub const BINARY: &str = env!("CARGO_BIN_EXE_tfconform");
+
+/// The `manifests` of a scenario about one small ConfigMap, called `settings`.
+pub const CONFIG_MAP: &str = "manifests:
+  settings: {apiVersion: v1, kind: ConfigMap, metadata: {name: settings}, data: {colour: green}}
+";
+
+/// An empty folder to work in, with a `TMPDIR` of its own. The cache of binaries is the user's.
+pub struct Project {
+    folder: TempDir,
+    temporary: TempDir,
+}
+
+impl Project {
+    pub fn new() -> Self {
+        Self { folder: TempDir::new().unwrap(), temporary: TempDir::new_in("/tmp").unwrap() }
+    }
+
+    pub fn path(&self, relative: &str) -> PathBuf {
+        self.folder.path().join(relative)
+    }
+
+    /// The harness's `TMPDIR`.
+    pub fn temporary(&self) -> &Path {
+        self.temporary.path()
+    }
+
+    pub fn write(&self, relative: &str, text: impl AsRef<[u8]>) -> PathBuf {
+        let path = self.path(relative);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(&path, text).unwrap();
+        path
+    }
+
+    /// Writes an executable shell script.
+    pub fn script(&self, relative: &str, body: &str) -> PathBuf {
+        // Another test's fork could inherit a file that this process has open for writing, and make it "busy".
+        let draft = self.write(&format!("{relative}.draft"), format!("#!/bin/sh\n{body}\n"));
+        assert!(Command::new("install").arg(draft).arg(self.path(relative)).status().unwrap().success());
+        self.path(relative)
+    }
+
+    /// Writes `scenarios/ID.yaml`, which makes the project a suite. `body` follows a description.
+    pub fn scenario(&self, id: &str, body: &str) {
+        self.write(&format!("scenarios/{id}.yaml"), format!("description: A test.\n{body}"));
+    }
+
+    pub fn read(&self, relative: &str) -> String {
+        fs::read_to_string(self.path(relative)).unwrap_or_else(|error| panic!("{relative}: {error}"))
+    }
+
+    pub fn json(&self, relative: &str) -> Value {
+        serde_json::from_str(&self.read(relative)).unwrap()
+    }
+
+    /// `tfconform` with arguments that are split as a shell would.
+    pub fn command(&self, arguments: &str) -> Command {
+        let mut command = Command::new(BINARY);
+        command
+            .args(shlex::split(arguments).unwrap())
+            .current_dir(&self.folder)
+            .env("TMPDIR", self.temporary())
+            .stdin(Stdio::null());
+        command
+    }
+
+    pub fn tfconform(&self, arguments: &str) -> Finished {
+        Finished::of(&mut self.command(arguments))
+    }
+
+    /// `tfconform run`, with its JSON report.
+    pub fn run(&self, arguments: &str) -> (Finished, Results) {
+        self.run_with(arguments, |_| {})
+    }
+
+    pub fn run_with(&self, arguments: &str, prepare: impl FnOnce(&mut Command)) -> (Finished, Results) {
+        let _ = fs::remove_file(self.path("report.json"));
+        let mut command = self.command(&format!("run --json report.json {arguments}"));
+        prepare(&mut command);
+        let finished = Finished::of(&mut command);
+        assert!(self.path("report.json").exists(), "no report was written:\n{}", finished.text);
+        (finished, Results(self.json("report.json")["results"].as_array().unwrap().clone()))
+    }
+
+    /// The folder that a conda-forge package is unpacked in, such as `opentofu@1.11.5`.
+    pub fn package(&self, package: &str) -> PathBuf {
+        self.tfconform(&format!("cache fetch {package}")).exits(0).stdout.trim().into()
+    }
+
+    /// The binary of a release of hashicorp/kubernetes.
+    pub fn provider(&self, version: &str) -> PathBuf {
+        let files = walkdir::WalkDir::new(self.package(&format!("terraform-provider-kubernetes@{version}")));
+        let is_binary = |file: &walkdir::DirEntry| {
+            file.file_type().is_file() && file.file_name().to_string_lossy().starts_with("terraform-provider-")
+        };
+        files.into_iter().flatten().find(is_binary).unwrap().into_path()
+    }
+}
+
+pub struct Finished {
+    pub code: Option<i32>,
+    pub stdout: String,
+    /// Both streams.
+    pub text: String,
+}
+
+impl From<Output> for Finished {
+    fn from(output: Output) -> Self {
+        let stdout = String::from_utf8_lossy(&output.stdout).into_owned();
+        Self {
+            code: output.status.code(),
+            text: format!("{stdout}{}", String::from_utf8_lossy(&output.stderr)),
+            stdout,
+        }
+    }
+}
+
+impl Finished {
+    pub fn of(command: &mut Command) -> Self {
+        command.output().unwrap_or_else(|error| panic!("cannot run {command:?}: {error}")).into()
+    }
+
+    #[track_caller]
+    pub fn exits(&self, code: i32) -> &Self {
+        assert_eq!(self.code, Some(code), "{}", self.text);
+        self
+    }
+
+    #[track_caller]
+    pub fn says(&self, text: &str) -> &Self {
+        assert!(self.text.contains(text), "no {text:?} in:\n{}", self.text);
+        self
+    }
+}
+
+/// The `results` of a JSON report.
+pub struct Results(pub Vec<Value>);
+
+impl Results {
+    /// The first result of a scenario.
+    #[track_caller]
+    pub fn of(&self, id: &str) -> &Value {
+        self.0.iter().find(|result| result["scenario"] == id).unwrap_or_else(|| panic!("no result for {id}"))
+    }
+
+    /// Asserts a scenario's verdict: `pass`, or for a failure `fail 2 live`, with its step and check.
+    #[track_caller]
+    pub fn is(&self, id: &str, expected: &str) -> &Value {
+        let result = self.of(id);
+        let mut outcome = result["verdict"].as_str().unwrap().to_owned();
+        if let Some(check) = result["check"].as_str() {
+            outcome = format!("{outcome} {} {check}", result["step"]);
+        }
+        assert_eq!(outcome, expected, "{id}: {}\n{}", result["message"], result["transcript"].as_str().unwrap());
+        result
+    }
+}
