@@ -23,6 +23,9 @@ pub struct Report {
     pub interrupted: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub shard: Option<Shard>,
+    /// In a merged report: the shards that it lacks, such as `2/3`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub missing: Vec<String>,
     /// In the order of the matrix.
     pub results: Vec<Record>,
 }
@@ -190,15 +193,22 @@ impl Record {
 }
 
 impl Report {
+    /// The report of a whole run that came to its end.
+    pub fn new(results: Vec<Record>) -> Self {
+        Self { format: FORMAT, strict: false, interrupted: false, shard: None, missing: Vec::new(), results }
+    }
+
     /// Whether nothing was judged. One shard cannot tell.
     pub fn all_unsupported(&self) -> bool {
         self.shard.is_none()
+            && self.missing.is_empty()
             && !self.interrupted
             && self.results.iter().all(|record| record.verdict == Verdict::Unsupported)
     }
 
     pub fn exit(&self) -> Exit {
-        let whole = [(self.interrupted, Exit::Interrupted), (self.all_unsupported(), Exit::Usage)];
+        let unjudged = self.all_unsupported() || !self.missing.is_empty();
+        let whole = [(self.interrupted, Exit::Interrupted), (unjudged, Exit::Usage)];
         let whole = whole.into_iter().filter_map(|(applies, exit)| applies.then_some(exit));
         self.results.iter().map(|record| record.exit(self.strict)).chain(whole).max().unwrap_or(Exit::Clean)
     }

@@ -1,0 +1,112 @@
+//! GitHub-flavoured Markdown, short enough for a comment on a pull request.
+
+use super::{
+    Record, Report, Verdict,
+    table::{Block, Table},
+    words,
+};
+
+/// GitHub refuses a comment of more than 65,536 characters.
+const ROOM: usize = 60_000;
+/// So that one flood of errors leaves room for the other results.
+const LONGEST_BLOCK: usize = 6_000;
+
+pub fn render(report: &Report) -> String {
+    let mut page = format!("## tfconform {}\n\n{}", report.status(), report.tally());
+    if let Some(shard) = &report.shard {
+        page += &format!(" (shard {}/{})", shard.index, shard.count);
+    }
+    page += "\n\n";
+    for problem in report.problems() {
+        page += &format!("**{}**\n\n", inline(&problem));
+    }
+
+    let is_notable = |record: &Record| record.counts(report.strict) || record.verdict == Verdict::Fixed;
+    let (whole, notable) = (grids(report, |_| true), grids(report, is_notable));
+    if whole.len() <= ROOM / 2 {
+        page += &whole;
+    } else if notable.len() <= ROOM / 2 {
+        page += &format!("Rows that need no attention are left out. The HTML report has them all.\n\n{notable}");
+    } else {
+        page += "The grid is too large for this page. The HTML report has it.\n\n";
+    }
+
+    let mut notable: Vec<&Record> = report.results.iter().filter(|record| is_notable(record)).collect();
+    notable.sort_by_key(|record| std::cmp::Reverse(record.exit(report.strict)));
+    for (shown, record) in notable.iter().enumerate() {
+        let section = section(record);
+        if page.len() + section.len() > ROOM {
+            page += &format!("{} more need attention. The HTML and JSON reports have them.\n", notable.len() - shown);
+            break;
+        }
+        page += &section;
+    }
+    format!("{}\n", page.trim_end())
+}
+
+/// The grids, with those rows that have a wanted result.
+fn grids(report: &Report, wanted: impl Fn(&Record) -> bool) -> String {
+    let table = Table::of(&report.results);
+    let cell = |cell: &Option<usize>| match cell.map(|position| &report.results[position]) {
+        Some(record) if record.counts(report.strict) => format!(" **{}** |", record.cell(report.strict)),
+        Some(record) => format!(" {} |", record.cell(report.strict)),
+        None => " |".to_owned(),
+    };
+    let mut text = String::new();
+    for Block { caption, columns } in &table.blocks {
+        let mut rows = table.rows_in(columns);
+        rows.retain(|(_, cells)| cells.iter().flatten().any(|&position| wanted(&report.results[position])));
+        if rows.is_empty() {
+            continue;
+        }
+        let labels: String = columns.iter().map(|column| format!(" {} |", inline(&column.label))).collect();
+        text += &format!("### {}\n\n| Scenario |{labels}\n|---|{}\n", inline(caption), "---|".repeat(columns.len()));
+        for (row, cells) in rows {
+            text += &format!("| {} |{}\n", inline(&row.scenario), cells.iter().map(cell).collect::<String>());
+        }
+        text += "\n";
+    }
+    text + &report.legend().map(|legend| format!("{legend}\n\n")).unwrap_or_default()
+}
+
+fn section(record: &Record) -> String {
+    let mut text = format!("### {}: {}\n\n", inline(&record.scenario), inline(&record.headline()));
+    text += &format!("On {}. {}\n\n", inline(&record.setting()), inline(&record.description));
+    for note in &record.notes {
+        text += &format!("Note: {}\n\n", inline(note));
+    }
+    text += &fenced("text", record.message.as_deref().unwrap_or_default());
+    text += &fenced("diff", record.diff.as_deref().unwrap_or_default());
+    if !record.transcript.is_empty() {
+        text +=
+            &format!("<details><summary>Transcript</summary>\n\n{}</details>\n\n", fenced("text", &record.transcript));
+    }
+    text + &fenced("sh", &record.repeat)
+}
+
+/// Text for a table's cell, a heading or the middle of a line.
+fn inline(text: &str) -> String {
+    let escape = |character| match character {
+        '<' => "&lt;".to_owned(),
+        '>' => "&gt;".to_owned(),
+        '&' => "&amp;".to_owned(),
+        '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '~' | '#' | '$' => format!("\\{character}"),
+        _ => character.to_string(),
+    };
+    words::line(text).chars().map(escape).collect()
+}
+
+/// A code block whose fence is longer than any in the text.
+fn fenced(language: &str, text: &str) -> String {
+    let mut text = words::text(text.trim_end());
+    if text.is_empty() {
+        return text;
+    }
+    if text.len() > LONGEST_BLOCK {
+        text.truncate(text.floor_char_boundary(LONGEST_BLOCK));
+        text += "\n… (cut short)";
+    }
+    let longest = text.split(|character| character != '`').map(str::len).max().unwrap_or(0);
+    let fence = "`".repeat(longest.max(2) + 1);
+    format!("{fence}{language}\n{text}\n{fence}\n\n")
+}

@@ -1,0 +1,97 @@
+//! Results laid out as scenarios by settings, which every format's grid is drawn from.
+
+use std::collections::{HashMap, HashSet};
+
+use indexmap::{IndexMap, IndexSet};
+
+use super::{Record, words::line};
+use crate::version::{Range, Version};
+
+pub struct Table<'a> {
+    /// One result of each scenario, which stands for its row.
+    pub rows: Vec<&'a Record>,
+    pub blocks: Vec<Block<'a>>,
+    /// Whether any scenario has two results, so that there is something to compare.
+    pub compares: bool,
+}
+
+/// Columns that differ in one thing: the provider if that varies, else the engine, else Kubernetes.
+pub struct Block<'a> {
+    /// What the columns have in common.
+    pub caption: String,
+    pub columns: Vec<Column<'a>>,
+}
+
+pub struct Column<'a> {
+    pub label: String,
+    /// From a scenario's id to the position of its result.
+    pub cells: HashMap<&'a str, usize>,
+}
+
+/// The provider, the engine and the cluster of a result.
+type Setting = [String; 3];
+
+impl<'a> Table<'a> {
+    pub fn of(results: &'a [Record]) -> Self {
+        let mut rows: IndexMap<&str, Vec<usize>> = IndexMap::new();
+        for (position, record) in results.iter().enumerate() {
+            rows.entry(&record.scenario).or_default().push(position);
+        }
+        let settings = settings(results);
+        let varies = |axis: &usize| {
+            rows.values().any(|row| row.iter().any(|&cell| settings[cell][*axis] != settings[row[0]][*axis]))
+        };
+        let axis = (0..3).find(varies).unwrap_or(0);
+        let sources: HashSet<&str> = results.iter().map(|record| record.provider.source.as_str()).collect();
+
+        let mut blocks: IndexMap<String, Vec<Column>> = IndexMap::new();
+        for (position, (record, mut setting)) in results.iter().zip(settings).enumerate() {
+            let mut label = std::mem::take(&mut setting[axis]);
+            if axis == 0
+                && sources.len() == 1
+                && let Some(release) = label.strip_prefix(&record.provider.source)
+            {
+                (label, setting[0]) = (release.to_owned(), record.provider.source.clone());
+            }
+            let shared: Vec<String> = setting.into_iter().filter(|part| !part.is_empty()).collect();
+            place(blocks.entry(line(&shared.join(", "))).or_default(), line(&label), &record.scenario, position);
+        }
+        Self {
+            compares: rows.values().any(|row| row.len() > 1),
+            rows: rows.values().map(|row| &results[row[0]]).collect(),
+            blocks: blocks.into_iter().map(|(caption, columns)| Block { caption, columns }).collect(),
+        }
+    }
+
+    /// The rows that have a result in any of these columns, each with its cells.
+    pub fn rows_in(&self, columns: &[Column]) -> Vec<(&'a Record, Vec<Option<usize>>)> {
+        let cells = |row: &Record| columns.iter().map(|column| column.cells.get(&*row.scenario).copied()).collect();
+        let mut rows: Vec<(_, Vec<_>)> = self.rows.iter().map(|row| (*row, cells(row))).collect();
+        rows.retain(|(_, cells)| cells.iter().any(Option::is_some));
+        rows
+    }
+}
+
+/// Two builds of one engine, or two merged runs, can have one label. Then the second gets a column of its own.
+fn place<'a>(columns: &mut Vec<Column<'a>>, label: String, scenario: &'a str, position: usize) {
+    match columns.iter_mut().find(|column| column.label == label && !column.cells.contains_key(scenario)) {
+        Some(column) => drop(column.cells.insert(scenario, position)),
+        None => columns.push(Column { label, cells: HashMap::from([(scenario, position)]) }),
+    }
+}
+
+fn settings(results: &[Record]) -> Vec<Setting> {
+    let served: IndexSet<Version> = results.iter().filter_map(|record| record.kubernetes.parse().ok()).collect();
+    let clusters: HashSet<&str> = results.iter().map(|record| record.cluster.as_str()).collect();
+    let setting = |record: &Record| {
+        // A cell that needed no server names the minor that was asked for, and belongs beside those that had one.
+        let asked = record.kubernetes.parse::<Range>().ok().filter(|asked| asked.single().is_none());
+        let server = asked.and_then(|asked| served.iter().find(|version| asked.contains(version)));
+        let mut cluster = format!("Kubernetes {}", server.map_or(record.kubernetes.clone(), Version::to_string));
+        if clusters.len() > 1 {
+            cluster = format!("{cluster} ({})", record.cluster);
+        }
+        [record.provider.to_string(), record.engine.to_string(), cluster]
+    };
+    results.iter().map(setting).collect()
+}
