@@ -1,8 +1,250 @@
-//! The `container` cluster.
+//! The `container` cluster: what `local` runs as processes, as three containers that share one network.
 
-use super::{Cluster, Start};
-use crate::error::{Error, Result};
+use std::{
+    collections::HashMap,
+    path::Path,
+    time::{Duration, Instant},
+};
 
-pub async fn start(_: &Start<'_>) -> Result<Cluster> {
-    Err(Error::Usage("--cluster container is not built yet".into()))
+use tempfile::TempDir;
+use testcontainers::{
+    ContainerRequest, GenericImage, ImageExt,
+    bollard::models::{HostConfig, PortBinding},
+};
+
+use super::{
+    Api, Cluster, Start,
+    container_api::{ContainerApi, LABEL, block_on},
+    container_cli::{ANSWER_LIMIT, same_engine},
+    credentials::Credentials,
+    handle::Backend,
+    images,
+    local::CLEAN_UP_CONTROLLERS,
+};
+use crate::{
+    error::{Context, Error, Result},
+    process,
+    scratch::{self, Undo},
+    tls::{self, Identity},
+};
+
+const START_LIMIT: Duration = Duration::from_secs(180);
+const PORT: u16 = 6443;
+/// Where a container finds its credentials.
+const FILES: &str = "/tfconform";
+/// These addresses are the containers' own loopback. Only the API server's port is published.
+const ETCD_URL: &str = "https://127.0.0.1:2379";
+const PEER_URL: &str = "https://127.0.0.1:2380";
+
+/// One of the three containers.
+struct Part {
+    program: &'static str,
+    flag: &'static str,
+    variable: &'static str,
+    official: &'static str,
+}
+
+const ETCD: Part = Part {
+    program: "etcd",
+    flag: "--etcd-image",
+    variable: "TFCONFORM_ETCD_IMAGE",
+    official: "registry.k8s.io/etcd:3.6.5-0",
+};
+const SERVER: Part = Part {
+    program: "kube-apiserver",
+    flag: "--apiserver-image",
+    variable: "TFCONFORM_APISERVER_IMAGE",
+    official: "registry.k8s.io/kube-apiserver:v{version}",
+};
+const MANAGER: Part = Part {
+    program: "kube-controller-manager",
+    flag: "--controller-manager-image",
+    variable: "TFCONFORM_CONTROLLER_MANAGER_IMAGE",
+    official: "registry.k8s.io/kube-controller-manager:v{version}",
+};
+
+struct Containers {
+    removal: Undo,
+    folder: TempDir,
+    engine: ContainerApi,
+    name: String,
+}
+
+pub async fn start(start: &Start<'_>) -> Result<Cluster> {
+    let engine = ContainerApi::connect().await?;
+    let (etcd, server, manager) = tokio::try_join!(
+        ETCD.image(&engine, start, &start.options.etcd_image),
+        SERVER.image(&engine, start, &start.options.apiserver_image),
+        MANAGER.image(&engine, start, &start.options.controller_manager_image),
+    )?;
+
+    let name = format!("tfconform-{}", &tls::token()[..10]);
+    let removal = start.scratch.undo(&[same_engine(), removal_command(&name)?].concat())?;
+    let containers = Containers { removal, folder: start.scratch.folder("cluster-")?, engine, name };
+
+    // etcd and the API server know each other by one certificate, which nobody else holds.
+    let (credentials, shared) = (Credentials::new()?, Identity::loopback()?);
+    let etcd_files = [("etcd.crt", shared.certificate), ("etcd.key", shared.key)];
+    let etcd = containers.request(&ETCD, etcd.with_exposed_port(PORT.into()), etcd_flags(), &etcd_files);
+    let port =
+        containers.engine.run(etcd.with_host_config_modifier(publish_on_loopback), Some(PORT))?.unwrap_or_default();
+    let kubeconfig = containers.folder.path().join("kubeconfig");
+    scratch::write(&kubeconfig, credentials.serving.kubeconfig(port, &credentials.token))?;
+
+    let files = [credentials.files().as_slice(), &etcd_files].concat();
+    containers.join(containers.request(&SERVER, server, server_flags(), &files))?;
+    let api = Api::on_loopback(&kubeconfig).await?;
+    containers.await_server(&api).await?;
+
+    let files = [("kubeconfig", credentials.serving.kubeconfig(PORT, &credentials.token))];
+    containers.join(containers.request(&MANAGER, manager, manager_flags(), &files))?;
+    let version = api.version().await?;
+    Ok(Cluster {
+        api,
+        kubeconfig,
+        version,
+        controllers: false,
+        cleans_up: true,
+        foreign: false,
+        backend: Box::new(containers),
+    })
+}
+
+impl Part {
+    async fn image(&self, engine: &ContainerApi, start: &Start<'_>, named: &Option<String>) -> Result<GenericImage> {
+        let named = named.clone().or_else(|| images::from_environment(self.variable));
+        let image = images::expand(named.as_deref().unwrap_or(self.official), &start.wanted())?;
+        let (name, tag) = images::name_and_tag(&image);
+        let image = GenericImage::new(name, tag).with_entrypoint(&format!("/usr/local/bin/{}", self.program));
+        engine.ensure_image(image.clone(), self.flag).await?;
+        Ok(image)
+    }
+}
+
+impl Containers {
+    fn name_of(&self, part: &Part) -> String {
+        format!("{}-{}", self.name, part.program)
+    }
+
+    fn request(
+        &self,
+        part: &Part,
+        image: GenericImage,
+        flags: Vec<String>,
+        files: &[(&str, String)],
+    ) -> ContainerRequest<GenericImage> {
+        let request = image.with_container_name(self.name_of(part)).with_label(LABEL, &self.name).with_cmd(flags);
+        files.iter().fold(request, |request, (name, text)| {
+            request.with_copy_to(format!("{FILES}/{name}"), text.clone().into_bytes())
+        })
+    }
+
+    /// Starts a container in etcd's network.
+    fn join(&self, request: ContainerRequest<GenericImage>) -> Result<()> {
+        let network = format!("container:{}", self.name_of(&ETCD));
+        let request = request.with_host_config_modifier(move |host| {
+            host.network_mode = Some(network.clone());
+            host.publish_all_ports = None;
+        });
+        let started = self.engine.run(request, None).map(drop);
+        // No container can join the network of one that has ended.
+        started.map_err(|error| self.post_mortem().map_or(error, did_not_start))
+    }
+
+    async fn await_server(&self, api: &Api) -> Result<()> {
+        let began = Instant::now();
+        // The port of a container that has ended may swallow a connection.
+        let ready = || tokio::time::timeout(Duration::from_secs(2), api.ready());
+        while let Err(unready) = ready().await.context("the API server did not answer").flatten() {
+            if let Some(last_words) = self.last_words().await {
+                return Err(did_not_start(last_words));
+            }
+            if began.elapsed() > START_LIMIT {
+                return Err(did_not_start(format!("after {} s, {unready}", START_LIMIT.as_secs())));
+            }
+            tokio::time::sleep(Duration::from_millis(200)).await;
+        }
+        Ok(())
+    }
+
+    async fn last_words(&self) -> Option<String> {
+        for part in [ETCD, SERVER, MANAGER] {
+            if let Some(words) = self.engine.last_words(&self.name_of(&part)).await {
+                return Some(format!("{words}\n{} names another image", part.flag));
+            }
+        }
+        None
+    }
+}
+
+impl Backend for Containers {
+    fn keep(self: Box<Self>, _: &Path) -> Option<String> {
+        self.removal.cancel();
+        let _ = self.folder.keep();
+        Some(removal_command(&self.name).ok()?.iter().map(process::quote).collect::<Vec<_>>().join(" "))
+    }
+
+    fn post_mortem(&self) -> Option<String> {
+        block_on(async { tokio::time::timeout(ANSWER_LIMIT, self.last_words()).await }).ok()?
+    }
+}
+
+/// This program is the one client of the engine that is sure to be installed.
+fn removal_command(name: &str) -> Result<Vec<String>> {
+    let program = std::env::current_exe().context("cannot find this program's own file")?;
+    Ok([&program.display().to_string(), "doctor", "--remove-containers", name].map(str::to_owned).into())
+}
+
+fn did_not_start(why: String) -> Error {
+    Error::Environment(format!("the container cluster did not start: {why}"))
+}
+
+/// By default testcontainers publishes on every address of the machine.
+fn publish_on_loopback(host: &mut HostConfig) {
+    let binding = PortBinding { host_ip: Some("127.0.0.1".into()), host_port: Some(String::new()) };
+    host.publish_all_ports = Some(false);
+    host.port_bindings = Some(HashMap::from([(format!("{PORT}/tcp"), Some(vec![binding]))]));
+}
+
+fn etcd_flags() -> Vec<String> {
+    let mut flags = vec![
+        "--data-dir=/tmp/etcd".into(),
+        format!("--listen-client-urls={ETCD_URL}"),
+        format!("--advertise-client-urls={ETCD_URL}"),
+        format!("--listen-peer-urls={PEER_URL}"),
+        format!("--initial-advertise-peer-urls={PEER_URL}"),
+        format!("--initial-cluster=default={PEER_URL}"),
+    ];
+    for side in ["", "peer-"] {
+        flags.extend([
+            format!("--{side}client-cert-auth"),
+            format!("--{side}trusted-ca-file={FILES}/etcd.crt"),
+            format!("--{side}cert-file={FILES}/etcd.crt"),
+            format!("--{side}key-file={FILES}/etcd.key"),
+        ]);
+    }
+    flags
+}
+
+fn server_flags() -> Vec<String> {
+    let mut flags = Credentials::server_flags(FILES);
+    flags.extend([
+        format!("--etcd-servers={ETCD_URL}"),
+        format!("--etcd-cafile={FILES}/etcd.crt"),
+        format!("--etcd-certfile={FILES}/etcd.crt"),
+        format!("--etcd-keyfile={FILES}/etcd.key"),
+        format!("--secure-port={PORT}"),
+    ]);
+    flags
+}
+
+fn manager_flags() -> Vec<String> {
+    let flags = [
+        &format!("--kubeconfig={FILES}/kubeconfig"),
+        CLEAN_UP_CONTROLLERS,
+        "--leader-elect=false",
+        "--secure-port=0",
+        "--kube-api-qps=200",
+    ];
+    flags.map(str::to_owned).into()
 }
