@@ -28,6 +28,16 @@ impl FieldPath {
         Self([self.0.as_slice(), &[Segment::Index(index)]].concat())
     }
 
+    /// Reads a JSON Pointer, taking each number for an index.
+    pub fn of_pointer(pointer: &str) -> Self {
+        let tokens = json_patch::jsonptr::Pointer::parse(pointer).into_iter().flat_map(|pointer| pointer.tokens());
+        Self(
+            tokens
+                .map(|token| token.decoded().parse().map_or(Segment::Key(token.decoded().into()), Segment::Index))
+                .collect(),
+        )
+    }
+
     /// The same place as a JSON Pointer.
     pub fn pointer(&self) -> String {
         let token = |segment: &Segment| match segment {
@@ -61,6 +71,25 @@ pub struct Difference {
     pub path: FieldPath,
     pub left: Option<Value>,
     pub right: Option<Value>,
+}
+
+impl Difference {
+    /// The same, with a map or a list that only one side has spelled out field by field.
+    pub fn leaves(self) -> Vec<Self> {
+        let emptied = |value: &Value| match value {
+            Value::Object(map) if !map.is_empty() => Some(Value::Object(Default::default())),
+            Value::Array(list) if !list.is_empty() => Some(Value::Array(Vec::new())),
+            _ => None,
+        };
+        let inner = match (&self.left, &self.right) {
+            (Some(left), None) => emptied(left).map(|empty| differences(left, &empty)),
+            (None, Some(right)) => emptied(right).map(|empty| differences(&empty, right)),
+            _ => None,
+        };
+        let Some(inner) = inner else { return vec![self] };
+        let placed = |inner: Self| Self { path: FieldPath([self.path.0.clone(), inner.path.0].concat()), ..inner };
+        inner.into_iter().map(placed).flat_map(Self::leaves).collect()
+    }
 }
 
 /// The topmost places where two values differ, sorted. Lists are compared by position.

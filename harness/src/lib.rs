@@ -2,21 +2,30 @@
 #![allow(dead_code, unused_imports)]
 
 mod bisect;
+mod check;
 mod cli;
 mod cluster;
+mod engine;
 mod error;
 mod exit;
 mod explore;
+mod hcl;
 mod interrupt;
 mod json;
+mod matrix;
 mod object;
 mod process;
+mod provider;
+mod recorder;
 mod report;
+mod runner;
 mod scenario;
 mod scratch;
 mod sweep;
 mod terminal;
 mod tls;
+mod toolchain;
+mod transcript;
 mod version;
 mod yaml;
 

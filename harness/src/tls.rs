@@ -50,6 +50,6 @@ pub fn install() {
 }
 
 #[expect(deprecated, reason = "the alternative, aws-lc, adds minutes of C to a user's first build")]
-fn cryptography() -> rustls::crypto::CryptoProvider {
+pub fn cryptography() -> rustls::crypto::CryptoProvider {
     rustls::crypto::ring::default_provider()
 }

@@ -24,6 +24,10 @@ pub struct Range {
 }
 
 impl Range {
+    pub fn any() -> Self {
+        Self { text: "*".into(), requirement: VersionReq::STAR }
+    }
+
     pub fn exactly(version: &Version) -> Self {
         version.to_string().parse().expect("a version is a range")
     }
@@ -32,6 +36,10 @@ impl Range {
     pub fn contains(&self, version: &Version) -> bool {
         self.requirement.matches(version)
             || self.requirement.matches(&Version::new(version.major, version.minor, version.patch))
+    }
+
+    pub fn comparators(&self) -> &[semver::Comparator] {
+        &self.requirement.comparators
     }
 
     /// The one release that this range names, if it names just one.

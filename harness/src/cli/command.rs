@@ -8,13 +8,19 @@ use super::*;
 use crate::{
     error::{Context, Result},
     exit::Exit,
-    tls,
+    scenario, terminal, tls,
 };
 
 /// A conformance harness for Terraform and OpenTofu providers that manage Kubernetes.
 #[derive(Debug, Parser)]
 #[command(name = "tfconform", version)]
 pub enum Command {
+    /// Run scenarios, and give each a verdict
+    Run(run::Args),
+    /// List scenarios
+    List(list::Args),
+    /// Check scenario files without running them
+    Lint(list::Args),
     /// Find the release or the commit at which a scenario's outcome flips
     Bisect(bisect::Args),
     /// Make up cases from your manifests, and report those that the provider fails
@@ -27,6 +33,10 @@ pub enum Command {
     Report(report::Args),
     /// Say what this machine can run, and how to mend what it can't
     Doctor(doctor::Args),
+    /// Show, fill or clean the cache of binaries
+    Cache(cache::Args),
+    /// Print the JSON Schema of a scenario file, for editors
+    Schema,
     /// Print completions for a shell
     Completions(completions::Args),
 }
@@ -34,6 +44,14 @@ pub enum Command {
 impl Command {
     async fn run(self) -> Result<Exit> {
         match self {
+            Self::Run(args) => run::run(args).await,
+            Self::List(args) => list::list(&args),
+            Self::Lint(args) => list::lint(&args),
+            Self::Cache(args) => cache::run(args).await,
+            Self::Schema => {
+                terminal::say(format_args!("{:#}", scenario::json_schema()));
+                Ok(Exit::Clean)
+            }
             Self::Bisect(args) => bisect::run(args).await,
             Self::Explore(args) => explore::run(args).await,
             Self::Sweep(args) => sweep::run(args).await,
@@ -50,9 +68,16 @@ pub fn main() -> ExitCode {
     let command = Command::parse();
     tls::install();
     let runtime = tokio::runtime::Runtime::new().context("cannot start the runtime");
-    let exit = runtime.and_then(|runtime| runtime.block_on(command.run())).unwrap_or_else(|error| {
-        crate::terminal::error(&error);
-        error.exit()
-    });
+    let exit = runtime
+        .and_then(|runtime| {
+            let result = runtime.block_on(command.run());
+            // After an interrupt, an archive may still be being unpacked for nobody.
+            runtime.shutdown_timeout(std::time::Duration::from_millis(500));
+            result
+        })
+        .unwrap_or_else(|error| {
+            terminal::error(&error);
+            error.exit()
+        });
     ExitCode::from(exit as u8)
 }

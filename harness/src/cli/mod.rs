@@ -1,12 +1,18 @@
 //! The command line: one file a command.
 
 mod bisect;
+mod cache;
+mod choices;
 mod command;
 mod completions;
+mod console;
 mod doctor;
 mod explore;
+mod list;
 mod new;
 mod report;
+mod run;
+mod setting;
 mod sweep;
 
 pub use command::main;

@@ -26,6 +26,10 @@ pub struct Crd {
 impl Crd {
     pub const KIND: &str = "CustomResourceDefinition";
 
+    pub fn new(object: Value) -> Self {
+        Self { name: ObjectRef::of(&object).name, digest: hex::encode(Sha256::digest(object.to_string())), object }
+    }
+
     /// The CRDs in a file, which may hold nothing else.
     pub fn read(path: &Path) -> Result<Vec<Self>> {
         let refuse = |what| Error::Usage(format!("{} holds {what}; a CRD file holds only named CRDs", path.display()));
@@ -34,9 +38,7 @@ impl Crd {
             return Err(refuse("nothing".into()));
         }
         let crd = |object: Value| match ObjectRef::of(&object) {
-            ObjectRef { kind, name, .. } if kind == Self::KIND && !name.is_empty() => {
-                Ok(Self { name, digest: hex::encode(Sha256::digest(object.to_string())), object })
-            }
+            ObjectRef { kind, name, .. } if kind == Self::KIND && !name.is_empty() => Ok(Self::new(object)),
             other => Err(refuse(format!("the {} \"{}\"", other.kind, other.name))),
         };
         objects.into_iter().map(crd).collect()

@@ -21,6 +21,19 @@ pub struct HclFacts {
 
 impl HclFacts {
     pub fn parse(text: &str) -> Result<Self, String> {
+        let header = |block: &Block| {
+            std::iter::once(block.ident.as_str())
+                .chain(block.labels.iter().map(|label| label.as_str()))
+                .map(str::to_owned)
+                .collect()
+        };
+        Self::read(text, |body| Self {
+            blocks: body.blocks().map(|block| (header(block), literal_body(&block.body))).collect(),
+        })
+    }
+
+    /// Parses within the limits, and lets `look` take what it needs from the tree.
+    pub fn read<T: Send>(text: &str, look: impl FnOnce(&Body) -> T + Send) -> Result<T, String> {
         if text.len() > MAX_BYTES {
             return Err(format!("is larger than the limit of {} KiB; move large texts to `files`", MAX_BYTES >> 10));
         }
@@ -36,13 +49,7 @@ impl HclFacts {
             let body = hcl_edit::parser::parse_body(text).map_err(|error| {
                 format!("is not valid HCL on its line {}: {}", error.location().line(), error.message())
             })?;
-            let header = |block: &Block| {
-                std::iter::once(block.ident.as_str())
-                    .chain(block.labels.iter().map(|label| label.as_str()))
-                    .map(str::to_owned)
-                    .collect()
-            };
-            Ok(Self { blocks: body.blocks().map(|block| (header(block), literal_body(&block.body))).collect() })
+            Ok(look(&body))
         };
         std::thread::scope(|scope| {
             let stack = PARSER_STACK.min((text.len() << 15) + (8 << 20));
@@ -79,13 +86,14 @@ impl HclFacts {
         resources.filter_map(|(header, body)| Some((header.get(1)?.as_str(), body)))
     }
 
-    /// The namespaces and the cluster-scoped objects that resources name outright.
-    pub fn fixed_names(&self) -> Vec<String> {
+    /// The namespaces and the cluster-scoped objects that resources name outright, with `true` for a namespace that
+    /// a resource lives in.
+    pub fn fixed_names(&self) -> Vec<(String, bool)> {
         let named = |(_, body): (&str, &Value)| {
             let metadata =
                 [&body["manifest"]["metadata"], &body["metadata"], body].into_iter().find(|map| map.is_object())?;
             let key = if metadata["namespace"].is_null() { "name" } else { "namespace" };
-            metadata[key].as_str().map(str::to_owned)
+            metadata[key].as_str().map(|name| (name.to_owned(), key == "namespace"))
         };
         self.resources().filter_map(named).collect()
     }
@@ -142,7 +150,7 @@ mod tests {
               namespace = "shared"
             }
         "#;
-        assert_eq!(HclFacts::parse(text).unwrap().fixed_names(), ["reader", "shared"]);
+        assert_eq!(HclFacts::parse(text).unwrap().fixed_names(), [("reader".into(), false), ("shared".into(), true)]);
     }
 
     #[test]

@@ -268,6 +268,14 @@ pub struct Patch {
     pub manager: Option<String>,
 }
 
+impl Create {
+    pub const MANAGER: &str = "kubectl-create";
+}
+
+impl Patch {
+    pub const MANAGER: &str = "kubectl-patch";
+}
+
 /// A manifest's name, or any object.
 #[derive(Debug, Clone, JsonSchema)]
 #[schemars(untagged)]

@@ -101,8 +101,8 @@ impl Findings {
                 ),
             );
             self.whole_object(manifest, &at, &format!("{lead}the manifest \"{name}\""));
-            if let Some(text) = denormalised(manifest) {
-                self.add(&at, format!("{lead}{text:?} is not in Unicode's composed form (NFC), so the engine would change it; compose it"));
+            if is_denormalised(manifest) {
+                self.add(&at, format!("{lead}the manifest \"{name}\" holds text that is not in Unicode's composed form (NFC), so the engine would change it; compose it"));
             }
             self.known.insert(name.clone());
         }
@@ -336,7 +336,7 @@ impl Findings {
 }
 
 /// Engines normalise every string, and the provider would be blamed for the difference.
-fn denormalised(manifest: &Value) -> Option<&str> {
+fn is_denormalised(manifest: &Value) -> bool {
     let keys = json::descendants(manifest).filter_map(Value::as_object).flat_map(|map| map.keys().map(String::as_str));
-    json::descendants(manifest).filter_map(Value::as_str).chain(keys).find(|text| !unicode_normalization::is_nfc(text))
+    json::descendants(manifest).filter_map(Value::as_str).chain(keys).any(|text| !unicode_normalization::is_nfc(text))
 }

@@ -7,7 +7,9 @@ mod file;
 mod node;
 mod parse;
 mod scalar;
+mod write;
 
 pub use file::{document, objects, read};
 pub use node::{Node, Position, Problem};
 pub use parse::{MAX_DEPTH, MAX_VALUES};
+pub use write::write;

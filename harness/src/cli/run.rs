@@ -1,0 +1,119 @@
+//! `tfconform run`.
+
+use std::{collections::BTreeMap, num::NonZeroU16, path::PathBuf, time::Instant};
+
+use super::{
+    console,
+    setting::{Setting, SuiteArgs, path_flags},
+};
+use crate::{
+    error::{Error, Result},
+    exit::Exit,
+    interrupt,
+    matrix::{self, Matrix, ShardChoice, Snapshots},
+    report::{Outputs, Report},
+    scenario::Suite,
+    terminal,
+};
+
+#[derive(Debug, clap::Args)]
+pub struct Args {
+    /// A scenario file, a folder, or part of an id [default: all]
+    select: Vec<String>,
+    /// Only scenarios with this tag; repeatable, and one is enough
+    #[arg(long = "tag", value_name = "T")]
+    tags: Vec<String>,
+    /// Run only this share of the matrix
+    #[arg(long, value_name = "I/N")]
+    shard: Option<ShardChoice>,
+    /// Run each cell this often, and fail if its outcome varies
+    #[arg(long, value_name = "N", default_value = "1")]
+    repeat: NonZeroU16,
+    /// Also fail on a fixed bug, a missing snapshot, a path binary's snapshot that differs, and an unforeseen `unsupported`
+    #[arg(long)]
+    strict: bool,
+    /// Leave the cluster and each run's folder, to go on by hand
+    #[arg(long)]
+    keep: bool,
+    /// Keep snapshots here, and not in the suite's snapshots/
+    #[arg(long, value_name = "DIR")]
+    snapshots: Option<PathBuf>,
+    /// Judge by the checks alone
+    #[arg(long, conflicts_with_all = ["snapshots", "update"])]
+    no_snapshots: bool,
+    /// Record the transcripts as the snapshots
+    #[arg(long, conflicts_with = "crds")]
+    update: bool,
+    #[command(flatten)]
+    suite: SuiteArgs,
+    #[command(flatten)]
+    setting: Setting,
+    #[command(flatten)]
+    outputs: Outputs,
+}
+
+impl Args {
+    fn snapshots(&self, suite: &Suite) -> Result<Option<Snapshots>> {
+        let writable = self.snapshots.is_some() || !suite.built_in;
+        if self.update && !writable {
+            return Err(Error::Usage(
+                "the built-in suite's snapshots cannot be updated; name a folder for yours with --snapshots".into(),
+            ));
+        }
+        let folder = self.snapshots.clone().unwrap_or(suite.root.join("snapshots"));
+        Ok((!self.no_snapshots && self.suite.crds.is_none()).then_some(Snapshots {
+            folder,
+            update: self.update,
+            writable,
+        }))
+    }
+}
+
+pub async fn run(args: Args) -> Result<Exit> {
+    let (began, interrupted) = (Instant::now(), interrupt::signalled());
+    let runner = args.setting.runner(args.keep)?;
+    let suite = args.suite.open(&runner.scratch)?;
+    let (scenarios, snapshots) = (suite.select(&args.select, &args.tags)?, args.snapshots(&suite)?);
+    let flags = [args.suite.flags(), args.setting.flags(), path_flags("--snapshots", &args.snapshots)].concat();
+
+    let (mut records, mut shard) = (BTreeMap::new(), None);
+    let work = async {
+        let mut cells = args.setting.axes(&runner, &scenarios).await?.cells(&scenarios)?;
+        if let Some(choice) = args.shard {
+            let (own, about) = choice.take(cells);
+            (cells, shard) = (own, Some(about));
+        }
+        let console = console::Console::new(&cells, args.strict);
+        let matrix = Matrix {
+            runner: &runner,
+            cells: &cells,
+            repeat: args.repeat.get().into(),
+            snapshots: snapshots.as_ref(),
+            flags: &flags,
+        };
+        matrix::execute(&matrix, |position, record| {
+            console.result(&record);
+            records.insert(position, record);
+        })
+        .await
+    };
+    let finished = tokio::select! {
+        finished = work => Some(finished),
+        () = interrupted => None,
+    };
+    let stopped = runner.stop().await;
+
+    let report = Report {
+        strict: args.strict,
+        interrupted: finished.is_none(),
+        shard,
+        ..Report::new(records.into_values().collect())
+    };
+    let mut kept = finished.transpose()?.unwrap_or_default();
+    console::summary(&report, began.elapsed());
+    kept.extend(stopped.iter().flatten().cloned());
+    console::kept(kept);
+    let failures = [args.outputs.write(&report).err(), stopped.err()];
+    let exits = failures.into_iter().flatten().inspect(|error| terminal::error(error)).map(|error| error.exit());
+    Ok(exits.fold(report.exit(), Exit::max))
+}

@@ -1,0 +1,77 @@
+//! From a cell's outcome to its record in a report.
+
+use crate::{
+    cluster::DEFAULT_VERSION,
+    process::quote,
+    report::{Concern, EngineRecord, ProviderRecord, Record, SnapshotStatus},
+    runner::{Build, Cell, Ending, Outcome, Runner},
+};
+
+/// The record, before any snapshot is looked at. `flags` are those that the cell's runs have in common.
+pub fn record_of(runner: &Runner, cell: &Cell, outcome: &Outcome, flags: &[String]) -> Record {
+    let (scenario, failure) = (&cell.scenario, outcome.failure());
+    let path =
+        if let Build::Path { path, .. } = &cell.provider.build { Some(path.display().to_string()) } else { None };
+    let asked = || cell.kubernetes.as_ref().map_or(DEFAULT_VERSION.to_string(), ToString::to_string);
+    let unconfirmed = outcome.unconfirmed.iter().map(|failure| {
+        format!(
+            "it failed `{}` with the provider kept running, then passed with fresh ones: {}",
+            failure.check, failure.message
+        )
+    });
+    let kept = outcome.kept.iter().map(|folder| {
+        format!(
+            "kept: cd {} && ./{} plan  (kubectl takes --kubeconfig ../kubeconfig)",
+            quote(folder),
+            cell.engine.name()
+        )
+    });
+    Record {
+        scenario: scenario.id.clone(),
+        description: scenario.description.trim().to_owned(),
+        tags: scenario.tags.clone(),
+        links: scenario.links.clone(),
+        provider: ProviderRecord {
+            source: cell.provider.profile.source.clone(),
+            version: cell.provider.version().cloned(),
+            sha256: outcome.sha256.clone(),
+            path,
+        },
+        engine: EngineRecord { name: cell.engine.name(), version: cell.engine.version().clone() },
+        kubernetes: outcome.kubernetes.as_ref().map_or_else(asked, ToString::to_string),
+        cluster: runner.options.cluster.kind.to_string(),
+        controllers: outcome.controllers,
+        verdict: outcome.verdict(cell),
+        snapshot: SnapshotStatus::None,
+        seconds: (outcome.seconds * 100.0).round() / 100.0,
+        step: failure.map(|failure| failure.step),
+        check: failure.map(|failure| failure.check),
+        message: match &outcome.ending {
+            Ending::Passed => None,
+            Ending::Failed(failure) => Some(failure.message.clone()),
+            Ending::Unsupported { reason, .. } | Ending::Error(reason) => Some(reason.clone()),
+        },
+        evidence: failure.map(|failure| failure.evidence.clone()).unwrap_or_default(),
+        transcript: outcome.transcript.clone(),
+        diff: None,
+        concerns: matches!(outcome.ending, Ending::Unsupported { foreseen: false, .. })
+            .then_some(Concern::UnexplainedUnsupported)
+            .into_iter()
+            .collect(),
+        notes: unconfirmed.chain(kept).collect(),
+        repeat: repeat_command(cell, flags),
+    }
+}
+
+/// The command that runs this cell alone.
+pub fn repeat_command(cell: &Cell, flags: &[String]) -> String {
+    let scenario =
+        if cell.scenario.in_suite { cell.scenario.id.clone() } else { cell.scenario.path.display().to_string() };
+    let mut words =
+        vec![scenario, "--provider".into(), cell.provider.to_string(), "--engine".into(), cell.engine.to_string()];
+    if let Build::Path { version: Some(version), .. } = &cell.provider.build {
+        words.extend(["--provider-version".into(), version.to_string()]);
+    }
+    words.extend(cell.kubernetes.iter().flat_map(|range| ["--kubernetes".into(), range.to_string()]));
+    format!("tfconform run {}", words.iter().chain(flags).map(quote).collect::<Vec<_>>().join(" "))
+}

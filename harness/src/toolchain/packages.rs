@@ -1,0 +1,142 @@
+//! Packages by name and version: from the cache where that settles it, and from the channel otherwise.
+
+use std::{
+    collections::HashMap,
+    io::Read,
+    path::{Path, PathBuf},
+    sync::OnceLock,
+};
+
+use sha2::{Digest, Sha256};
+use tokio::sync::Mutex;
+
+use super::{
+    Cache,
+    channel::{Archive, Channel},
+};
+use crate::{
+    error::{Context, Error, Result},
+    scratch, terminal,
+    version::{Range, Version},
+};
+
+pub struct Toolchain {
+    pub cache: Cache,
+    /// Opened on first use: a run whose binaries are cached needs none.
+    channel: OnceLock<Result<Channel>>,
+    listed: Mutex<HashMap<String, Result<Vec<Archive>>>>,
+}
+
+impl Toolchain {
+    pub fn new() -> Result<Self> {
+        Ok(Self { cache: Cache::of_user()?, channel: OnceLock::new(), listed: Mutex::default() })
+    }
+
+    /// The newest release in `wanted`, and the folder that it is unpacked in. A cached one wins over a newer one.
+    pub async fn package(&self, package: &str, wanted: &Range) -> Result<(Version, PathBuf)> {
+        if let Some(version) = self.cache.versions(package).into_iter().rfind(|version| wanted.contains(version)) {
+            let folder = self.cache.folder(package, &version);
+            return Ok((version, folder));
+        }
+        let archives = self.list(package).await.map_err(|error| match error {
+            Error::Environment(cause) => Error::Environment(format!("{package} {wanted} is not in the cache: {cause}")),
+            usage => usage,
+        })?;
+        let Some(archive) = archives.iter().rfind(|archive| wanted.contains(&archive.version)) else {
+            return Err(none_in(package, wanted, &archives));
+        };
+        let fill = |folder: PathBuf| async move { self.channel()?.unpack(package, archive, &folder).await };
+        Ok((archive.version.clone(), self.cache.entry(package, &archive.version, fill).await?))
+    }
+
+    /// The published releases in `wanted`, oldest first. There is at least one.
+    pub async fn releases(&self, package: &str, wanted: &Range) -> Result<Vec<Version>> {
+        let stored = std::fs::read(self.stored_list(package))
+            .ok()
+            .and_then(|bytes| serde_json::from_slice::<Vec<Version>>(&bytes).ok());
+        let inside =
+            |all: &[Version]| all.iter().filter(|version| wanted.contains(version)).cloned().collect::<Vec<_>>();
+        // A range that ends within the stored list cannot have gained a release.
+        if let Some(all @ [.., newest]) = stored.as_deref()
+            && !wanted.contains(&Version::new(newest.major, newest.minor, newest.patch + 1))
+            && !inside(all).is_empty()
+        {
+            return Ok(inside(all));
+        }
+        match (self.list(package).await, stored.map(|all| inside(&all))) {
+            (Ok(archives), _) => match inside(&versions(&archives)) {
+                none if none.is_empty() => Err(none_in(package, wanted, &archives)),
+                some => Ok(some),
+            },
+            (Err(error), Some(stored)) if !stored.is_empty() => {
+                terminal::remark(format_args!("using the stored list of releases, which may be old: {error}"));
+                Ok(stored)
+            }
+            (Err(error), _) => Err(error),
+        }
+    }
+
+    fn channel(&self) -> Result<&Channel> {
+        self.channel.get_or_init(|| Channel::open(&self.cache)).as_ref().map_err(Error::clone)
+    }
+
+    fn stored_list(&self, package: &str) -> PathBuf {
+        self.cache.index().join(format!("{package}.json"))
+    }
+
+    async fn list(&self, package: &str) -> Result<Vec<Archive>> {
+        let mut listed = self.listed.lock().await;
+        if !listed.contains_key(package) {
+            let _lock = self.cache.lock(&self.cache.index().join("lock")).await?;
+            let archives = self.channel()?.list(package).await;
+            if let Ok(archives) = &archives {
+                scratch::publish(
+                    &self.stored_list(package),
+                    serde_json::to_vec(&versions(archives)).expect("versions are JSON"),
+                )?;
+            }
+            listed.insert(package.to_owned(), archives);
+        }
+        listed[package].clone()
+    }
+}
+
+fn versions(archives: &[Archive]) -> Vec<Version> {
+    archives.iter().map(|archive| archive.version.clone()).collect()
+}
+
+fn none_in(package: &str, wanted: &Range, archives: &[Archive]) -> Error {
+    if archives.is_empty() {
+        return Error::Environment(format!(
+            "conda-forge has no {package} for this platform; `tfconform doctor` says what to use instead"
+        ));
+    }
+    let all: Vec<String> = versions(archives).iter().map(Version::to_string).collect();
+    Error::Usage(format!("conda-forge has no {package} {wanted}; it has {}", all.join(", ")))
+}
+
+/// The provider's binary in an unpacked package, which keeps it in one place or another as the years go by.
+pub fn find_provider(folder: &Path) -> Result<PathBuf> {
+    let files =
+        walkdir::WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(|entry| entry.file_name() != "info");
+    let is_binary = |file: &walkdir::DirEntry| {
+        file.path().is_file() && file.file_name().to_string_lossy().starts_with("terraform-provider-")
+    };
+    let binary = files.flatten().find(is_binary).map(walkdir::DirEntry::into_path);
+    binary.ok_or_else(|| {
+        Error::Environment(format!("{} holds no provider; `tfconform cache clean` starts afresh", folder.display()))
+    })
+}
+
+pub async fn sha256(path: &Path) -> Result<String> {
+    let what = format!("cannot read {}", path.display());
+    let mut file = std::fs::File::open(path).context(&what)?;
+    let hashing = tokio::task::spawn_blocking(move || {
+        let (mut digest, mut chunk) = (Sha256::new(), vec![0; 1 << 20]);
+        while let length @ 1.. = file.read(&mut chunk)? {
+            digest.update(&chunk[..length]);
+        }
+        Ok::<_, std::io::Error>(hex::encode(digest.finalize()))
+    });
+    hashing.await.context(&what)?.context(&what)
+}

@@ -1,0 +1,58 @@
+//! A plan, as a transcript shows it.
+
+use indexmap::IndexMap;
+
+use super::Transcript;
+use crate::{
+    engine::{Attribute, Plan, Shown},
+    json::FieldPath,
+};
+
+impl Transcript {
+    /// `label` says which plan it is.
+    pub fn plan(&mut self, label: &str, plan: &Plan) {
+        let mut changes: Vec<_> = plan.changes().collect();
+        changes.sort_by_key(|change| &change.address);
+        if changes.is_empty() {
+            self.line(format!("{label}: no resources"));
+        }
+        for change in changes {
+            let import = if change.imports() { "import and " } else { "" };
+            self.line(format!("{label}: {import}{} {}", change.action(), change.address));
+            self.lines(2, change.replace_paths().iter().map(|path| format!("! {path} forces the replacement")));
+            self.lines(2, attribute_lines(&change.attributes()));
+        }
+    }
+}
+
+/// Where top-level attributes echo each other, as `manifest` and `object` do, one line serves both.
+fn attribute_lines(attributes: &[Attribute]) -> Vec<String> {
+    let mut echoes: IndexMap<(char, String, String), Vec<String>> = IndexMap::new();
+    for Attribute { path, before, after } in attributes {
+        let (sign, values) = match (before, after) {
+            (Shown::Absent, _) => ('+', shown(after)),
+            (_, Shown::Absent) => ('-', shown(before)),
+            // The old value is often the server's, and differs from run to run.
+            (_, Shown::Unknown) => ('~', shown(after)),
+            _ => ('~', format!("{} -> {}", shown(before), shown(after))),
+        };
+        let (whole, root) = (path.to_string(), FieldPath(path.0.iter().take(1).cloned().collect()).to_string());
+        let (root, rest) =
+            if whole == root { (String::new(), whole) } else { (root.clone(), whole[root.len()..].to_owned()) };
+        echoes.entry((sign, rest, values)).or_default().push(root);
+    }
+    let line = |((sign, rest, values), roots): (&(char, String, String), &Vec<String>)| match roots.as_slice() {
+        [root] => format!("{sign} {root}{rest} = {values}"),
+        _ => format!("{sign} {{{}}}{rest} = {values}", roots.join(",")),
+    };
+    echoes.iter().map(line).collect()
+}
+
+fn shown(side: &Shown) -> String {
+    match side {
+        Shown::Absent => "null".into(),
+        Shown::Unknown => "(known after apply)".into(),
+        Shown::Sensitive => "(sensitive)".into(),
+        Shown::Value(value) => value.to_string(),
+    }
+}
