@@ -9,10 +9,18 @@ finish() {
     podman rm --all --force --volumes --time 0 >/dev/null || true
     kill "$service" 2>/dev/null || true
     wait "$service" || true
+    # After a start that was cut short, podman's name server does not end with the last container.
+    names=/run/containers/networks/aardvark-dns/aardvark.pid
+    if [[ -s $names ]]; then kill "$(<"$names")" 2>/dev/null || true; fi
     umount --quiet --lazy "$folder/storage/overlay" || true
     rm -rf --one-file-system "$folder"
 }
 
+# Whatever its settings, podman keeps the state of its networks here.
+for shared in /run/containers /run/netns; do
+    mkdir -p "$shared"
+    mount -t tmpfs tmpfs "$shared"
+done
 ip link set lo up
 # Job control keeps a Ctrl-C from the service, which the command needs for its own clean-up.
 set -m

@@ -81,7 +81,7 @@ impl ContainerApi {
     /// The end of a container's log, if it has stopped.
     pub async fn last_words(&self, container: &str) -> Option<String> {
         let state = self.docker.inspect_container(container, None).await.ok()?.state?;
-        if state.running? {
+        if state.status? != bollard::models::ContainerStateStatusEnum::EXITED {
             return None;
         }
         let tail = LogsOptionsBuilder::new().stdout(true).stderr(true).tail("3").build();

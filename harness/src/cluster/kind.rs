@@ -2,6 +2,7 @@
 
 use std::{path::Path, time::Duration};
 
+use regex::Regex;
 use serde_json::Value;
 use tempfile::TempDir;
 use tokio::process::Command;
@@ -112,9 +113,11 @@ async fn is_usable(api: &Api) -> Result<bool> {
     Ok(!nodes.is_empty() && nodes.iter().all(takes_pods) && api.controllers_run().await?)
 }
 
-/// kind's error without its progress lines, and without the middle of what a failed command printed.
+/// kind's error without its progress lines, and with a failed command and its output cut short.
 fn complaint(stderr: &str) -> String {
     let error = stderr.split_once("ERROR: ").map_or(stderr, |(_, error)| error);
+    let long_command = Regex::new(r#"command "(\S+ \S+) [^"]{200,}""#).expect("a valid pattern");
+    let error = long_command.replace(error, r#"command "$1 …""#);
     let mut lines: Vec<&str> = error.lines().filter(|line| !line.trim().is_empty()).collect();
     if lines.len() > 16 {
         lines.splice(2..lines.len() - 12, ["…"]);

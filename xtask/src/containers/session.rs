@@ -16,8 +16,13 @@ use crate::command::{hand_over, output};
 const KUBERNETES: [&str; 2] = ["1.34.3", "1.31.4"];
 
 /// What a default run needs. Nothing can be downloaded from within the namespace.
-const PROGRAMS: [&str; 4] =
-    ["kubernetes-kind@0.31.0", "etcd@3.4.16", "opentofu@1.11.5", "terraform-provider-kubernetes@3.1.0"];
+const PROGRAMS: [&str; 5] = [
+    "kubernetes-kind@0.31.0",
+    "kubernetes-client@1.34.3",
+    "etcd@3.4.16",
+    "opentofu@1.11.5",
+    "terraform-provider-kubernetes@3.1.0",
+];
 
 pub(crate) fn with_containers(mut args: &[OsString]) -> Result<ExitCode> {
     let mut versions = vec![KUBERNETES[0].to_owned()];
