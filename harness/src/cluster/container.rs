@@ -17,9 +17,9 @@ use super::{
     container_api::{ContainerApi, LABEL, block_on},
     container_cli::{ANSWER_LIMIT, same_engine},
     credentials::Credentials,
+    flags,
     handle::Backend,
     images,
-    local::CLEAN_UP_CONTROLLERS,
 };
 use crate::{
     error::{Context, Error, Result},
@@ -97,7 +97,12 @@ pub async fn start(start: &Start<'_>) -> Result<Cluster> {
     containers.await_server(&api).await?;
 
     let files = [("kubeconfig", credentials.serving.kubeconfig(PORT, &credentials.token))];
-    containers.join(containers.request(&MANAGER, manager, manager_flags(), &files))?;
+    containers.join(containers.request(
+        &MANAGER,
+        manager,
+        flags::clean_up_controllers(&format!("{FILES}/kubeconfig")),
+        &files,
+    ))?;
     let version = api.version().await?;
     Ok(Cluster {
         api,
@@ -207,14 +212,7 @@ fn publish_on_loopback(host: &mut HostConfig) {
 }
 
 fn etcd_flags() -> Vec<String> {
-    let mut flags = vec![
-        "--data-dir=/tmp/etcd".into(),
-        format!("--listen-client-urls={ETCD_URL}"),
-        format!("--advertise-client-urls={ETCD_URL}"),
-        format!("--listen-peer-urls={PEER_URL}"),
-        format!("--initial-advertise-peer-urls={PEER_URL}"),
-        format!("--initial-cluster=default={PEER_URL}"),
-    ];
+    let mut flags = flags::etcd("/tmp/etcd", ETCD_URL, PEER_URL);
     for side in ["", "peer-"] {
         flags.extend([
             format!("--{side}client-cert-auth"),
@@ -236,15 +234,4 @@ fn server_flags() -> Vec<String> {
         format!("--secure-port={PORT}"),
     ]);
     flags
-}
-
-fn manager_flags() -> Vec<String> {
-    let flags = [
-        &format!("--kubeconfig={FILES}/kubeconfig"),
-        CLEAN_UP_CONTROLLERS,
-        "--leader-elect=false",
-        "--secure-port=0",
-        "--kube-api-qps=200",
-    ];
-    flags.map(str::to_owned).into()
 }

@@ -1,8 +1,6 @@
 //! Whether this machine can run each kind of cluster, found out without starting or downloading anything.
 
-use std::path::PathBuf;
-
-use super::{ContainerApi, Kind, container_cli::ContainerCli, images::KIND_VERSION};
+use super::{ContainerApi, Kind, container_cli::ContainerCli, images::KIND_VERSION, local};
 use crate::error::{Error, Result};
 
 impl Kind {
@@ -20,22 +18,13 @@ impl Kind {
 }
 
 fn local() -> Result<String> {
-    let Some(assets) = std::env::var_os("KUBEBUILDER_ASSETS").filter(|folder| !folder.is_empty()).map(PathBuf::from)
-    else {
-        if cfg!(target_arch = "x86_64") {
-            return Ok("etcd and kube-apiserver from conda-forge".into());
-        }
-        return Err(Error::Environment(
+    match local::assets()? {
+        Some(folder) => Ok(format!("etcd and kube-apiserver from KUBEBUILDER_ASSETS={}", folder.display())),
+        None if cfg!(target_arch = "x86_64") => Ok("etcd and kube-apiserver from conda-forge".into()),
+        None => Err(Error::Environment(
             "conda-forge has no etcd for this processor. Set KUBEBUILDER_ASSETS to the folder that \
              `setup-envtest use -p path` prints, or use --cluster container"
                 .into(),
-        ));
-    };
-    match ["etcd", "kube-apiserver"].into_iter().find(|program| !assets.join(program).is_file()) {
-        None => Ok(format!("etcd and kube-apiserver from KUBEBUILDER_ASSETS={}", assets.display())),
-        Some(missing) => Err(Error::Environment(format!(
-            "KUBEBUILDER_ASSETS={} holds no {missing}. Unset it, or name a folder with etcd and kube-apiserver",
-            assets.display()
-        ))),
+        )),
     }
 }

@@ -11,7 +11,7 @@ use std::{
 use tempfile::TempDir;
 use tokio::process::{Child, Command};
 
-use super::{Api, Cluster, Start, credentials::Credentials, handle::Backend};
+use super::{Api, Cluster, Start, credentials::Credentials, flags, handle::Backend};
 use crate::{
     error::{Context, Error, Result},
     process::Group,
@@ -26,9 +26,6 @@ const PEER_URL: &str = "unix://etcd:2380";
 const START_LIMIT: Duration = Duration::from_secs(180);
 const PORT_TAKEN: &str = "address already in use";
 
-/// The controllers that clear Kubernetes' own finalizers. None of them writes to an object that is not being deleted.
-pub const CLEAN_UP_CONTROLLERS: &str = "--controllers=garbagecollector,namespace,pvc-protection,pv-protection";
-
 /// The fields drop in this order: the processes die before their folder goes.
 struct Processes {
     group: Group,
@@ -36,13 +33,24 @@ struct Processes {
     folder: TempDir,
 }
 
+/// The folder of binaries that Go projects name for their own tests, if the user has.
+pub fn assets() -> Result<Option<PathBuf>> {
+    let Some(named) = std::env::var_os("KUBEBUILDER_ASSETS").filter(|folder| !folder.is_empty()) else {
+        return Ok(None);
+    };
+    let folder = std::path::absolute(named).context("cannot find KUBEBUILDER_ASSETS")?;
+    match ["etcd", "kube-apiserver"].into_iter().find(|program| !folder.join(program).is_file()) {
+        None => Ok(Some(folder)),
+        Some(missing) => Err(Error::Environment(format!(
+            "KUBEBUILDER_ASSETS={} holds no {missing}. Unset it, or name a folder with etcd and kube-apiserver",
+            folder.display()
+        ))),
+    }
+}
+
 pub async fn start(start: &Start<'_>) -> Result<Cluster> {
-    let assets = std::env::var_os("KUBEBUILDER_ASSETS").filter(|folder| !folder.is_empty());
-    let (etcd, server) = match &assets {
-        Some(folder) => {
-            let folder = std::fs::canonicalize(folder).context(format!("KUBEBUILDER_ASSETS={}", folder.display()))?;
-            (folder.clone(), folder)
-        }
+    let (etcd, server) = match assets()? {
+        Some(folder) => (folder.clone(), folder),
         None => {
             let (etcd, wanted) = (Range::exactly(&ETCD), start.wanted());
             tokio::try_join!(start.programs.bin("etcd", &etcd), start.programs.bin("kubernetes-server", &wanted))?
@@ -78,18 +86,7 @@ async fn launch(start: &Start<'_>, etcd: &Path, server: &Path) -> Result<Cluster
     let kubeconfig = processes.folder.path().join("kubeconfig");
     scratch::write(&kubeconfig, credentials.serving.kubeconfig(port, &credentials.token))?;
 
-    let etcd_flags = [
-        "--data-dir=data".into(),
-        format!("--listen-client-urls={ETCD_URL}"),
-        format!("--advertise-client-urls={ETCD_URL}"),
-        format!("--listen-peer-urls={PEER_URL}"),
-        format!("--initial-advertise-peer-urls={PEER_URL}"),
-        format!("--initial-cluster=default={PEER_URL}"),
-        "--unsafe-no-fsync".into(),
-        "--heartbeat-interval=20".into(),
-        "--election-timeout=100".into(),
-    ];
-    processes.spawn(etcd, "etcd", &etcd_flags)?;
+    processes.spawn(etcd, "etcd", &flags::etcd("data", ETCD_URL, PEER_URL))?;
     let mut flags = Credentials::server_flags(".");
     flags.extend([
         format!("--etcd-servers={ETCD_URL}"),
@@ -116,14 +113,7 @@ async fn launch(start: &Start<'_>, etcd: &Path, server: &Path) -> Result<Cluster
     // The folders that envtest makes have no controller manager.
     let cleans_up = server.join("kube-controller-manager").exists();
     if cleans_up {
-        let flags = [
-            "--kubeconfig=kubeconfig",
-            CLEAN_UP_CONTROLLERS,
-            "--leader-elect=false",
-            "--secure-port=0",
-            "--kube-api-qps=200",
-        ];
-        processes.spawn(server, "kube-controller-manager", &flags.map(str::to_owned))?;
+        processes.spawn(server, "kube-controller-manager", &flags::clean_up_controllers("kubeconfig"))?;
     }
     let version = api.version().await?;
     Ok(Cluster {

@@ -8,6 +8,7 @@ mod crds;
 mod credentials;
 mod diagnosis;
 mod existing;
+mod flags;
 mod handle;
 mod images;
 mod kind;

@@ -1,17 +1,20 @@
 //! What the harness and its providers have created on a cluster: all that they may change there, and must remove.
 
-use std::{sync::Mutex, time::Duration};
+use std::{collections::HashSet, sync::Mutex, time::Duration};
 
-use serde_json::json;
+use serde_json::{Value, json};
+use tokio::sync::watch;
 
 use crate::{
     cluster::{Api, Patch},
     error::{Context, Error, Result},
     json::items,
     object::{Location, Refusal},
+    scenario::Scenario,
 };
 
 const GONE_LIMIT: Duration = Duration::from_secs(120);
+const WRITE_LIMIT: Duration = Duration::from_secs(15);
 
 #[derive(Debug, Clone)]
 pub struct Entry {
@@ -21,11 +24,18 @@ pub struct Entry {
     uid: String,
 }
 
+/// Held by whatever may have a write on its way to the server.
+pub type Writer = watch::Receiver<()>;
+
 pub struct Ledger {
     api: Api,
     foreign: bool,
     cleans_up: bool,
     entries: Mutex<Vec<Entry>>,
+    /// All that the scenarios so far say, to look finalizers up in.
+    scenarios: Mutex<HashSet<String>>,
+    /// It has a receiver for each [`Writer`].
+    writers: watch::Sender<()>,
 }
 
 impl Ledger {
@@ -35,6 +45,8 @@ impl Ledger {
             foreign: cluster.foreign,
             cleans_up: cluster.cleans_up,
             entries: Mutex::default(),
+            scenarios: Mutex::default(),
+            writers: watch::Sender::default(),
         }
     }
 
@@ -42,22 +54,57 @@ impl Ledger {
         self.entries.lock().expect("no panic while locked")
     }
 
+    /// An object that is on record already keeps its owner.
     pub fn record(&self, owner: Option<&str>, location: Location, uid: &str) {
-        self.entries().push(Entry { owner: owner.map(str::to_owned), location, uid: uid.to_owned() });
+        let mut entries = self.entries();
+        if !entries.iter().any(|entry| entry.uid == uid) {
+            entries.push(Entry { owner: owner.map(str::to_owned), location, uid: uid.to_owned() });
+        }
     }
 
-    /// Whether the object is ours, or stands in a namespace that is.
-    pub fn holds(&self, target: &Location) -> bool {
-        let around = target.namespace.as_deref().map(Location::namespace);
-        self.entries()
-            .iter()
-            .any(|entry| entry.location.same_object(target) || around.as_ref() == Some(&entry.location))
+    pub fn writer(&self) -> Writer {
+        self.writers.subscribe()
     }
 
-    /// On the user's cluster, refuses a change to anything that is there and is not ours.
+    /// Waits until the writes that an interrupt cut off have been answered, and so are on record.
+    pub async fn settle(&self) {
+        let _ = tokio::time::timeout(WRITE_LIMIT, self.writers.closed()).await;
+    }
+
+    pub fn note_scenario(&self, scenario: &Scenario) {
+        if self.controlled_by_others() {
+            let text = format!("{:?}", (&scenario.manifests, &scenario.hcl, &scenario.files, &scenario.steps));
+            self.scenarios.lock().expect("no panic while locked").insert(text);
+        }
+    }
+
+    fn controlled_by_others(&self) -> bool {
+        self.foreign && self.cleans_up
+    }
+
+    /// A scenario's own finalizer has no controller, and would hold its object for ever. Any other may stand for a
+    /// cloud's load balancer or disk, which its controller has yet to free.
+    fn may_drop(&self, finalizer: &Value) -> bool {
+        let scenarios = self.scenarios.lock().expect("no panic while locked");
+        let is_named = |name| scenarios.iter().any(|text| text.contains(name));
+        !self.controlled_by_others() || finalizer.as_str().is_some_and(is_named)
+    }
+
+    /// Whether the object is not there, or is the very one that we created: another may have taken its name since.
+    async fn is_absent_or_ours(&self, target: &Location) -> Result<bool> {
+        let Some(live) = self.api.get(&target.with_subresource(None)).await? else { return Ok(true) };
+        Ok(self.entries().iter().any(|entry| live["metadata"]["uid"] == entry.uid))
+    }
+
+    /// On the user's cluster, refuses a change to anything that is there, unless it or its namespace is ours.
     pub async fn admit(&self, target: &Location) -> Result<()> {
-        if !self.foreign || self.holds(target) || self.api.get(&target.with_subresource(None)).await?.is_none() {
+        if !self.foreign {
             return Ok(());
+        }
+        for place in target.namespace.as_deref().map(Location::namespace).iter().chain([target]) {
+            if self.is_absent_or_ours(place).await? {
+                return Ok(());
+            }
         }
         let place =
             target.namespace.as_ref().map(|namespace| format!(" in the namespace {namespace}")).unwrap_or_default();
@@ -74,6 +121,8 @@ impl Ledger {
         for entry in entries {
             match self.remove_one(&entry, wait).await {
                 Ok(()) => self.entries().retain(|other| other.uid != entry.uid),
+                // Each of the rest would take as long to fail.
+                Err(error) if self.api.ready().await.is_err() => return Err(error),
                 Err(error) => result = result.and(Err(error)),
             }
         }
@@ -92,11 +141,7 @@ impl Ledger {
             Err(Refusal { code: 404 | 409, .. }) => return Ok(()),
             answer => answer.context(format!("cannot remove {location}"))?,
         };
-        // A scenario's own finalizer has no controller, and would hold the object for ever.
-        if !items(&object["metadata"]["finalizers"]).is_empty() {
-            let _ =
-                self.api.patch(location, Patch::Merge, &json!({"metadata": {"finalizers": null}}), "tfconform").await?;
-        }
+        self.drop_finalizers(location, object).await?;
         if !wait {
             return Ok(());
         }
@@ -105,6 +150,35 @@ impl Ledger {
             let _ = self.api.replace(&location.with_subresource(Some("finalize")), &finalized).await?;
         }
         Api::wait(GONE_LIMIT, &format!("{location} did not go"), || async { Ok(live().await?.is_none()) }).await
+    }
+
+    async fn drop_finalizers(&self, location: &Location, mut object: Value) -> Result<()> {
+        loop {
+            let about = &object["metadata"];
+            let (dropped, kept): (Vec<_>, Vec<_>) =
+                items(&about["finalizers"]).iter().partition(|name| self.may_drop(name));
+            let patch = json!({"metadata": {"resourceVersion": about["resourceVersion"], "finalizers": kept}});
+            if dropped.is_empty()
+                || !matches!(
+                    self.api.patch(location, Patch::Merge, &patch, "tfconform").await?,
+                    Err(Refusal { code: 409, .. })
+                )
+            {
+                return Ok(());
+            }
+            // A controller wrote in between.
+            object = self
+                .api
+                .get(location)
+                .await?
+                .filter(|live| live["metadata"]["uid"] == about["uid"])
+                .unwrap_or_default();
+        }
+    }
+
+    /// What is still on record.
+    pub fn remaining(&self) -> Vec<Location> {
+        self.entries().iter().map(|entry| entry.location.clone()).collect()
     }
 
     /// Drops an entry and leaves its object.

@@ -1,5 +1,7 @@
 //! A cluster that runs share, and each run's lease on a part of it.
 
+mod alibi;
+
 use std::{collections::HashMap, sync::Arc, time::Duration};
 
 use futures::{FutureExt, future::BoxFuture};
@@ -8,11 +10,11 @@ use tokio::sync::Mutex;
 
 use super::{
     claims::{Claims, Grant, Registry},
-    ledger::Ledger,
+    ledger::{Ledger, Writer},
 };
 use crate::{
     cluster::{Api, Cluster, Patch},
-    error::{Context, Result},
+    error::{Context, Error, Result},
     object::Location,
     recorder::Gate,
     scenario::{Crd, Scenario, namespace::Scopes},
@@ -20,6 +22,7 @@ use crate::{
 
 const LABEL: &str = "app.kubernetes.io/managed-by";
 const ACCOUNT_LIMIT: Duration = Duration::from_secs(60);
+const TERMINATING_LIMIT: Duration = Duration::from_secs(120);
 
 pub struct Stage {
     pub cluster: Cluster,
@@ -54,7 +57,14 @@ impl Stage {
 
     /// Removes all that is left of ours. Only the user's cluster needs that, since any other is about to go.
     pub async fn clear(&self) -> Result<()> {
-        if self.cluster.foreign { self.ledger.remove(false, |_| true).await } else { Ok(()) }
+        if !self.cluster.foreign {
+            return Ok(());
+        }
+        self.ledger.settle().await;
+        self.ledger.remove(false, |_| true).await.map_err(|error| {
+            let left: Vec<String> = self.ledger.remaining().iter().map(Location::path).collect();
+            Error::Environment(format!("{error}. Delete these by hand: {}", left.join(" ")))
+        })
     }
 }
 
@@ -64,6 +74,7 @@ impl Lease {
     }
 
     pub(super) async fn prepare(&self, scenario: &Scenario) -> Result<()> {
+        self.stage.ledger.note_scenario(scenario);
         self.make_namespace(&self.namespace).await?;
         let mut installed = self.stage.installed.lock().await;
         for (name, wanted) in &self.grant.claims.names {
@@ -85,10 +96,25 @@ impl Lease {
         );
         drop(installed);
 
+        if self.stage.cluster.foreign && self.stage.cluster.cleans_up {
+            self.await_old_namespaces().await?;
+        }
         for name in &self.grant.claims.namespaces {
             if self.api().get(&Location::namespace(name)).await?.is_none() {
                 self.make_namespace(name).await?;
             }
+        }
+        Ok(())
+    }
+
+    /// An earlier invocation does not wait for its namespaces to go, and one of them may have a name that we need.
+    async fn await_old_namespaces(&self) -> Result<()> {
+        for name in self.grant.claims.names.keys() {
+            let is_settled = || async {
+                let live = self.api().get(&Location::namespace(name)).await?;
+                Ok(live.is_none_or(|live| live["status"]["phase"] != "Terminating"))
+            };
+            Api::wait(TERMINATING_LIMIT, &format!("the Terminating namespace {name} did not go"), is_settled).await?;
         }
         Ok(())
     }
@@ -107,10 +133,8 @@ impl Lease {
             if self.stage.cluster.foreign {
                 json_patch::merge(&mut object, &json!({"metadata": {"labels": {LABEL: "tfconform"}}}));
             }
-            let stored = self.api().put_crd(&object).await?;
-            if !self.stage.ledger.holds(&location) {
-                self.stage.ledger.record(None, location, stored["metadata"]["uid"].as_str().unwrap_or_default());
-            }
+            let api = self.api().clone();
+            self.on_record(None, location, async move { api.put_crd(&object).await }).await?;
         }
         for crd in crds {
             self.api().await_crd(&crd.object).await?;
@@ -129,9 +153,13 @@ impl Lease {
     async fn make_namespace(&self, name: &str) -> Result<()> {
         let location = Location::namespace(name);
         let object = json!({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": name, "labels": {LABEL: "tfconform"}}});
-        let made = self.api().create(&location, &object, "tfconform").await?;
-        let made = made.context("cannot create a namespace, which each run needs; use credentials that may")?;
-        self.created(location, made["metadata"]["uid"].as_str().unwrap_or_default());
+        self.create(
+            &location,
+            object,
+            "tfconform",
+            "cannot create a namespace, which each run needs; use credentials that may".into(),
+        )
+        .await?;
         if self.stage.cluster.controllers {
             let account = format!("/api/v1/namespaces/{name}/serviceaccounts/default");
             let what = "the namespace's default ServiceAccount did not appear";
@@ -140,9 +168,34 @@ impl Lease {
         Ok(())
     }
 
+    /// Creates an object that is removed with the run. A refusal is an error that starts with `refused`.
+    pub async fn create(&self, location: &Location, object: Value, manager: &str, refused: String) -> Result<Value> {
+        let (api, target, manager) = (self.api().clone(), location.clone(), manager.to_owned());
+        let write = async move { api.create(&target, &object, &manager).await?.context(refused) };
+        self.on_record(Some(self.namespace.clone()), location.clone(), write).await
+    }
+
+    /// Runs a write in a task of its own. An interrupt would drop our future, but the server would still carry it out.
+    async fn on_record(
+        &self,
+        owner: Option<String>,
+        location: Location,
+        write: impl Future<Output = Result<Value>> + Send + 'static,
+    ) -> Result<Value> {
+        let (ledger, writer) = (self.stage.ledger.clone(), self.stage.ledger.writer());
+        let task = tokio::spawn(async move {
+            let _writer = writer;
+            let object = write.await?;
+            ledger.record(owner.as_deref(), location, object["metadata"]["uid"].as_str().unwrap_or_default());
+            Ok(object)
+        });
+        task.await.context("a write to the cluster broke off")?
+    }
+
     /// What the run's recorder asks before it lets a write through.
     pub(super) fn gate(&self) -> Arc<dyn Gate> {
-        Arc::new(RunGate { ledger: self.stage.ledger.clone(), owner: self.namespace.clone() })
+        let ledger = self.stage.ledger.clone();
+        Arc::new(RunGate { _writer: ledger.writer(), ledger, owner: self.namespace.clone() })
     }
 
     pub async fn admit(&self, target: &Location) -> Result<()> {
@@ -173,6 +226,8 @@ impl Lease {
 struct RunGate {
     ledger: Arc<Ledger>,
     owner: String,
+    /// The recorder holds its gate until the last write that it passed on has been answered.
+    _writer: Writer,
 }
 
 impl Gate for RunGate {
