@@ -1,13 +1,21 @@
 //! `tfconform completions`.
 
-use crate::{
-    error::{Error, Result},
-    exit::Exit,
-};
+use clap::CommandFactory;
+use clap_complete::Shell;
+
+use super::command::Command;
+use crate::{error::Result, exit::Exit, terminal};
 
 #[derive(Debug, clap::Args)]
-pub struct Args {}
+#[command(after_help = "For bash, put this in ~/.bashrc:\n  source <(tfconform completions bash)")]
+pub struct Args {
+    shell: Shell,
+}
 
-pub async fn run(_: Args) -> Result<Exit> {
-    Err(Error::Usage("not built yet".into()))
+pub async fn run(args: Args) -> Result<Exit> {
+    // clap_complete panics if it cannot write, as when the reader of a pipe has gone.
+    let mut script = Vec::new();
+    clap_complete::generate(args.shell, &mut Command::command(), "tfconform", &mut script);
+    terminal::say(String::from_utf8_lossy(&script).trim_end());
+    Ok(Exit::Clean)
 }

@@ -85,7 +85,7 @@ fn section(record: &Record) -> String {
 }
 
 /// Text for a table's cell, a heading or the middle of a line.
-fn inline(text: &str) -> String {
+pub fn inline(text: &str) -> String {
     let escape = |character| match character {
         '<' => "&lt;".to_owned(),
         '>' => "&gt;".to_owned(),

@@ -11,6 +11,7 @@ mod table;
 mod words;
 
 pub use grid::grid;
+pub use markdown::inline;
 pub use merge::{merge, read};
 pub use outputs::Outputs;
 pub use record::*;

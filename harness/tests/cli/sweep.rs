@@ -1,1 +1,70 @@
-//! sweep.
+//! `tfconform sweep`, on a real flip: release 2.30.0 mended a data source.
+
+use rstest::rstest;
+
+use crate::support::{CONFIG_MAP, Project, REPOSITORY};
+
+const FILE: &str = "scenarios/list.yaml";
+
+#[test]
+fn a_sweep_resumes_finds_the_flip_and_writes_the_range() {
+    let project = Project::new();
+    let original =
+        std::fs::read_to_string(format!("{REPOSITORY}/scenarios/datasource/list-uneven-managers.yaml")).unwrap();
+    let (behaviour, _) = original.split_once("known_bugs:").unwrap();
+    project.write(FILE, behaviour);
+
+    // A failure that nobody has read is reported, and never written down as a known bug.
+    project.run("--provider 2.29.0 --no-snapshots").1.is("list", "fail 5 succeeds");
+    let adopted = project.tfconform("sweep --adopt report.json --provider 2.30.0 --no-run --write");
+    adopted
+        .exits(1)
+        .says("fail list on hashicorp/kubernetes 2.29.0")
+        .says("step read, succeeds")
+        .says("1 measured, 1 pending");
+    assert_eq!(project.read(FILE), behaviour);
+
+    let entry = |version: &str| {
+        format!(
+            "{behaviour}known_bugs:\n  - provider: hashicorp/kubernetes\n    version: {version} # kept\n    \
+             step: read\n    check: succeeds\n    message: incompatible tuple types\n"
+        )
+    };
+    project.write(FILE, entry("'>=2.0.0'"));
+    let resumed = project.tfconform("sweep");
+    resumed.exits(1).says("fixed list on hashicorp/kubernetes 2.30.0").says("runs show 2.29.0");
+    assert_eq!(resumed.text.matches("fresh provider").count(), 2, "{}", resumed.text);
+
+    let finished = project.tfconform("sweep --write --page page.md");
+    finished.exits(0).says("2 measured, 0 pending");
+    assert!(!finished.text.contains("tofu"), "something was run again:\n{}", finished.text);
+    assert_eq!(project.read(FILE), entry("\"2.29.0\""));
+    assert!(project.read("page.md").contains("| 2.30.0 | **2.29.0** (succeeds) |  | 2/2 |"));
+
+    project.write(FILE, entry("2.29.0").replace("manager: agent", "manager: other"));
+    project.tfconform("sweep --no-run").exits(0).says("list has changed").says("0 measured, 2 pending");
+}
+
+#[test]
+fn an_error_stays_pending() {
+    let project = Project::new();
+    project.scenario("a", &format!("{CONFIG_MAP}steps: [apply]\n"));
+    project.tfconform("sweep --provider 2.99.0").exits(3).says("0 measured, 1 pending");
+}
+
+#[rstest]
+#[case::no_release("sweep", "name some that they can run on")]
+#[case::a_binary("sweep --provider scenarios/a.yaml", "a sweep is of releases")]
+#[case::two_servers("sweep --provider 3.1.0 --kubernetes 1.33 --kubernetes 1.34", "one Kubernetes version")]
+#[case::not_results("sweep --results scenarios/a.yaml", "scenarios/a.yaml:1 is not a sweep's result")]
+fn bad_usage_is_refused(#[case] arguments: &str, #[case] cause: &str) {
+    let project = Project::new();
+    project.scenario("a", &format!("{CONFIG_MAP}steps: [apply]\n"));
+    project.tfconform(arguments).exits(2).says(cause);
+}
+
+#[test]
+fn nothing_is_written_into_the_built_in_suite() {
+    Project::new().tfconform("sweep --provider 3.1.0").exits(2).says("--results");
+    Project::new().tfconform("sweep --no-run --write").exits(2).says("cannot change the built-in suite");
+}
