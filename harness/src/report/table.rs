@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::{Record, words::line};
+use super::{ProviderRecord, Record, words::line};
 use crate::version::{Range, Version};
 
 pub struct Table<'a> {
@@ -80,10 +80,18 @@ fn place<'a>(columns: &mut Vec<Column<'a>>, label: String, scenario: &'a str, po
     }
 }
 
-fn settings(results: &[Record]) -> Vec<Setting> {
+fn settings<'a>(results: &'a [Record]) -> Vec<Setting> {
     let served: IndexSet<Version> = results.iter().filter_map(|record| record.kubernetes.parse().ok()).collect();
     let clusters: HashSet<&str> = results.iter().map(|record| record.cluster.as_str()).collect();
-    let setting = |record: &Record| {
+    let mut builds = HashMap::new();
+    let setting = |record: &'a Record| {
+        // Each shard's machine may keep one binary at a path of its own.
+        let provider = match &record.provider {
+            build @ ProviderRecord { path: Some(_), sha256, source, version } if !sha256.is_empty() => {
+                builds.entry((source, version, sha256)).or_insert(build)
+            }
+            release => release,
+        };
         // A cell that needed no server names the minor that was asked for, and belongs beside those that had one.
         let asked = record.kubernetes.parse::<Range>().ok().filter(|asked| asked.single().is_none());
         let server = asked.and_then(|asked| served.iter().find(|version| asked.contains(version)));
@@ -91,7 +99,7 @@ fn settings(results: &[Record]) -> Vec<Setting> {
         if clusters.len() > 1 {
             cluster = format!("{cluster} ({})", record.cluster);
         }
-        [record.provider.to_string(), record.engine.to_string(), cluster]
+        [provider.to_string(), record.engine.to_string(), cluster]
     };
     results.iter().map(setting).collect()
 }
