@@ -9,6 +9,7 @@ mod engine;
 mod error;
 mod exit;
 mod explore;
+mod export;
 mod hcl;
 mod interrupt;
 mod json;

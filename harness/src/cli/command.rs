@@ -29,6 +29,8 @@ pub enum Command {
     Sweep(sweep::Args),
     /// Write a new scenario
     New(new::Args),
+    /// Write a scenario as files and a shell script that need no tfconform
+    Export(export::Args),
     /// Merge JSON reports, and write them in other formats
     Report(report::Args),
     /// Say what this machine can run, and how to mend what it can't
@@ -56,6 +58,7 @@ impl Command {
             Self::Explore(args) => explore::run(args).await,
             Self::Sweep(args) => sweep::run(args).await,
             Self::New(args) => new::run(args).await,
+            Self::Export(args) => export::run(args).await,
             Self::Report(args) => report::run(args).await,
             Self::Doctor(args) => doctor::run(args).await,
             Self::Completions(args) => completions::run(args).await,

@@ -8,6 +8,7 @@ mod completions;
 mod console;
 mod doctor;
 mod explore;
+mod export;
 mod list;
 mod new;
 mod report;

@@ -43,7 +43,7 @@ impl SuiteArgs {
     }
 }
 
-#[derive(Debug, Clone, Args)]
+#[derive(Debug, Clone, Default, Args)]
 #[command(next_help_heading = "What to run on")]
 pub struct Setting {
     /// 3.1.0, latest, 2.8.0..2.12.0, alekc/kubectl@2.1.3, a path, or SOURCE@path; repeatable [default: the pinned release]

@@ -72,6 +72,11 @@ impl Claims {
     }
 }
 
+/// The namespaces that must be there before the scenario starts, besides its own.
+pub fn fixed_namespaces(scenario: &Scenario) -> Vec<String> {
+    Claims::of(scenario, &Scopes::of(scenario)).namespaces
+}
+
 /// For each name in use: the definition that is shared, and by how many.
 type Held = HashMap<String, (Option<String>, usize)>;
 

@@ -9,7 +9,7 @@ mod ledger;
 mod live;
 mod outcome;
 mod pool;
-mod requirements;
+pub mod requirements;
 mod run;
 mod stage;
 mod steps;
@@ -18,6 +18,7 @@ mod world;
 
 pub use binaries::{Binaries, Origin};
 pub use cell::{Build, Cell, EngineChoice, ProviderChoice};
+pub use claims::fixed_namespaces;
 pub use outcome::{Ending, Outcome};
 pub use pool::{Mode, Options, Runner};
 pub use stage::Lease;

@@ -107,7 +107,8 @@ fn write_block(out: &mut String, depth: usize, block: &str) {
     }
 }
 
-fn title(step: &Step) -> String {
+/// A step in a few words.
+pub fn title(step: &Step) -> String {
     let listed = |names: Vec<&String>| names.into_iter().map(String::as_str).collect::<Vec<_>>().join(", ");
     let about = match step {
         Step::Plan(options) | Step::Apply(options) => {

@@ -6,6 +6,6 @@ mod redact;
 mod secrets;
 mod traffic;
 
-pub use lines::Transcript;
+pub use lines::{Transcript, title};
 pub use redact::Redactor;
 pub use secrets::Secrets;

@@ -169,3 +169,37 @@ impl Results {
         result
     }
 }
+
+/// A local cluster that `--keep` has left. It ends with its project's `TMPDIR`.
+pub struct KeptCluster {
+    pub project: Project,
+    /// The kept run's working folder.
+    pub folder: PathBuf,
+    pub finished: Finished,
+}
+
+impl KeptCluster {
+    pub fn start() -> Self {
+        let project = Project::new();
+        project.scenario("kept", &format!("{CONFIG_MAP}skip_checks: [destroys]\nsteps: [apply]"));
+        let (finished, results) = project.run("--keep");
+        let note = results.is("kept", "pass")["notes"][0].as_str().unwrap();
+        let folder = shlex::split(note).unwrap()[2].clone().into();
+        Self { project, folder, finished }
+    }
+
+    pub fn kubeconfig(&self) -> PathBuf {
+        self.folder.join("../kubeconfig")
+    }
+
+    /// The command that runs an exported script here, with a release of hashicorp/kubernetes.
+    pub fn reproduction(&self, folder: &Path, release: &str) -> Command {
+        let mut command = Command::new("bash");
+        command.arg(folder.join("reproduce.sh")).arg(self.kubeconfig()).env_clear().stdin(Stdio::null());
+        command.env("PATH", "/usr/bin:/bin").env("HOME", self.project.path("")).env("TMPDIR", self.project.temporary());
+        command.env("ENGINE", self.project.package("opentofu@1.11.5").join("bin/tofu"));
+        command.env("KUBECTL", self.project.package("kubernetes-client@1.34.3").join("bin/kubectl"));
+        command.env("PROVIDER_BINARY", self.project.provider(release));
+        command
+    }
+}

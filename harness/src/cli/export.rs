@@ -1,0 +1,69 @@
+//! `tfconform export`.
+
+use std::{fs, os::unix::fs::PermissionsExt, path::PathBuf};
+
+use super::setting::{Setting, SuiteArgs};
+use crate::{
+    error::{Context, Error, Result},
+    exit::Exit,
+    export::{SCRIPT, export},
+    process::quote,
+    runner::requirements,
+    scratch,
+    terminal::say,
+};
+
+#[derive(Debug, clap::Args)]
+pub struct Args {
+    /// A scenario file, or part of an id
+    scenario: String,
+    /// A new or empty folder for the reproduction
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    /// A release, SOURCE@release, or a path [default: the pinned release]
+    #[arg(long, value_name = "P")]
+    provider: Option<String>,
+    /// The engine that the script calls by default: tofu or terraform
+    #[arg(long, value_name = "E")]
+    engine: Option<String>,
+    /// A provider's profile, to add to the built-in ones; repeatable
+    #[arg(long = "profile", value_name = "FILE")]
+    profiles: Vec<PathBuf>,
+    #[command(flatten)]
+    suite: SuiteArgs,
+}
+
+pub async fn run(args: Args) -> Result<Exit> {
+    let Args { scenario, out, provider, engine, profiles, suite } = args;
+    let setting = Setting {
+        providers: Vec::from_iter(provider),
+        engines: Vec::from_iter(engine),
+        profiles,
+        ..Setting::default()
+    };
+    let runner = setting.runner(false)?;
+    let scenarios = [suite.open(&runner.scratch)?.select_one(&scenario)?];
+    let cells = setting.axes(&runner, &scenarios).await?.cells(&scenarios)?;
+    let [cell] = cells.as_slice() else {
+        return Err(Error::Usage("a reproduction is for one release, and --provider names several".into()));
+    };
+    if let Some(reason) = requirements::of_binaries(cell) {
+        return Err(Error::Usage(format!(
+            "cannot export {} for {} and {}: {reason}",
+            cell.scenario.id, cell.provider, cell.engine
+        )));
+    }
+    let files = export(cell)?;
+    if fs::read_dir(&out).is_ok_and(|mut entries| entries.next().is_some()) {
+        return Err(Error::Usage(format!(
+            "{} is not empty; name a new folder, so that nothing is overwritten",
+            out.display()
+        )));
+    }
+    files.iter().try_for_each(|(path, text)| scratch::publish(&out.join(path), text))?;
+    let script = out.join(SCRIPT);
+    fs::set_permissions(&script, fs::Permissions::from_mode(0o755))
+        .context(format!("cannot make {} executable", script.display()))?;
+    say(format_args!("wrote {} files. To run them: {} KUBECONFIG", files.len(), quote(&script)));
+    Ok(Exit::Clean)
+}
