@@ -41,7 +41,9 @@ const SCENARIO: [&str; 22] = [
     "resource address \"",
 ];
 
-const LACKING: [&str; 7] = [
+const LACKING: [&str; 9] = [
+    "Resource Not Implemented",
+    "Data Source Not Implemented",
     "Invalid resource type",
     "Invalid data source",
     "Unsupported argument",

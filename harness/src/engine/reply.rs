@@ -6,7 +6,7 @@ use regex::Regex;
 use serde::Deserialize;
 
 /// How engines say that a provider's process went away in the middle of a call.
-const LOST_PROVIDER: [&str; 3] = ["Plugin did not respond", "Request cancelled", "Plugin error"];
+const LOST_PROVIDER: [&str; 2] = ["Plugin did not respond", "Request cancelled"];
 /// Our own doing, on every command.
 const OVERRIDE_WARNING: &str = "Provider development overrides are in effect";
 

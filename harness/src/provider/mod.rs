@@ -8,4 +8,5 @@ mod server;
 
 pub use profile::{Profile, Profiles};
 pub use render::{ImportBlock, Rendering};
-pub use server::Server;
+pub use schema::Schema;
+pub use server::{Launch, Server};

@@ -13,9 +13,13 @@ use tokio::{
     io::{AsyncBufReadExt, AsyncReadExt, BufReader},
     process::{Child, Command},
     task::JoinSet,
+    time::timeout,
 };
 
-use super::relay::Relay;
+use super::{
+    relay::{self, Relay},
+    schema::Schema,
+};
 use crate::process::{self, Group};
 
 /// What an engine sets for a plugin, so that it knows that no person started it.
@@ -27,52 +31,71 @@ const HANDSHAKE: [(&str, &str); 2] = [
 const QUIET: [&str; 5] =
     ["TF_LOG_SDK", "TF_LOG_SDK_PROTO", "TF_LOG_SDK_MUX", "TF_LOG_SDK_FRAMEWORK", "TF_LOG_SDK_HELPER_SCHEMA"];
 
-pub struct Server {
-    _group: Group,
+/// How to start a provider. Whatever goes wrong gives `None`: the engine is then left to start it, and to judge it.
+pub struct Launch<'a> {
+    pub binary: &'a Path,
+    pub folder: &'a Path,
+    pub environment: &'a [(String, OsString)],
+    /// For the handshake, and for the schema.
+    pub limit: Duration,
+}
+
+struct Process {
+    group: Group,
     child: Child,
+    protocol: u32,
+    socket: PathBuf,
     stderr: JoinSet<String>,
     _stdout: JoinSet<String>,
+}
+
+pub struct Server {
+    process: Process,
     relay: Relay,
     reattach: String,
 }
 
-impl Server {
-    /// `None` if the binary does not shake hands within `limit`. The engine is then left to start it, and to judge it.
-    pub async fn start(
-        binary: &Path,
-        source: &str,
-        folder: &Path,
-        environment: &[(String, OsString)],
-        limit: Duration,
-    ) -> Option<Self> {
+impl Launch<'_> {
+    async fn process(&self) -> Option<Process> {
         let group = Group::new().ok()?;
-        let mut command = Command::new(binary);
-        command.current_dir(folder).env_clear().envs(environment.iter().map(|(name, value)| (name, value)));
+        let mut command = Command::new(self.binary);
+        command.current_dir(self.folder).env_clear().envs(self.environment.iter().map(|(name, value)| (name, value)));
         command.envs(HANDSHAKE).envs(QUIET.map(|name| (name, "off")));
         let mut child = group.spawn(command.stdout(Stdio::piped()).stderr(Stdio::piped())).ok()?;
         let stderr = JoinSet::from_iter([process::drain(child.stderr.take()?, 1 << 20)]);
 
-        let mut stdout = BufReader::new(child.stdout.take()?);
-        let mut line = String::new();
-        tokio::time::timeout(limit, (&mut stdout).take(4096).read_line(&mut line)).await.ok()?.ok()?;
+        let (mut stdout, mut line) = (BufReader::new(child.stdout.take()?), String::new());
+        timeout(self.limit, (&mut stdout).take(4096).read_line(&mut line)).await.ok()?.ok()?;
         let ["1", protocol, "unix", socket, "grpc", ..] = line.trim().split('|').collect::<Vec<_>>()[..] else {
             return None;
         };
-
-        let address = PathBuf::from(format!("{socket}.r"));
-        let relay = Relay::start(&address, socket.into()).ok()?;
-        let reattach = json!({source: {
-            "Protocol": "grpc",
-            "ProtocolVersion": protocol.parse::<u32>().ok()?,
-            "Pid": child.id()?,
-            // Tells the engine to leave the process running.
-            "Test": true,
-            "Addr": {"Network": "unix", "String": address},
-        }});
         let stdout = JoinSet::from_iter([process::drain(stdout, 0)]);
-        Some(Self { _group: group, child, stderr, _stdout: stdout, relay, reattach: reattach.to_string() })
+        Some(Process { group, child, protocol: protocol.parse().ok()?, socket: socket.into(), stderr, _stdout: stdout })
     }
 
+    /// The binary's schema, from a process that does nothing else, as an engine gets it.
+    pub async fn schema(&self) -> Option<Schema> {
+        let process = self.process().await?;
+        timeout(self.limit, relay::fetch_schema(&process.socket, Schema::method(process.protocol)?)).await.ok()?
+    }
+
+    pub async fn server(&self, source: &str, schema: Schema) -> Option<Server> {
+        let process = self.process().await?;
+        let address = process.socket.with_extension("r");
+        let relay = Relay::start(&address, process.socket.clone(), schema).ok()?;
+        let reattach = json!({source: {
+            "Protocol": "grpc",
+            "ProtocolVersion": process.protocol,
+            "Pid": process.child.id()?,
+            // Tells the engine to leave the process running.
+            "Test": true,
+            "Addr": {"Network": "unix", "String": address.to_str()?},
+        }});
+        Some(Server { process, relay, reattach: reattach.to_string() })
+    }
+}
+
+impl Server {
     /// The variable that makes an engine use this process. With `types`, the engine gets the schemas of only those.
     pub fn attach(&self, types: Option<HashSet<String>>) -> (String, OsString) {
         self.relay.serve_only(types);
@@ -80,12 +103,12 @@ impl Server {
     }
 
     pub fn is_running(&mut self) -> bool {
-        matches!(self.child.try_wait(), Ok(None))
+        matches!(self.process.child.try_wait(), Ok(None))
     }
 
     /// Ends the process, and gives the last of its standard error.
     pub async fn last_words(self) -> String {
-        drop(self._group);
-        self.stderr.join_all().await.concat()
+        drop(self.process.group);
+        self.process.stderr.join_all().await.concat()
     }
 }

@@ -14,12 +14,14 @@ use crate::{
     engine::{Command, Engine, Reply, Workspace, panic_line},
     error::{Context, Result},
     process::SYSTEM_PATH,
-    provider::Server,
+    provider::{Launch, Server},
     scratch,
 };
 
-/// The engine is short-lived and the provider nearly so. Neither needs to collect garbage below this size.
-const LAZY_COLLECTOR: [(&str, &str); 2] = [("GOGC", "off"), ("GOMEMLIMIT", "400MiB")];
+/// An engine ends long before it has this much garbage.
+const ENGINE_COLLECTOR: [(&str, &str); 2] = [("GOGC", "off"), ("GOMEMLIMIT", "400MiB")];
+/// For a provider, no collection at all costs as much in page faults as it saves.
+const PROVIDER_COLLECTOR: [(&str, &str); 1] = [("GOGC", "400")];
 
 pub struct Driver<'a> {
     runner: &'a Runner,
@@ -123,14 +125,25 @@ impl<'a> Driver<'a> {
         let pair = format!("{} {}", self.workspace.engine.binary.display(), self.provider.sha256);
         let has_loaded = self.runner.loaded.lock().expect("no panic while locked").contains(&pair);
         if self.mode == Mode::Quick {
-            environment.extend(LAZY_COLLECTOR.map(|(name, value)| (name.to_owned(), value.into())));
+            let variable = |(name, value): (&str, &str)| (name.to_owned(), OsString::from(value));
             if !self.server.as_mut().is_some_and(Server::is_running) {
-                let source = &self.provider.choice.profile.source;
-                self.server =
-                    Server::start(&self.plugin(), source, &self.workspace.folder, &environment, limit / 4).await;
+                let environment = [&environment[..], &PROVIDER_COLLECTOR.map(variable)].concat();
+                let launch = Launch {
+                    binary: &self.plugin(),
+                    folder: &self.workspace.folder,
+                    environment: &environment,
+                    limit: limit / 4,
+                };
+                self.server = match self.runner.schemas.get(self.provider.sha256.clone(), launch.schema()).await {
+                    Some(schema) => launch.server(&self.provider.choice.profile.source, schema).await,
+                    None => None,
+                };
             }
             match &self.server {
-                Some(server) => environment.push(server.attach(has_loaded.then(|| self.words.clone()))),
+                Some(server) => {
+                    environment.push(server.attach(has_loaded.then(|| self.words.clone())));
+                    environment.extend(ENGINE_COLLECTOR.map(variable));
+                }
                 None => self.mode = Mode::Fresh,
             }
         }

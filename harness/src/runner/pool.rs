@@ -13,6 +13,7 @@ use crate::{
     cluster::{self, Start},
     error::{Error, Result},
     process::quote,
+    provider::Schema,
     report::Verdict,
     scratch::Scratch,
     version::Range,
@@ -44,6 +45,8 @@ pub struct Runner {
     pub binaries: Binaries,
     stages: Memo<Result<Arc<Stage>>>,
     slots: Semaphore,
+    /// By the provider binary's checksum. `None` is one that cannot be kept running.
+    pub(super) schemas: Memo<Option<Schema>>,
     /// The pairs of engine and provider of which the one has loaded the whole schema of the other.
     pub(super) loaded: Mutex<HashSet<String>>,
     /// Last, so that it goes after the clusters that live in it.
@@ -54,7 +57,15 @@ impl Runner {
     pub fn new(options: Options, scratch: Scratch) -> Result<Self> {
         options.cluster.validate()?;
         let (binaries, slots) = (Binaries::new(options.origin)?, Semaphore::new(options.jobs));
-        Ok(Self { options, binaries, stages: Memo::default(), slots, loaded: Mutex::default(), scratch })
+        Ok(Self {
+            options,
+            binaries,
+            stages: Memo::default(),
+            slots,
+            schemas: Memo::default(),
+            loaded: Mutex::default(),
+            scratch,
+        })
     }
 
     /// Runs a cell, as soon as a job slot and the names that it needs are free. A failure that is no known bug

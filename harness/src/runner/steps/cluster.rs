@@ -45,11 +45,10 @@ impl World<'_> {
     async fn create(&self, create: &Create) -> Result<()> {
         let object = self.concrete(create.object.as_str().map_or(&create.object, |name| &self.manifests[name]));
         let location = self.target(&ObjectRef::of(&object)).await?;
-        let made = self
-            .api()
-            .create(&location, &object, &self.fill(create.manager.as_deref().unwrap_or(Create::MANAGER)))
-            .await?;
-        self.written(&location, &made.context(format!("the scenario cannot create {location}"))?, true).await
+        let manager = self.fill(create.manager.as_deref().unwrap_or(Create::MANAGER));
+        let made =
+            self.lease.create(&location, object, &manager, format!("the scenario cannot create {location}")).await?;
+        self.written(&location, &made, false).await
     }
 
     async fn patch(&self, patch: &scenario::Patch) -> Result<()> {
