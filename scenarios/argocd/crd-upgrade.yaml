@@ -19,7 +19,9 @@ steps:
   - plan: {name: replan}
 known_bugs:
   - provider: hashicorp/kubernetes
-    version: ">=2.13.0"
+    version: ">=2.8.0"
     step: replan
     check: succeeds
-    message: Failed to transform List value into Tuple of different length
+    message:
+      - Failed to transform List value into Tuple of different length
+      - Failed to morph manifest to OAPI type

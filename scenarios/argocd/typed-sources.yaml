@@ -25,7 +25,9 @@ steps:
       has: {spec: {sources: [{path: web}, {path: jobs}]}}
 known_bugs:
   - provider: hashicorp/kubernetes
-    version: ">=2.24.0"
+    version: ">=2.8.0"
     step: create
     check: succeeds
-    message: Failed to transform List value into Tuple of different length
+    message:
+      - Failed to transform List value into Tuple of different length
+      - Failed to morph manifest to OAPI type

@@ -26,7 +26,7 @@ steps:
   - assert: {object: settings, has: {metadata: {annotations: {owner: platform}}}}
 known_bugs:
   - provider: hashicorp/kubernetes
-    version: ">=3.1.0"
+    version: ">=2.10.0"
     step: annotate
     check: live
-    message: data
+    message: data.colour

@@ -28,3 +28,9 @@ steps:
   - assert:
       object: worker
       has: {spec: {template: {spec: {containers: [{env: [{name: MODE}, {name: TOKEN}]}]}}}}
+known_bugs:
+  # These releases replace every imported object: see serviceaccount/import.
+  - provider: hashicorp/kubernetes
+    version: "2.9.0..2.11.0"
+    step: adopt
+    check: in-place

@@ -29,7 +29,12 @@ steps:
       has: {spec: {template: {spec: {containers: [{env: [{name: MODE}, {name: TOKEN}]}]}}}}
 known_bugs:
   - provider: hashicorp/kubernetes
-    version: ">=2.12.0"
+    version: ["2.6.0..2.8.0", ">=2.12.0"]
     step: reorder
     check: succeeds
     message: may not be specified when `value` is not empty
+  # These releases replace every imported object: see serviceaccount/import.
+  - provider: hashicorp/kubernetes
+    version: "2.9.0..2.11.0"
+    step: reorder
+    check: in-place

@@ -29,7 +29,7 @@ steps:
   - assert: {object: gateway, has: {metadata: {annotations: {owner: platform}}}}
 known_bugs:
   - provider: hashicorp/kubernetes
-    version: ">=2.36.0"
+    version: ">=2.10.0"
     step: annotate
     check: succeeds
-    message: "spec: Required value"
+    message: 'spec: Required value'

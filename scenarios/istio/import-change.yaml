@@ -24,7 +24,12 @@ steps:
   - apply: {name: adopt, expect: update}
 known_bugs:
   - provider: hashicorp/kubernetes
-    version: ">=2.12.0"
+    version: ["2.6.0..2.8.0", ">=2.12.0"]
     step: adopt
     check: succeeds
     message: must validate one and only one schema
+  # These releases replace every imported object: see serviceaccount/import.
+  - provider: hashicorp/kubernetes
+    version: "2.9.0..2.11.0"
+    step: adopt
+    check: in-place

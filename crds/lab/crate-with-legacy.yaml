@@ -1,0 +1,22 @@
+# Has a field that a later revision drops.
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: crates.lab.test
+spec:
+  group: lab.test
+  scope: Namespaced
+  names: {kind: Crate, plural: crates}
+  versions:
+    - name: v1
+      served: true
+      storage: true
+      schema:
+        openAPIV3Schema:
+          type: object
+          properties:
+            spec:
+              type: object
+              properties:
+                size: {type: integer}
+                legacy: {type: string}

@@ -1,0 +1,17 @@
+description: An object needs no change when its CRD drops a field that it never set.
+links:
+  - https://github.com/hashicorp/terraform-provider-kubernetes/issues/1701
+  - https://github.com/hashicorp/terraform-provider-kubernetes/issues/1702
+  - https://github.com/hashicorp/terraform-provider-kubernetes/issues/2126
+tags: [report, crd]
+crds: [lab/crate-with-legacy.yaml]
+manifests:
+  crate:
+    apiVersion: lab.test/v1
+    kind: Crate
+    metadata: {name: main}
+    spec: {size: 1}
+steps:
+  - apply: {name: create, expect: create}
+  - crds: [lab/crate-without-legacy.yaml]
+  - plan: {name: replan, expect: no-op}

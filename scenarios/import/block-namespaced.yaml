@@ -1,0 +1,16 @@
+description: A namespaced object can be imported by a block.
+tags: [basic, gateway, import]
+crds: [gateway/httproute.yaml]
+manifests:
+  route:
+    apiVersion: gateway.networking.k8s.io/v1
+    kind: HTTPRoute
+    metadata: {name: shop}
+    spec:
+      parentRefs: [{name: edge}]
+      rules:
+        - backendRefs: [{name: shop, port: 80}]
+steps:
+  - create: route
+  - import: {resource: route, via: block}
+  - apply: {name: adopt, expect: [update, no-op]}

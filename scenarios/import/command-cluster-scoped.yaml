@@ -1,0 +1,13 @@
+description: A cluster-scoped object can be imported by command, with no namespace in its id.
+links: [https://github.com/hashicorp/terraform-provider-kubernetes/issues/1440]
+tags: [report, import]
+manifests:
+  role:
+    apiVersion: rbac.authorization.k8s.io/v1
+    kind: ClusterRole
+    metadata: {name: "${var.namespace}"}
+    rules: [{apiGroups: [""], resources: [configmaps], verbs: [get]}]
+steps:
+  - create: role
+  - import: {name: import, resource: role}
+  - plan: {name: adopt, expect: [update, no-op]}
