@@ -24,12 +24,12 @@ mount --make-rshared /
 
 containerd >/var/log/containerd.log 2>&1 &
 until ctr version >/dev/null 2>&1; do sleep 0.1; done
+
+# kind waits for these words, but only for 30 s. On a busy machine the imports take longer.
+echo "detected cgroup v1"
 for archive in /kind/images/*.tar; do
     ctr --namespace k8s.io images import "$archive"
 done
-
-# kind waits for these words.
-echo "detected cgroup v1"
 
 until [[ -s /var/lib/kubelet/config.yaml && -s /var/lib/kubelet/kubeadm-flags.env ]]; do sleep 0.1; done
 while true; do

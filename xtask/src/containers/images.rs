@@ -80,8 +80,17 @@ fn build(cache: &Path, store: &Path, version: &str, minor: &str) -> Result {
     shop.podman.import(&kubernetes, &[&SERVER.replace("{minor}", minor)], &[])?;
 
     node::build(&shop, version, &server, &[&NODE.replace("{minor}", minor)])?;
-    output(&mut shop.podman.command(&["image", "prune", "--force"]))?;
+    // This podman cannot see a session's containers, and would remove the older images from under them.
+    let users = File::create(in_use(store)).map_err(about(store))?;
+    if users.try_lock().is_ok() {
+        output(&mut shop.podman.command(&["image", "prune", "--force"]))?;
+    }
     empty(&shop.bench)
+}
+
+/// The file on which each session holds a shared lock.
+pub(super) fn in_use(store: &Path) -> PathBuf {
+    store.with_extension("in-use")
 }
 
 /// Changes whenever the images would.

@@ -64,7 +64,8 @@ fn session(versions: &[String]) -> Result<Command> {
     let podman = Podman::configure(&folder, &folder.join("storage"), Some(&store))?;
     let mut command = Command::new("unshare");
     cargo::forget_package(podman.apply(&mut command)).envs(images::VARIABLES);
-    command.args(["--net", "--mount", "bash"]).arg(cargo::root().join("xtask/assets/session.sh")).arg(folder);
+    command.args(["--net", "--mount", "flock", "--shared", "--no-fork"]).arg(images::in_use(&store));
+    command.arg("bash").arg(cargo::root().join("xtask/assets/session.sh")).arg(folder);
     Ok(command)
 }
 
