@@ -1,0 +1,109 @@
+//! A group of cases that fail alike, the one that stands for them, and its file.
+
+use std::{fs, path::PathBuf, sync::Arc};
+
+use super::{
+    bench::Bench,
+    case::{Case, Lifecycle},
+    files::{Folder, file_word},
+    record::FindingRecord,
+    symptom::{Group, Symptom},
+};
+use crate::{
+    check::Failure,
+    error::{Context, Result},
+    matrix,
+    runner::Cell,
+    scenario::Scenario,
+    yaml,
+};
+
+pub struct Finding {
+    pub subject: usize,
+    pub case: Case,
+    pub failure: Failure,
+    /// The numbers of the cases in the group.
+    pub cases: Vec<usize>,
+    pub shrunk: bool,
+    pub confirmed: bool,
+    file: Option<PathBuf>,
+}
+
+impl Finding {
+    pub fn new(subject: usize, case: Case, failure: Failure, number: usize) -> Self {
+        // The first step of these paths is a creation, so nothing after it has run.
+        let is_creation = failure.step == Some(1) && !matches!(case.path, Lifecycle::Adopt | Lifecycle::Upgrade);
+        let case = if is_creation { Case::create(&case.before) } else { case };
+        Self { subject, case, failure, cases: vec![number], shrunk: false, confirmed: false, file: None }
+    }
+
+    pub fn symptom(&self) -> Symptom {
+        Symptom::of(&self.failure, self.case.kind())
+    }
+
+    pub fn group(&self) -> Group {
+        self.symptom().group(&self.case)
+    }
+
+    /// Takes in another finding of the same group. The simpler case stands for both.
+    pub fn absorb(&mut self, mut other: Self) -> Result<()> {
+        other.discard()?;
+        self.cases.append(&mut other.cases);
+        self.cases.sort_unstable();
+        if (other.case.path, other.case.size()) < (self.case.path, self.case.size()) {
+            (self.subject, self.case, self.failure) = (other.subject, other.case, other.failure);
+        }
+        Ok(())
+    }
+
+    /// Writes the finding as it stands, in the place of what was written of it before.
+    pub fn save(&mut self, bench: &Bench, out: &Folder) -> Result<()> {
+        let text = yaml::write(&bench.document(&bench.subjects[self.subject], &self.case, out)?);
+        let (provider, engine, check) = (&bench.cell.provider, &bench.cell.engine, self.failure.check);
+        let caveat = if self.confirmed { "" } else { " Not yet confirmed with a fresh provider." };
+        let heading = format!("Failed `{check}` on {provider} under {engine}.{caveat}").replace(char::is_control, " ");
+        self.discard()?;
+        let stem = format!("{}-{}-{check}", file_word(self.case.kind()), self.case.path);
+        self.file = Some(out.add(&stem, &format!("# {heading}\n{text}"))?);
+        Ok(())
+    }
+
+    pub fn discard(&mut self) -> Result<()> {
+        match self.file.take().filter(|file| file.exists()) {
+            Some(file) => fs::remove_file(&file).context(format!("cannot remove {}", file.display())),
+            None => Ok(()),
+        }
+    }
+
+    /// `None` if it has no file.
+    pub fn record(&self, setting: usize, cell: &Cell, flags: &[String]) -> Option<FindingRecord> {
+        let file = self.file.clone()?;
+        let mut scenario = Scenario::clone(&cell.scenario);
+        scenario.path.clone_from(&file);
+        Some(FindingRecord {
+            setting,
+            file,
+            description: self.case.description(),
+            path: self.case.path,
+            step: self.failure.step,
+            check: self.failure.check,
+            message: self.failure.message.clone(),
+            silent: self.symptom().is_silent(),
+            cases: self.cases.clone(),
+            shrunk: self.shrunk,
+            confirmed: self.confirmed,
+            repeat: matrix::repeat_command(&Cell { scenario: Arc::new(scenario), ..cell.clone() }, flags),
+        })
+    }
+}
+
+/// Adds a finding to its group, or as a new one, and writes that group's file.
+pub fn file_under(groups: &mut Vec<Finding>, finding: Finding, bench: &Bench, out: &Folder) -> Result<()> {
+    let group = finding.group();
+    let position = groups.iter().position(|other| other.group() == group).unwrap_or(groups.len());
+    match groups.get_mut(position) {
+        Some(first) => first.absorb(finding)?,
+        None => groups.push(finding),
+    }
+    groups[position].save(bench, out)
+}

@@ -1,0 +1,106 @@
+//! A plain server-side-apply client that plays a scenario. What the server refuses it is no provider's fault.
+
+use std::{collections::HashMap, time::Duration};
+
+use serde_json::Value;
+use sha2::{Digest, Sha256};
+use tokio::sync::Mutex;
+
+use crate::{
+    cluster::{Api, Patch},
+    error::{Error, Result},
+    json,
+    object::{Location, Refusal},
+    runner::Lease,
+    scenario::{Scenario, Step, namespace},
+};
+
+const DELETION_LIMIT: Duration = Duration::from_secs(20);
+
+/// How a null in a manifest reaches the server.
+#[derive(Clone, Copy, PartialEq)]
+enum Nulls {
+    Stripped,
+    Sent,
+}
+
+pub struct Plain {
+    pub lease: Lease,
+    /// The provider's own, for a scenario that names none.
+    manager: String,
+    /// What the server said to the creation of each object, by digest. The lock also keeps plays, which use the same
+    /// names, apart.
+    creations: Mutex<HashMap<Vec<u8>, Option<Refusal>>>,
+}
+
+impl Plain {
+    pub fn new(lease: Lease, manager: &str) -> Self {
+        Self { lease, manager: manager.to_owned(), creations: Mutex::default() }
+    }
+
+    /// Why the server would not create this object, if it would not. Much cheaper than a play.
+    pub async fn refuses_to_create(&self, at: &Location, object: &Value) -> Result<Option<Refusal>> {
+        let mut creations = self.creations.lock().await;
+        let digest = Sha256::digest(object.to_string()).to_vec();
+        if !creations.contains_key(&digest) {
+            let body = self.body(object, Nulls::Stripped);
+            let answer = self.lease.api().dry_run(at, Patch::Apply { force: false }, &body, &self.manager).await?;
+            creations.insert(digest.clone(), answer.err());
+        }
+        Ok(creations[&digest].clone())
+    }
+
+    /// Plays a scenario of one manifest, whose object is `at`, and deletes the object. Returns the first refusal.
+    pub async fn play(&self, at: &Location, scenario: &Scenario) -> Result<Option<Refusal>> {
+        let has_null = |manifest: Value| json::descendants(&manifest).any(Value::is_null);
+        match self.play_with(at, scenario, Nulls::Stripped).await? {
+            // kubectl sends a null as it stands, so a provider that does the same is a correct client too.
+            None if scenario.configurations().flat_map(|stage| stage.manifests.into_values()).any(has_null) => {
+                self.play_with(at, scenario, Nulls::Sent).await
+            }
+            refusal => Ok(refusal),
+        }
+    }
+
+    async fn play_with(&self, at: &Location, scenario: &Scenario, nulls: Nulls) -> Result<Option<Refusal>> {
+        let _alone = self.creations.lock().await;
+        let refusal = self.steps(at, scenario, nulls).await?;
+        let deletion = self.lease.api().delete(at, None).await?.err().filter(|refusal| refusal.code != 404);
+        if deletion.is_none() {
+            let what = format!("{at}, deleted by a plain client, did not go");
+            Api::wait(DELETION_LIMIT, &what, || async { Ok(self.lease.api().get(at).await?.is_none()) }).await?;
+        }
+        Ok(refusal.or(deletion))
+    }
+
+    async fn steps(&self, at: &Location, scenario: &Scenario, nulls: Nulls) -> Result<Option<Refusal>> {
+        let named = scenario.field_manager.as_ref();
+        let manager = named.and_then(|manager| manager.name.as_deref()).unwrap_or(&self.manager);
+        let apply = Patch::Apply { force: named.is_some_and(|manager| manager.force) };
+        let mut configuration = scenario.first_configuration();
+        for step in &scenario.steps {
+            configuration.change(step).map_err(Error::Environment)?;
+            let manifest = configuration.manifests.values().next().unwrap_or(&Value::Null);
+            let answer = match step {
+                Step::Apply(_) => self.lease.api().patch(at, apply, &self.body(manifest, nulls), manager).await?,
+                Step::Create(_) => self.lease.api().create(at, &self.body(manifest, nulls), "kubectl-create").await?,
+                Step::Patch(patch) => {
+                    let merge = self.body(&patch.merge.clone().into(), Nulls::Sent);
+                    self.lease.api().patch(at, Patch::Merge, &merge, "kubectl-patch").await?
+                }
+                // A plain client has no state to forget, import or upgrade.
+                _ => continue,
+            };
+            match answer {
+                Ok(live) => self.lease.created(at.clone(), live["metadata"]["uid"].as_str().unwrap_or_default()),
+                Err(refusal) => return Ok(Some(refusal)),
+            }
+        }
+        Ok(None)
+    }
+
+    fn body(&self, object: &Value, nulls: Nulls) -> Value {
+        let object = namespace::fill_value(object, &self.lease.namespace);
+        if nulls == Nulls::Sent { object } else { json::without_nulls(&object) }
+    }
+}

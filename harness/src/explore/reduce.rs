@@ -1,0 +1,109 @@
+//! From the groups of failing cases to findings that are small and confirmed.
+
+use std::{cell::RefCell, collections::HashMap};
+
+use futures::future::try_join_all;
+
+use super::{
+    bench::Bench,
+    case::Case,
+    files::Folder,
+    finding::{self, Finding},
+    shrink::{Judge, Shrinker},
+    subject::Subject,
+    symptom::Symptom,
+};
+use crate::{
+    check::Failure,
+    error::{Error, Result},
+    runner::{Ending, Mode},
+    terminal,
+};
+
+struct Trial<'a> {
+    bench: &'a Bench<'a>,
+    subject: &'a Subject,
+    symptom: Symptom,
+    failures: RefCell<HashMap<Case, Failure>>,
+}
+
+impl Judge for &Trial<'_> {
+    async fn is_valid(&self, case: &Case) -> Result<bool> {
+        Ok(self.bench.refusal(self.subject, case).await?.is_none())
+    }
+
+    async fn fails_alike(&self, case: &Case) -> Result<bool> {
+        let outcome = self.bench.run(self.subject, case, self.bench.runner.options.mode).await?;
+        let alike = outcome.failure().filter(|failure| Symptom::of(failure, case.kind()) == self.symptom);
+        self.failures.borrow_mut().extend(alike.map(|failure| (case.clone(), failure.clone())));
+        Ok(alike.is_some())
+    }
+}
+
+/// Shrinks each finding with at most `runs` runs of the provider, and confirms it. A file stands for each at every
+/// moment. Returns the messages of those that a fresh provider did not repeat, which are taken out.
+pub async fn reduce(bench: &Bench<'_>, findings: &mut Vec<Finding>, runs: usize, out: &Folder) -> Result<Vec<String>> {
+    let progress = terminal::progress(2 * findings.len());
+    progress.set_message("shrinking");
+    let shrinking = findings.iter_mut().map(|finding| async {
+        let first = finding.case.clone();
+        shrink(bench, finding, runs, out).await.inspect(|()| progress.inc(1)).map(|()| first)
+    });
+    let firsts = try_join_all(shrinking).await?;
+
+    progress.set_message("confirming with a fresh provider");
+    let mut by_subject: HashMap<usize, Vec<_>> = HashMap::new();
+    for (finding, first) in findings.iter_mut().zip(firsts) {
+        by_subject.entry(finding.subject).or_default().push((finding, first));
+    }
+    // Two copies of one object may want the same node port, and the loser would be blamed. So they take turns.
+    let confirming = by_subject.into_values().map(|own| async {
+        for (finding, first) in own {
+            confirm(bench, finding, first, out).await?;
+            progress.inc(1);
+        }
+        Ok::<_, Error>(())
+    });
+    try_join_all(confirming).await?;
+
+    let mut unconfirmed = Vec::new();
+    for mut finding in std::mem::take(findings) {
+        if finding.confirmed {
+            // Two silent faults may have shrunk to the same path.
+            finding::file_under(findings, finding, bench, out)?;
+        } else {
+            finding.discard()?;
+            unconfirmed.push(finding.failure.message);
+        }
+    }
+    Ok(unconfirmed)
+}
+
+async fn shrink(bench: &Bench<'_>, finding: &mut Finding, runs: usize, out: &Folder) -> Result<()> {
+    let failures = RefCell::new([(finding.case.clone(), finding.failure.clone())].into());
+    let trial = Trial { bench, subject: &bench.subjects[finding.subject], symptom: finding.symptom(), failures };
+    let mut shrinker = Shrinker::new(&trial, finding.case.clone(), runs);
+    shrinker.path().await?;
+    shrinker.objects().await?;
+    finding.failure = trial.failures.borrow()[&shrinker.best].clone();
+    (finding.case, finding.shrunk) = (shrinker.best, !shrinker.cut_short);
+    finding.save(bench, out)
+}
+
+/// Falls back on the case as it was before shrinking.
+async fn confirm(bench: &Bench<'_>, finding: &mut Finding, first: Case, out: &Folder) -> Result<()> {
+    let mut cases = vec![finding.case.clone(), first];
+    cases.dedup();
+    for case in cases {
+        match bench.run(&bench.subjects[finding.subject], &case, Mode::Fresh).await?.ending {
+            Ending::Failed(failure) if failure.check == finding.failure.check => {
+                finding.shrunk &= case == finding.case;
+                (finding.case, finding.failure, finding.confirmed) = (case, failure, true);
+                return finding.save(bench, out);
+            }
+            Ending::Error(cause) => return Err(Error::Environment(format!("cannot confirm a finding: {cause}"))),
+            _ => {}
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,65 @@
+//! How a case failed, with the names and values taken out, so that repeats of one fault look the same.
+
+use std::{collections::BTreeSet, sync::LazyLock};
+
+use regex::Regex;
+
+use super::case::{Case, Lifecycle};
+use crate::{check::Failure, scenario::Check};
+
+/// What stands for a name or a value, in the order in which they are taken out.
+static PARTICULARS: LazyLock<[Regex; 6]> = LazyLock::new(|| {
+    [
+        r#""(?:[^"\\]|\\.)*""#,
+        // A value as our `live` check prints it.
+        r"(?:\{\}|\[\]|\btrue\b|\bfalse\b)",
+        // The innermost brackets, with the constructor or the path in front of them.
+        r"[\w.]+\([^()]*\)|[\w.]*\{[^{}]*\}|[\w.]*\[[^\[\]\s]*\]",
+        r"[\w/-]*(?:\.[\w/-]+)+",
+        r"\b\d\w*",
+        r"[\w-]*_[\w-]*(?:,? ?_)*",
+    ]
+    .map(|pattern| Regex::new(pattern).expect("valid"))
+});
+static CLAUSE_END: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"[:,.;](?:\s|$)|[\n\[\]]").expect("valid"));
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub struct Symptom {
+    pub check: Check,
+    /// A set, since errors and their causes come in varying order and number.
+    clauses: BTreeSet<String>,
+}
+
+impl Symptom {
+    pub fn of(failure: &Failure, kind: &str) -> Self {
+        let mut text = failure.message.clone();
+        for particular in PARTICULARS.iter() {
+            while let Some(next) = Some(particular.replace_all(&text, "_")).filter(|next| *next != text) {
+                text = next.into_owned();
+            }
+        }
+        let is_general = |word: &&str| *word != "_" && !word.eq_ignore_ascii_case(kind);
+        let clause = |clause: &str| clause.split_whitespace().filter(is_general).collect::<Vec<_>>().join(" ");
+        // A single word is a field's name more often than not.
+        let clauses = CLAUSE_END.split(&text).map(clause).filter(|clause| clause.contains(' ')).collect();
+        Self { check: failure.check, clauses }
+    }
+
+    /// Whether the engine exits 0, so that only the harness sees the fault.
+    pub fn is_silent(&self) -> bool {
+        matches!(self.check, Check::Live | Check::InPlace)
+            || self.clauses.iter().any(|it| it.starts_with("the next plan"))
+    }
+
+    /// The group of a case that fails so. With no error to tell silent faults apart, the path has to.
+    pub fn group(&self, case: &Case) -> Group {
+        let path = match case.path {
+            Lifecycle::ImportBlock | Lifecycle::Adopt => Lifecycle::ImportCommand,
+            other => other,
+        };
+        Group(self.clone(), self.is_silent().then_some(path))
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub struct Group(Symptom, Option<Lifecycle>);
