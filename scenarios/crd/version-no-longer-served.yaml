@@ -23,4 +23,6 @@ known_bugs:
     version: ">=2.6.0"
     step: replan
     check: succeeds
-    message: cannot select exact GV from REST mapper
+    message:
+      - cannot select exact GV from REST mapper
+      - 'no matches for kind "Pump" in version "lab.test/v1beta1"'

@@ -46,7 +46,7 @@ steps:
                 - {name: right, env: [{name: MODE, value: quiet}]}
 known_bugs:
   - provider: hashicorp/kubernetes
-    version: ">=3.1.0"
+    version: ">=2.15.0"
     step: set
     check: converges
     message: kubernetes_env.mode

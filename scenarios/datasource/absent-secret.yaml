@@ -16,3 +16,9 @@ hcl: |
 steps:
   - apply: {name: read}
   - assert: {outputs: {absent: true}}
+known_bugs:
+  - provider: hashicorp/kubernetes
+    version: "2.25.0..2.28.1"
+    step: read
+    check: succeeds
+    message: 'secrets "nowhere" not found'

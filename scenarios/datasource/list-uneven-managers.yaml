@@ -23,3 +23,9 @@ steps:
       manager: agent
   - apply: {name: read}
   - assert: {outputs: {names: [first, second, third]}}
+known_bugs:
+  - provider: hashicorp/kubernetes
+    version: "2.19.0"
+    step: read
+    check: succeeds
+    message: incompatible tuple types

@@ -18,7 +18,7 @@ steps:
   - assert: {object: settings, has: {metadata: {annotations: {beat: "2"}}}}
 known_bugs:
   - provider: hashicorp/kubernetes
-    version: ">=3.1.0"
+    version: ">=2.6.0"
     step: change
     check: succeeds
     message: .metadata.annotations.beat

@@ -12,7 +12,7 @@ steps:
   - apply: {name: retry}
 known_bugs:
   - provider: hashicorp/kubernetes
-    version: ">=3.1.0"
+    version: ">=2.6.0"
     step: retry
     check: succeeds
     message: Cannot create resource that already exists

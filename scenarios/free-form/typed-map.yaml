@@ -18,7 +18,7 @@ steps:
       has: {spec: {settings: {mode: slow}}}
 known_bugs:
   - provider: hashicorp/kubernetes
-    version: ">=3.1.0"
+    version: ">=2.6.0"
     step: create
     check: succeeds
     message: wrong final value type

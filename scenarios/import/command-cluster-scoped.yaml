@@ -11,3 +11,9 @@ steps:
   - create: role
   - import: {name: import, resource: role}
   - plan: {name: adopt, expect: [update, no-op]}
+known_bugs:
+  - provider: hashicorp/kubernetes
+    version: "2.5.0"
+    step: import
+    check: succeeds
+    message: 'required attribute "computed_fields" not set'

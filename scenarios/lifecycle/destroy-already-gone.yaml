@@ -14,3 +14,9 @@ steps:
   - plan: {destroy: true, expect: delete}
   - delete: settings
   - apply: {name: remove, saved: true}
+known_bugs:
+  - provider: hashicorp/kubernetes
+    version: "2.6.0"
+    step: remove
+    check: succeeds
+    message: 'configmaps "settings" not found'

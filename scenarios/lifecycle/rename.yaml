@@ -12,3 +12,9 @@ steps:
       settings: [{op: replace, path: /metadata/name, value: options}]
   - apply: {name: rename, expect: replace}
   - assert: {object: {apiVersion: v1, kind: ConfigMap, name: settings}, absent: true}
+known_bugs:
+  - provider: hashicorp/kubernetes
+    version: "2.6.0"
+    step: rename
+    check: expectation
+    message: manifest.metadata.name

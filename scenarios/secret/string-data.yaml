@@ -13,7 +13,7 @@ steps:
   - apply: {name: create, expect: create}
 known_bugs:
   - provider: hashicorp/kubernetes
-    version: ">=3.1.0"
+    version: ">=2.6.0"
     step: create
     check: succeeds
     message: .object.stringData

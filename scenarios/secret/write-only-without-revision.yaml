@@ -18,7 +18,7 @@ steps:
       has: {data: {word: Zmlyc3Q=}}
 known_bugs:
   - provider: hashicorp/kubernetes
-    version: ">=3.1.0"
+    version: ">=2.36.0"
     step: written
     check: expectation
     message: data.word

@@ -17,3 +17,9 @@ manifests:
 steps:
   - apply: {name: create, expect: create}
   - assert: {object: service, has: {spec: {ports: [{targetPort: 7001}, {targetPort: admin}]}}}
+known_bugs:
+  - provider: hashicorp/kubernetes
+    version: "2.6.0"
+    step: create
+    check: succeeds
+    message: lists must only contain one type of element

@@ -14,3 +14,9 @@ hcl: |
   }
 steps:
   - apply: {name: create, expect: create}
+known_bugs:
+  - provider: hashicorp/kubernetes
+    version: "2.7.0"
+    step: create
+    check: succeeds
+    message: Waiting for default secret

@@ -16,3 +16,8 @@ known_bugs:
     step: create
     check: succeeds
     message: 'element "drop" has vanished'
+  - provider: hashicorp/kubernetes
+    version: "2.6.0"
+    step: create
+    check: succeeds
+    message: 'panic: ElementKeyString("drop")'

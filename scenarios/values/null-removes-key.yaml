@@ -19,3 +19,8 @@ known_bugs:
     step: change
     check: live
     message: spec.rows[0].tags.drop
+  - provider: hashicorp/kubernetes
+    version: "2.6.0"
+    step: change
+    check: succeeds
+    message: 'panic: ElementKeyString("drop")'

@@ -29,3 +29,9 @@ steps:
             object: {apiVersion: lab.test/v1, kind: Oven, name: main}
             status: true
             merge: {status: {conditions: [{type: Done, status: "True"}]}}
+known_bugs:
+  - provider: hashicorp/kubernetes
+    version: "2.12.0"
+    step: create
+    check: succeeds
+    message: 'interface {} is nil, not map[string]interface {}'

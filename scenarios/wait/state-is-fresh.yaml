@@ -25,3 +25,8 @@ steps:
       name: fresh
       state: kubernetes_manifest.main
       has: {object: {metadata: {annotations: {ticket: "42"}}}}
+known_bugs:
+  - provider: hashicorp/kubernetes
+    version: "2.6.0"
+    step: fresh
+    check: expectation
