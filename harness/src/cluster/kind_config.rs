@@ -9,12 +9,19 @@ use crate::{
     yaml,
 };
 
+/// One node has nobody to elect, and on a busy machine a leader that renews its lease late exits.
+const NO_ELECTIONS: &str = r#"kind: ClusterConfiguration
+controllerManager: {extraArgs: {leader-elect: "false"}}
+scheduler: {extraArgs: {leader-elect: "false"}}
+"#;
+
 pub struct KindConfig(Value);
 
 impl KindConfig {
     pub fn read(options: &Options) -> Result<Self> {
         let Some(path) = &options.kind_config else {
-            return Ok(Self(json!({"apiVersion": "kind.x-k8s.io/v1alpha4", "kind": "Cluster"})));
+            let config = json!({"apiVersion": "kind.x-k8s.io/v1alpha4", "kind": "Cluster", "kubeadmConfigPatches": [NO_ELECTIONS]});
+            return Ok(Self(config));
         };
         let config = yaml::document(&yaml::read(path)?).and_then(|node| node.to_json());
         let config = config.map_err(|problem| problem.in_file(path))?;

@@ -154,6 +154,7 @@ fn what_the_harness_did_not_create_is_refused_by_name() {
         ("patch", "[{patch: {object: settings, merge: {data: {colour: blue}}}}]"),
         ("apply", "[{import: settings}, apply]"),
         ("destroy", "[{import: settings}]"),
+        ("create", "[apply]"),
     ];
     for (id, steps) in attempts {
         project.scenario(&format!("foreign/{id}"), &format!("{precious}steps: {steps}"));
@@ -183,4 +184,26 @@ fn credentials_may_come_from_a_plugin_and_must_allow_namespaces() {
     run(json!({"token": "wrong"})).exits(3).says("does not accept the credentials");
     kept.kubectl("create serviceaccount guest");
     run(json!({"token": kept.kubectl("create token guest")})).exits(3).says("may not create namespaces");
+
+    // With these rights the run begins, and the provider is the first to be refused.
+    kept.kubectl("create clusterrole spaces --verb get,create,delete --resource namespaces");
+    kept.kubectl("create clusterrole reader --verb get,list --resource '*.*'");
+    for role in ["spaces", "reader"] {
+        kept.kubectl(&format!("create clusterrolebinding {role} --clusterrole {role} --serviceaccount default:guest"));
+    }
+    run(json!({"token": kept.kubectl("create token guest")})).exits(3).says("the cluster's own rules refused");
+}
+
+#[test]
+fn kubebuilder_assets_supplies_the_local_cluster() {
+    let project = project();
+    std::fs::create_dir(project.path("assets")).unwrap();
+    for (package, program) in [("etcd@3.4.16", "etcd"), ("kubernetes-server@1.31.4", "kube-apiserver")] {
+        let binary = project.package(package).join("bin").join(program);
+        std::os::unix::fs::symlink(binary, project.path("assets").join(program)).unwrap();
+    }
+    let (_, results) = project.run_with("", |command| {
+        command.env("KUBEBUILDER_ASSETS", "assets");
+    });
+    assert_eq!(results.is("plain", "pass")["kubernetes"], "1.31.4");
 }

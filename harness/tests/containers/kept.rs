@@ -78,7 +78,7 @@ impl Kept {
 
     /// Types the command that the run printed.
     pub fn remove(&self) {
-        let command = self.said.text.lines().find(|line| line.contains("rm -r")).expect("a command that ends it");
+        let command = self.said.text.lines().find(|line| line.contains("rm -rf")).expect("a command that ends it");
         Finished::of(Command::new("sh").args(["-ec", command])).exits(0);
     }
 }

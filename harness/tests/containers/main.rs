@@ -1,1 +1,13 @@
-//! The tests that need a container engine.
+//! The tests that need a container engine. `cargo xtask test-containers` gives them one of their own, and runs them
+//! one at a time.
+
+#[path = "../cli/support.rs"]
+mod support;
+
+mod kept;
+mod podman;
+
+mod bad_starts;
+mod clean_up;
+mod exposure;
+mod verdicts;
