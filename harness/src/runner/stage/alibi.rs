@@ -27,14 +27,14 @@ impl World<'_> {
 
     /// A provider looks before it creates, so the guard never hears of this clash.
     fn taken_name(&self, findings: &[Finding]) -> Option<String> {
-        let clashes = |name: &&String| {
-            let says_so = |text: &String| text.contains("already exists") && text.contains(*name);
-            findings.iter().flat_map(|finding| &finding.evidence).any(says_so)
-        };
-        let name = self.lease.grant.claims.names.keys().find(clashes)?;
+        let names = &self.lease.grant.claims.names;
+        let lines = findings.iter().flat_map(|finding| &finding.evidence).flat_map(|text| text.lines());
+        let clash = lines
+            .filter(|line| line.contains("already exists"))
+            .find(|line| names.keys().any(|name| line.contains(name)))?;
         Some(format!(
-            "the scenario creates an object that the cluster has already, called {name} or in that namespace; run it \
-             on another kind of cluster"
+            "the cluster already has an object that the scenario creates ({}); run it on another kind of cluster",
+            clash.trim()
         ))
     }
 }
