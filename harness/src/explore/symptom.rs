@@ -63,3 +63,39 @@ impl Symptom {
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Group(Symptom, Option<Lifecycle>);
+
+#[cfg(test)]
+mod tests {
+    use rstest::rstest;
+
+    use super::*;
+
+    fn symptom(message: &str, kind: &str) -> Symptom {
+        Symptom::of(&Failure { step: None, check: Check::Succeeds, message: message.into(), evidence: vec![] }, kind)
+    }
+
+    #[rstest]
+    #[case(
+        r#"Pod.apps "a" is invalid: spec.env[0].valueFrom: Invalid value: "": may not be specified"#,
+        r#"Job.batch "b" is invalid: [env[1].x: Invalid value: 2: may not be specified, y: Invalid value: "c": may not be specified]"#
+    )]
+    #[case(
+        r#"new value: .object.env: was cty.ListValEmpty(cty.Object(map[string]cty.Type{"a":cty.String})), but now null."#,
+        r#"new value: .object.data["a b"]: was cty.StringVal("(x"), but now null."#
+    )]
+    #[case(
+        r#"pod: spec.a is "x", but a plain client would not have it"#,
+        r#"job: rules[0].b is true, but a plain client would not have it"#
+    )]
+    fn names_and_values_make_no_difference(#[case] of_a_pod: &str, #[case] of_a_job: &str) {
+        assert_eq!(symptom(of_a_pod, "Pod"), symptom(of_a_job, "Job"));
+    }
+
+    #[rstest]
+    #[case(r#".a: was cty.StringVal(""), but now null."#, r#".a: was null, but now cty.StringVal("")."#)]
+    #[case("a.b is 1, but a plain client would not have it", "a.b is missing; a plain client would make it 1")]
+    #[case("spec.a: Invalid value: 1: must be odd", "spec.a: Invalid value: 1: must be even")]
+    fn other_words_do(#[case] one: &str, #[case] other: &str) {
+        assert_ne!(symptom(one, "Pod"), symptom(other, "Pod"));
+    }
+}

@@ -1,1 +1,98 @@
-//! explore.
+//! `tfconform explore`, with the real provider, engine and API server.
+
+use std::{
+    fs,
+    io::{BufRead, BufReader, Read},
+    process::Stdio,
+};
+
+use nix::{
+    sys::signal::{Signal, kill},
+    unistd::Pid,
+};
+use rstest::rstest;
+use serde_json::{Value, json};
+
+use crate::support::{Project, REPOSITORY};
+
+const CONFIG_MAP: &str = "{apiVersion: v1, kind: ConfigMap, metadata: {name: settings}, data: {colour: green}}\n";
+
+/// The seed's first case on this manifest swaps the two rules after an import, so that each `uri` switches its `oneOf`.
+fn istio(project: &Project) -> &'static str {
+    for (from, to) in [("examples/manifests", "route.yaml"), ("crds/istio", "crd.yaml")] {
+        project.write(to, fs::read(format!("{REPOSITORY}/{from}/virtualservice.yaml")).unwrap());
+    }
+    "explore route.yaml --crd crd.yaml --seed 1 --jobs 1 --out found --json explore.json"
+}
+
+#[test]
+fn a_finding_is_shrunk_and_confirmed_and_runs_from_anywhere() {
+    let project = Project::new();
+    project.tfconform(&format!("{} --cases 1", istio(&project))).exits(1).says("1 finding");
+    let report = project.json("explore.json");
+    let [finding] = report["findings"].as_array().unwrap().as_slice() else { panic!("{report:#}") };
+    assert_eq!((&finding["shrunk"], &finding["confirmed"]), (&json!(true), &json!(true)));
+    let text = project.read(finding["file"].as_str().unwrap());
+    assert!(text.contains("uri:") && !text.contains("hosts") && !text.contains("destination"), "{text}");
+
+    let elsewhere = Project::new();
+    fs::rename(project.path("found"), elsewhere.path("moved")).unwrap();
+    let (finished, results) = elsewhere.run("moved");
+    finished.exits(1).says("must validate one and only one schema");
+    assert_eq!((results.0.len(), &results.0[0]["step"]), (1, &finding["step"]));
+}
+
+#[test]
+fn an_interrupt_keeps_the_findings_so_far() {
+    let project = Project::new();
+    let mut child = project.command(istio(&project)).stdout(Stdio::piped()).spawn().unwrap();
+    let mut output = BufReader::new(child.stdout.take().unwrap());
+    assert!(output.by_ref().lines().any(|line| line.unwrap().contains(" fail ")));
+    kill(Pid::from_raw(child.id().try_into().unwrap()), Signal::SIGINT).unwrap();
+    let rest = std::io::read_to_string(output).unwrap();
+    assert_eq!(child.wait().unwrap().code(), Some(130), "{rest}");
+
+    let report = project.json("explore.json");
+    assert_eq!((&report["interrupted"], &report["findings"][0]["confirmed"]), (&json!(true), &json!(false)));
+    assert!(project.read(report["findings"][0]["file"].as_str().unwrap()).contains("Not yet confirmed"));
+    project.tfconform("lint found").exits(0);
+    assert_eq!(fs::read_dir(project.temporary()).unwrap().flat_map(|entry| walk(&entry.unwrap().path())).count(), 0);
+}
+
+fn walk(folder: &std::path::Path) -> Vec<walkdir::DirEntry> {
+    walkdir::WalkDir::new(folder).into_iter().flatten().filter(|entry| entry.file_type().is_file()).collect()
+}
+
+#[test]
+fn what_the_server_refuses_to_any_client_is_neither_run_nor_counted() {
+    let project = Project::new();
+    // All that a binding's `roleRef` holds is immutable. It is cluster-scoped, and the second object is invalid.
+    let binding = "{apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRoleBinding, metadata: {name: readers}, \
+                   roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: view}}";
+    project.write("all.yaml", format!("{binding}\n---\n{}", CONFIG_MAP.replace("colour", "not a key")));
+    let command = "explore all.yaml --provider alekc/kubectl --cases 3 --seed 1 --out found --json explore.json";
+    project.tfconform(command).exits(0).says("ConfigMap settings is refused by the server as it stands");
+    let report = project.json("explore.json");
+    let verdicts: Vec<&Value> = report["cases"].as_array().unwrap().iter().map(|case| &case["verdict"]).collect();
+    assert_eq!(verdicts, ["pass"; 3]);
+    assert!(report["settings"][0]["dropped"].as_u64().unwrap() > 0, "{report:#}");
+    assert_eq!(fs::read_dir(project.path("found")).unwrap().count(), 0);
+}
+
+#[rstest]
+#[case::no_object("", "", "there is nothing to explore")]
+#[case::no_name("{apiVersion: v1, kind: Pod, metadata: {generateName: a-}}", "", "a Pod has no metadata.name")]
+#[case::no_crd("{apiVersion: example.com/v1, kind: Widget, metadata: {name: a}}", "", "name its CRD with --crd")]
+#[case::webhook(
+    "{apiVersion: admissionregistration.k8s.io/v1, kind: ValidatingWebhookConfiguration, metadata: {name: a}}",
+    "",
+    "would change how the server treats the other cases"
+)]
+#[case::no_manifest_resource(CONFIG_MAP, "--provider hashicorp/helm", "has no resource that takes a manifest")]
+#[case::not_older(CONFIG_MAP, "--upgrade-from 3.1.0", "is not older than")]
+#[case::no_time(CONFIG_MAP, "--time 0s", "no case was judged")]
+fn what_cannot_be_explored_is_bad_usage(#[case] manifest: &str, #[case] flags: &str, #[case] message: &str) {
+    let project = Project::new();
+    project.write("objects.yaml", manifest);
+    project.tfconform(&format!("explore objects.yaml --out found {flags}")).exits(2).says(message);
+}
