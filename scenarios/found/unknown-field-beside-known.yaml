@@ -1,0 +1,17 @@
+description: A record that keeps unknown fields can have one beside the fields that its schema names.
+tags: [found, free-form]
+crds: [found/gadget.yaml]
+manifests:
+  gadget:
+    apiVersion: example.com/v1
+    kind: Gadget
+    metadata: {name: shop}
+    spec: {plugin: {name: cache, size: 2}}
+steps:
+  - apply: {name: create}
+known_bugs:
+  - provider: hashicorp/kubernetes
+    version: ">=2.24.0"
+    step: create
+    check: succeeds
+    message: Manifest configuration incompatible with resource schema
