@@ -1,6 +1,9 @@
 //! One request's way through the recorder.
 
-use std::sync::Arc;
+use std::{
+    sync::Arc,
+    time::{Duration, Instant},
+};
 
 use bytes::Bytes;
 use http::{HeaderValue, Request, Response, StatusCode, header, request::Parts};
@@ -15,6 +18,27 @@ use crate::{error::causes, object::Refusal};
 
 /// Above the 3 MB that the API server takes, so that the refusal is the server's own.
 const LARGEST_REQUEST: usize = 16 << 20;
+
+/// A provider that gives up on a request after this long was failed by the server. Clients drop a slow discovery
+/// request in silence, and then complain of a kind that does not exist.
+const TOO_SLOW: Duration = Duration::from_secs(10);
+
+/// A request that waits for its answer. If the provider hangs up, this is dropped with `since` still set.
+struct Waiting<'a> {
+    forwarder: &'a Forwarder,
+    since: Option<Instant>,
+}
+
+impl Drop for Waiting<'_> {
+    fn drop(&mut self) {
+        if let Some(waited) = self.since.map(|since| since.elapsed()).filter(|waited| *waited > TOO_SLOW) {
+            self.forwarder.break_down(format!(
+                "the API server left a request unanswered for {} s; it is overloaded, so try fewer --jobs",
+                waited.as_secs()
+            ));
+        }
+    }
+}
 
 /// The connection is to be closed with no answer.
 #[derive(Debug, thiserror::Error)]
@@ -39,13 +63,17 @@ impl Forwarder {
             head.headers.remove(name);
         }
         let sent = Limited::new(body, LARGEST_REQUEST).collect().await.map_err(|_| HangUp)?.to_bytes();
-        match Exchange::of(&head) {
+        let mut waiting = Waiting { forwarder: &self, since: Some(Instant::now()) };
+        let answered = match Exchange::of(&head) {
             None => self.pass_on(head, sent).await,
             // In a task of its own, so that a write is on record even if the provider is killed before the answer.
             Some(exchange) => {
-                tokio::spawn(async move { self.record(exchange, head, sent).await }).await.map_err(|_| HangUp)?
+                let forwarder = self.clone();
+                tokio::spawn(async move { forwarder.record(exchange, head, sent).await }).await.unwrap_or(Err(HangUp))
             }
-        }
+        };
+        waiting.since = None;
+        answered
     }
 
     pub fn break_down(&self, cause: String) {

@@ -10,7 +10,7 @@ use tokio_rustls::TlsAcceptor;
 
 use super::{Log, forward::Forwarder};
 use crate::{
-    error::{Context, Result},
+    error::{Context, Error, Result},
     object::Location,
     tls::{self, Identity},
 };
@@ -22,7 +22,6 @@ pub trait Gate: Send + Sync {
 }
 
 pub struct Recorder {
-    pub port: u16,
     /// What a provider needs to reach the cluster through this recorder.
     pub kubeconfig: String,
     forwarder: Arc<Forwarder>,
@@ -63,7 +62,6 @@ impl Recorder {
             }
         };
         Ok(Self {
-            port,
             kubeconfig: identity.kubeconfig(port, &forwarder.token),
             forwarder,
             _task: JoinSet::from_iter([task]),
@@ -72,6 +70,11 @@ impl Recorder {
 
     pub fn token(&self) -> &str {
         &self.forwarder.token
+    }
+
+    /// An error if the provider was failed by us or by the way to the server.
+    pub fn health(&self) -> Result<()> {
+        self.log().borrow().broken.clone().map_or(Ok(()), |cause| Err(Error::Environment(cause)))
     }
 
     /// The log, to borrow, to wait on, or to arm faults in.

@@ -180,6 +180,7 @@ impl Run<'_> {
     /// A failure stands only if the cluster is well and the provider under test was the one at work.
     async fn attribute(&mut self, check: Check, findings: Vec<Finding>) -> Result<Stop> {
         self.world.api().ready().await?;
+        self.world.recorder.health()?;
         self.world.rule_out_the_cluster(self.step_began_at, &findings).await?;
         let why = self.why(check, &findings).await?;
         self.transcript.failure(check, &findings, &why);

@@ -76,14 +76,14 @@ impl Run<'_> {
             };
             (reply, fired)
         };
-        let log = world.recorder.log().borrow();
-        if log.exchanges[since..].iter().any(|write| write.wrote() && defines_kinds(&write.location)) {
+        if world.recorder.log().borrow().exchanges[since..]
+            .iter()
+            .any(|write| write.wrote() && defines_kinds(&write.location))
+        {
             self.driver.restart_provider();
         }
-        match &log.broken {
-            Some(cause) => Err(Error::Environment(cause.clone()).into()),
-            None => Ok((reply, fired)),
-        }
+        world.recorder.health()?;
+        Ok((reply, fired))
     }
 
     /// Puts what the provider has sent, and then what the engine said, into the transcript.
