@@ -53,11 +53,15 @@ const LACKING: [&str; 9] = [
     "Resource Import Not Implemented",
 ];
 
-const UNLOADABLE: [&str; 4] = [
+/// An engine wraps the cause in the words of whichever part first wanted the schema, and that varies between runs.
+const UNLOADABLE: [&str; 7] = [
     "Failed to load plugin schemas",
     "Failed to obtain provider schema",
     "Could not load plugin",
     "failed to read schema for",
+    "failed to read provider configuration schema",
+    "failed to instantiate provider",
+    "failed to retrieve schema from provider",
 ];
 
 #[derive(Debug, Clone, PartialEq)]
@@ -140,7 +144,9 @@ mod tests {
         for allowed in [Allowed::Text("Plugin"), Allowed::Text("plugin"), Allowed::Anything] {
             assert_eq!(of(&crashed, allowed), Blame::Provider);
             assert_eq!(of(&hung, allowed), Blame::Provider);
-            assert!(matches!(of(&reply("Failed to load plugin schemas", ""), allowed), Blame::Lacking(_)));
+            for summary in ["Failed to load plugin schemas", "failed to read provider configuration schema: plugin"] {
+                assert!(matches!(of(&reply(summary, ""), allowed), Blame::Lacking(_)));
+            }
         }
     }
 
