@@ -77,6 +77,7 @@ absent() { local found && found=$(file "$1" | k get -f - -o name --ignore-not-fo
 # field FILE JSONPATH VALUE: the live object has this value there. An empty value means none.
 field() {
   local found
-  found=$(file "$1" | k get -f - -o "jsonpath=$2" 2>/dev/null) || found=
+  # kubectl makes a list of whatever it reads from a pipe, and fails on an index past a list's end.
+  found=$(file "$1" | k get -f - -o "jsonpath={.items[0]$2}" 2>/dev/null) || found=
   [ "$found" = "$3" ] || { echo "$2 is '$found'" >&2 && return 1; }
 }

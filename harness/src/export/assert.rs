@@ -80,5 +80,5 @@ fn json_path(path: &FieldPath) -> String {
         Segment::Index(index) => format!("[{index}]"),
         Segment::Key(key) => format!(".{}", key.chars().map(escaped).collect::<String>()),
     };
-    format!("{{{}}}", path.0.iter().map(segment).collect::<String>())
+    path.0.iter().map(segment).collect()
 }
