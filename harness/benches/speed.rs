@@ -31,7 +31,7 @@ struct Args {
     /// Only the workload with this name: founding or deployment
     #[arg(long)]
     only: Option<String>,
-    /// Also run the harness with ten times the runs
+    /// Also try ten times the input, and ten times the runs
     #[arg(long)]
     scale: bool,
     /// Cargo passes this to every benchmark.
@@ -62,6 +62,9 @@ fn main() {
         },
         Workload { name: "deployment", scenarios: vec![format!("{REPOSITORY}/harness/benches/deployment.yaml")] },
     ];
+    if args.scale {
+        reading(&project);
+    }
     let cluster = KeptCluster::start();
     println!("{} cores; rounds: {}", std::thread::available_parallelism().unwrap(), args.rounds);
     for workload in workloads.iter().filter(|workload| args.only.as_deref().is_none_or(|only| only == workload.name)) {
@@ -121,6 +124,24 @@ fn compare(workload: &Workload, project: &Project, cluster: &KeptCluster, rounds
     ratios.sort_by(f64::total_cmp);
     let median = f64::midpoint(ratios[(rounds - 1) / 2], ratios[rounds / 2]);
     println!("  ratio {median:.2} (from {:.2} to {:.2})", ratios[0], ratios[rounds - 1]);
+}
+
+/// Lints a scenario of about 1 MB, which is what the largest real CRDs have, and one of ten times that.
+fn reading(project: &Project) {
+    let [once, tenfold] = [20_000, 200_000].map(|keys| {
+        let data: String =
+            (0..keys).map(|key| format!("      key-{key}: a value of some thirty characters\n")).collect();
+        let manifest = format!(
+            "  large:\n    apiVersion: v1\n    kind: ConfigMap\n    metadata: {{name: large}}\n    data:\n{data}"
+        );
+        project.write("large.yaml", format!("description: Large.\nsteps: [apply]\nmanifests:\n{manifest}"));
+        timed(|| usage::follow(project.command("lint large.yaml").stdout(Stdio::null()).spawn().unwrap()).memory)
+    });
+    println!(
+        "ten times the input: {:.1} times the time, {:.1} times the memory",
+        tenfold.0 / once.0,
+        tenfold.1 / once.1
+    );
 }
 
 fn timed<T>(work: impl FnOnce() -> T) -> (f64, T) {

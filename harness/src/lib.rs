@@ -1,5 +1,4 @@
 //! A conformance harness for Terraform and OpenTofu providers that manage Kubernetes.
-#![allow(dead_code, unused_imports)]
 
 mod bisect;
 mod check;
@@ -22,6 +21,8 @@ mod report;
 mod runner;
 mod scenario;
 mod scratch;
+#[cfg(test)]
+mod suite_tests;
 mod sweep;
 mod terminal;
 mod tls;

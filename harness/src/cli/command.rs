@@ -70,7 +70,10 @@ impl Command {
 pub fn main() -> ExitCode {
     let command = Command::parse();
     tls::install();
-    let runtime = tokio::runtime::Runtime::new().context("cannot start the runtime");
+    // The cores are for our children. More workers than this would mostly wake each other up.
+    let workers = std::thread::available_parallelism().map_or(1, |cores| cores.get().div_ceil(8));
+    let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(workers).enable_all().build();
+    let runtime = runtime.context("cannot start the runtime");
     let exit = runtime
         .and_then(|runtime| {
             let result = runtime.block_on(command.run());

@@ -17,3 +17,5 @@ mod setting;
 mod sweep;
 
 pub use command::main;
+#[cfg(test)]
+pub use setting::Setting;

@@ -61,7 +61,10 @@ impl Draft {
     fn read(files: &[PathBuf]) -> Result<Self> {
         let mut draft = Self::default();
         for file in files {
-            if file.extension().is_some_and(|extension| extension == "tf" || extension == "tofu") {
+            if file
+                .extension()
+                .is_some_and(|extension| ["tf", "tofu"].iter().any(|known| extension.eq_ignore_ascii_case(known)))
+            {
                 draft.add_hcl(file)?;
             } else {
                 yaml::objects(file)?.into_iter().try_for_each(|object| draft.add_object(object, file))?;

@@ -109,10 +109,12 @@ pub async fn run(args: Args) -> Result<Exit> {
         shard,
         ..Report::new(records.into_values().collect())
     };
-    let mut kept = finished.transpose()?.unwrap_or_default();
-    console::summary(&report, began.elapsed());
-    kept.extend(stopped.iter().flatten().cloned());
-    console::kept(kept);
+    let finished = finished.unwrap_or(Ok(Vec::new()));
+    if finished.is_ok() {
+        console::summary(&report, began.elapsed());
+    }
+    console::kept(finished.iter().chain(&stopped).flatten().cloned().collect());
+    finished?;
     let failures = [args.outputs.write(&report).err(), stopped.err()];
     let exits = failures.into_iter().flatten().inspect(|error| terminal::error(error)).map(|error| error.exit());
     Ok(exits.fold(report.exit(), Exit::max))

@@ -2,7 +2,19 @@
 
 mod support;
 
+mod architecture;
 mod bisect;
+mod checks;
+mod downloads;
+mod export;
+mod faults;
+mod fresh;
+mod input;
+mod isolation;
+mod snapshots;
+mod steps;
+mod verdicts;
+
 mod compatibility;
 mod existing;
 mod explore;
@@ -11,6 +23,7 @@ mod matrix;
 mod new;
 mod registry;
 mod reports;
+mod stored;
 mod sweep;
 mod tutorial;
 mod workflow;

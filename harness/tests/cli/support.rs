@@ -101,6 +101,36 @@ impl Project {
         self.tfconform(&format!("cache fetch {package}")).exits(0).stdout.trim().into()
     }
 
+    /// The user's cache, with all that a run on the defaults needs.
+    pub fn warm_cache(&self) -> PathBuf {
+        let packages =
+            ["etcd@3.4.16", "kubernetes-server@1.34.3", "opentofu@1.11.5", "terraform-provider-kubernetes@3.1.0"];
+        packages.map(|package| self.package(package))[0].ancestors().nth(3).unwrap().to_owned()
+    }
+
+    /// The ids and names of the live processes that this project's harnesses are, or started: each has a variable
+    /// that names the project's `TMPDIR`.
+    pub fn processes(&self) -> Vec<(u32, String)> {
+        let ours = |folder: PathBuf| {
+            let environment = String::from_utf8_lossy(&fs::read(folder.join("environ")).ok()?).into_owned();
+            let name = fs::read_to_string(folder.join("comm")).ok()?.trim().to_owned();
+            environment
+                .contains(self.temporary().to_str()?)
+                .then_some((folder.file_name()?.to_str()?.parse().ok()?, name))
+        };
+        fs::read_dir("/proc").unwrap().flatten().filter_map(|entry| ours(entry.path())).collect()
+    }
+
+    /// Waits for something that is sure to happen. The limit only keeps a broken test from hanging.
+    #[track_caller]
+    pub fn until(&self, what: &str, holds: impl Fn() -> bool) {
+        let began = std::time::Instant::now();
+        while !holds() {
+            assert!(began.elapsed().as_secs() < 300, "never happened: {what}; processes: {:?}", self.processes());
+            std::thread::sleep(std::time::Duration::from_millis(50));
+        }
+    }
+
     /// The binary of a release of hashicorp/kubernetes.
     pub fn provider(&self, version: &str) -> PathBuf {
         let files = walkdir::WalkDir::new(self.package(&format!("terraform-provider-kubernetes@{version}")));
@@ -170,6 +200,19 @@ impl Results {
     }
 }
 
+/// The working folder that `--keep` left for a result.
+pub fn kept_folder(result: &Value) -> PathBuf {
+    shlex::split(result["notes"][0].as_str().unwrap()).unwrap()[2].clone().into()
+}
+
+/// The body of a scenario whose apply makes the file `applying` in the project, and waits until that is removed.
+pub fn waits_in_apply(project: &Project) -> String {
+    let wait = format!("touch '{0}'; while [ -e '{0}' ]; do sleep 0.1; done", project.path("applying").display());
+    format!(
+        "{CONFIG_MAP}hcl: |\n  resource \"terraform_data\" \"wait\" {{\n    provisioner \"local-exec\" {{ command = \"{wait}\" }}\n  }}\nsteps: [apply]"
+    )
+}
+
 /// A local cluster that `--keep` has left. It ends with its project's `TMPDIR`.
 pub struct KeptCluster {
     pub project: Project,
@@ -183,8 +226,7 @@ impl KeptCluster {
         let project = Project::new();
         project.scenario("kept", &format!("{CONFIG_MAP}skip_checks: [destroys]\nsteps: [apply]"));
         let (finished, results) = project.run("--keep");
-        let note = results.is("kept", "pass")["notes"][0].as_str().unwrap();
-        let folder = shlex::split(note).unwrap()[2].clone().into();
+        let folder = kept_folder(results.is("kept", "pass"));
         Self { project, folder, finished }
     }
 
