@@ -22,7 +22,7 @@ file() { sed "s/$placeholder/$namespace/g" "$here/$1"; }
 stage() {
   find . -type f ! -name 'terraform.*' ! -name '*.tfplan' ! -name release_override.tf ! -path './.terraform*' -delete
   cp -R "$here/$1/." .
-  (cd "$here/$1" && grep -rlF -- "$placeholder" . || true) | while IFS= read -r path; do file "$1/$path" >"$path"; done
+  while IFS= read -r path; do file "$1/$path" >"$path"; done < <(cd "$here/$1" && grep -rlF -- "$placeholder" .)
 }
 
 # release VERSION BINARY: goes on with the binary if there is one, and else with that release from the registry.

@@ -14,6 +14,9 @@ use crate::{
     process,
 };
 
+/// How an engine exits after a panic of its own.
+const PANIC_CODE: i32 = 11;
+
 /// What the harness asks of an engine.
 #[derive(Debug, Clone, Copy)]
 pub enum Command<'a> {
@@ -91,9 +94,11 @@ impl Workspace {
             Command::Import { .. } | Command::Forget { .. } => Reply::from_text(&output.stdout, &output.stderr),
             Command::Show { .. } => Reply { document: output.stdout, ..Reply::from_text("", &output.stderr) },
         };
-        // Exit code 11 is the engine's own panic.
-        let broke = output.status.signal().is_some() || output.status.code() == Some(11);
-        if broke || (!output.status.success() && reply.errors.is_empty()) {
+        let panicked = output.status.code() == Some(PANIC_CODE);
+        if let Some(reply) = panicked.then(|| Reply::from_engine_panic(&output.stderr)).flatten() {
+            return Ok(reply);
+        }
+        if panicked || output.status.signal().is_some() || (!output.status.success() && reply.errors.is_empty()) {
             let said: String = output.stderr.trim().chars().take(2000).collect();
             return Err(Error::Environment(format!(
                 "`{} {}` ended ({}) with no diagnostic: {said}",

@@ -12,6 +12,11 @@ const OVERRIDE_WARNING: &str = "Provider development overrides are in effect";
 
 static PANIC: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"(?m)(?:^|provider\S*: )((?:panic|fatal error): .*)$").expect("valid"));
+/// An engine's own panic, while it was decoding a provider's answer. OpenTofu leaves out the word "panic".
+static UNDECODABLE: LazyLock<Regex> = LazyLock::new(|| {
+    let pattern = r"(?m)^(?:panic: )?(.+)\ngoroutine \d+ \[running\](?s:.*)/internal/plugin6?\.decodeDynamicValue\(";
+    Regex::new(pattern).expect("valid")
+});
 static LOG_LINE: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"(?m)^\d{4}-\d\d-\d\dT\S+ \[[A-Z]+\].*\n(?:  .*\n)*").expect("valid"));
 static HEADLINE: LazyLock<Regex> =
@@ -45,7 +50,7 @@ impl fmt::Display for Diagnostic {
 pub struct Reply {
     pub errors: Vec<Diagnostic>,
     pub warnings: Vec<Diagnostic>,
-    /// The provider's panic line, or a word that its process ended without one.
+    /// The provider's panic line, a word that its process ended without one, or how its answer crashed the engine.
     pub crash: Option<String>,
     /// Set by the caller that cut the command off.
     pub timed_out: Option<std::time::Duration>,
@@ -92,6 +97,12 @@ impl Reply {
             }
         }
         reply
+    }
+
+    /// For an engine that panicked. That is the provider's doing only if it sent a value that fits no type.
+    pub(super) fn from_engine_panic(stderr: &str) -> Option<Self> {
+        let [cause] = UNDECODABLE.captures(stderr)?.extract().1;
+        Some(Self { crash: Some(format!("the engine panicked on the provider's answer: {cause}")), ..Self::default() })
     }
 
     fn add(&mut self, diagnostic: Option<Diagnostic>, stderr: &str) {
@@ -155,6 +166,16 @@ mod tests {
         let reply = Reply::from_text(&format!("Warning: {OVERRIDE_WARNING}\n\nAs asked.\n"), stderr);
         assert_eq!(reply.failures(), ["Cannot import: The object does not exist.", "Second"]);
         assert!(reply.warnings.is_empty());
+    }
+
+    #[test]
+    fn an_engines_panic_is_the_providers_only_while_its_answer_is_decoded() {
+        let crash = |frame| {
+            let stderr = format!("CRASH\n\npanic: bad list\ngoroutine 7 [running]:\nx/internal/{frame}(0x0)\n");
+            Reply::from_engine_panic(&stderr).and_then(|reply| reply.crash)
+        };
+        assert!(crash("plugin6.decodeDynamicValue").unwrap().ends_with("answer: bad list"));
+        assert_eq!(crash("command.Run"), None);
     }
 
     #[test]

@@ -11,7 +11,7 @@ use indexmap::IndexMap;
 
 use super::{Mode, Runner, binaries::ProviderBinary};
 use crate::{
-    engine::{Command, Engine, Reply, Workspace, panic_line},
+    engine::{Command, Diagnostic, Engine, Reply, Workspace, panic_line},
     error::{Context, Result},
     process::SYSTEM_PATH,
     provider::{Launch, Server},
@@ -152,7 +152,7 @@ impl<'a> Driver<'a> {
             return Ok(Reply { timed_out: Some(limit), ..Reply::default() });
         };
         let mut reply = reply?;
-        if let Some(server) = self.server.take_if(|_| reply.crash.is_some()) {
+        if let Some(server) = self.server.take_if(|_| reply.errors.iter().any(Diagnostic::lost_provider)) {
             reply.crash = Some(panic_line(&server.last_words().await));
         }
         if matches!(command, Command::Plan { .. }) && !reply.failed() {

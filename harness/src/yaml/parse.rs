@@ -13,7 +13,8 @@ pub const MAX_VALUES: usize = 500_000;
 
 /// The documents of a file, without the empty ones.
 pub fn documents(text: &str) -> Result<Vec<Node>, Problem> {
-    let mut builder = Builder { parser: Parser::new_from_str(text), anchors: HashMap::new(), values: 0, bytes: 0 };
+    let mut builder =
+        Builder { text, parser: Parser::new_from_str(text), anchors: HashMap::new(), values: 0, bytes: 0 };
     let mut documents = Vec::new();
     loop {
         match builder.next()? {
@@ -28,6 +29,7 @@ pub fn documents(text: &str) -> Result<Vec<Node>, Problem> {
 }
 
 struct Builder<'a> {
+    text: &'a str,
     parser: Parser<'a, StrInput<'a>>,
     anchors: HashMap<usize, Node>,
     values: usize,
@@ -38,12 +40,28 @@ fn position(marker: &Marker) -> Position {
     Position(marker.line(), marker.col() + 1)
 }
 
+/// What comes along with text from a web page, and explains a syntax error on its line or the next.
+fn pasted(text: &str, error: Position) -> Option<Problem> {
+    let mut lines = text.lines().zip(1..).take(error.0).skip(error.0.saturating_sub(2));
+    lines.find_map(|(line, number)| {
+        let is_unseen =
+            |at: &usize| line[..*at].trim_end_matches(' ').ends_with([':', '-']) || line[..*at].trim().is_empty();
+        let (at, cause) = match line.find('\u{a0}').filter(is_unseen) {
+            Some(at) => (at, "this is a no-break space; type an ordinary one"),
+            None => (line.starts_with("```").then_some(0)?, "this is a Markdown fence; remove the line"),
+        };
+        Some(Problem::new(Position(number, line[..at].chars().count() + 1), format!("not valid YAML: {cause}")))
+    })
+}
+
 impl<'a> Builder<'a> {
     fn next(&mut self) -> Result<(Event<'a>, Position), Problem> {
         match self.parser.next_event() {
             Some(Ok((event, span))) => Ok((event, position(&span.start))),
             Some(Err(error)) => {
-                Err(Problem::new(position(error.marker()), format!("not valid YAML: {}", error.info())))
+                let at = position(error.marker());
+                Err(pasted(self.text, at)
+                    .unwrap_or_else(|| Problem::new(at, format!("not valid YAML: {}", error.info()))))
             }
             None => Err(Problem::new(Position(1, 1), "not valid YAML: the file ends too early")),
         }
@@ -177,6 +195,8 @@ mod tests {
 
     #[rstest]
     #[case::duplicate("a: 1\nb: 2\na: 3".into(), "duplicate key `a`, first on line 1")]
+    #[case::no_break_space("a:\u{a0}1\nb: 2".into(), "no-break space")]
+    #[case::fence("```yaml\na: 1\n```".into(), "Markdown fence")]
     #[case::cycle("&a [*a]".into(), "its own anchor")]
     #[case::deep("[".repeat(200) + &"]".repeat(200), "limit of 100 levels")]
     #[case::laughs(laughs(), "limit of 500000 values")]

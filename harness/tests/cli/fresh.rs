@@ -37,6 +37,12 @@ fn where_a_provider_works_only_after_it_has_served_its_schema() {
 }
 
 #[test]
+fn where_the_providers_answer_crashes_the_engine() {
+    let arguments = "free-form/uneven-nested-lists --provider 2.6.0 --engine tofu --engine terraform";
+    assert_eq!(same_both_ways(&Project::new(), arguments), ["known-bug", "known-bug"]);
+}
+
+#[test]
 fn where_the_provider_crashes() {
     let project = Project::new();
     project.scenario(
