@@ -14,9 +14,11 @@ pub struct Identity {
 
 impl Identity {
     pub fn loopback() -> Result<Self> {
-        let made = rcgen::generate_simple_self_signed(["127.0.0.1".into(), "localhost".into()]);
-        let made = made.context("cannot make a certificate")?;
-        Ok(Self { certificate: made.cert.pem(), key: made.signing_key.serialize_pem() })
+        let what = "cannot make a certificate";
+        // A provider shakes hands several times a command, and rcgen's default curve, P-384, is slow on both sides.
+        let key = rcgen::KeyPair::generate_for(&rcgen::PKCS_ECDSA_P256_SHA256).context(what)?;
+        let names = rcgen::CertificateParams::new(["127.0.0.1".into(), "localhost".into()]).context(what)?;
+        Ok(Self { certificate: names.self_signed(&key).context(what)?.pem(), key: key.serialize_pem() })
     }
 
     /// A kubeconfig for the server that has this identity, on a loopback port.
@@ -51,5 +53,8 @@ pub fn install() {
 
 #[expect(deprecated, reason = "the alternative, aws-lc, adds minutes of C to a user's first build")]
 pub fn cryptography() -> rustls::crypto::CryptoProvider {
-    rustls::crypto::ring::default_provider()
+    let mut provider = rustls::crypto::ring::default_provider();
+    // The quickest exchange comes first.
+    provider.kx_groups.sort_by_key(|group| group.name() != rustls::NamedGroup::X25519);
+    provider
 }
