@@ -15,3 +15,9 @@ steps:
   - apply: {name: create, expect: create}
   - crds: [lab/crate-without-legacy.yaml]
   - plan: {name: replan, expect: no-op}
+known_bugs:
+  - provider: hashicorp/kubernetes
+    version: "2.8.0..2.12.1"
+    step: replan
+    check: succeeds
+    message: Failed to morph manifest to OAPI type

@@ -25,7 +25,7 @@ steps:
   - assert: {outputs: {names: [first, second, third]}}
 known_bugs:
   - provider: hashicorp/kubernetes
-    version: "2.19.0"
+    version: "2.19.0..2.29.0"
     step: read
     check: succeeds
     message: incompatible tuple types

@@ -19,3 +19,9 @@ hcl: |
 steps:
   - apply: {name: read}
   - assert: {name: phase, outputs: {phase: Active}}
+known_bugs:
+  - provider: hashicorp/kubernetes
+    version: "2.9.0..2.15.0"
+    step: phase
+    check: expectation
+    message: phase

@@ -11,7 +11,7 @@ steps:
   - apply: {name: create}
 known_bugs:
   - provider: hashicorp/kubernetes
-    version: ">=2.24.0"
+    version: ">=2.8.0"
     step: create
     check: live
     message: spec.limits.cpu

@@ -19,7 +19,7 @@ steps:
   - apply: {name: restore}
 known_bugs:
   - provider: hashicorp/kubernetes
-    version: ">=2.24.0"
+    version: ">=2.6.0"
     step: restore
     check: live
     message: spec.sources[0].ref

@@ -16,7 +16,7 @@ steps:
   - apply: {name: restore}
 known_bugs:
   - provider: hashicorp/kubernetes
-    version: ">=2.24.0"
+    version: ">=2.6.0"
     step: restore
     check: live
     message: spec.rules[0].backendRefs[0].kind

@@ -14,7 +14,7 @@ steps:
   - apply: {name: create}
 known_bugs:
   - provider: hashicorp/kubernetes
-    version: ">=2.24.0"
+    version: ">=2.6.0"
     step: create
     check: succeeds
     message: ".env: was cty.ListValEmpty"

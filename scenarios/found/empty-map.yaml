@@ -10,7 +10,7 @@ steps:
   - apply: {name: create}
 known_bugs:
   - provider: hashicorp/kubernetes
-    version: ">=2.24.0"
+    version: ">=2.6.0"
     step: create
     check: succeeds
     message: was cty.MapValEmpty(cty.String), but now null

@@ -16,7 +16,12 @@ steps:
   - apply: {name: change}
 known_bugs:
   - provider: hashicorp/kubernetes
-    version: ">=2.24.0"
+    version: ["2.6.0..2.8.0", ">=2.12.0"]
     step: change
     check: live
     message: spec.parentRefs[0].sectionName
+  # These releases replace every imported object: see serviceaccount/import.
+  - provider: hashicorp/kubernetes
+    version: "2.9.0..2.11.0"
+    step: change
+    check: in-place

@@ -16,7 +16,12 @@ steps:
   - apply: {name: create}
 known_bugs:
   - provider: hashicorp/kubernetes
-    version: ">=2.24.0"
+    version: ">=2.8.0"
     step: create
     check: succeeds
     message: wrong final value type
+  - provider: hashicorp/kubernetes
+    version: "2.6.0..2.7.1"
+    step: create
+    check: succeeds
+    message: "panic: lists must only contain one type of element"

@@ -11,7 +11,12 @@ steps:
   - apply: {name: create}
 known_bugs:
   - provider: hashicorp/kubernetes
-    version: ">=2.24.0"
+    version: ">=2.13.0"
     step: create
     check: succeeds
     message: Manifest configuration incompatible with resource schema
+  - provider: hashicorp/kubernetes
+    version: "2.6.0..2.12.1"
+    step: create
+    check: succeeds
+    message: Failed to morph manifest to OAPI type

@@ -16,3 +16,8 @@ steps:
   - edit:
       panel: [{op: replace, path: /spec/settings/mode, value: fast}]
   - apply: {name: change, expect: update}
+known_bugs:
+  - provider: hashicorp/kubernetes
+    version: "2.11.0..2.32.0"
+    step: change
+    check: in-place

@@ -18,7 +18,7 @@ steps:
       has: {spec: {cars: [{name: a}, {name: b}]}}
 known_bugs:
   - provider: hashicorp/kubernetes
-    version: ">=3.1.0"
+    version: ">=2.8.0"
     step: create
     check: succeeds
     message:

@@ -37,7 +37,7 @@ steps:
   - apply: {name: retry, expect: replace}
 known_bugs:
   - provider: hashicorp/helm
-    version: ">=3.1.2"
+    version: ">=3.0.0"
     step: retry
     check: succeeds
     message: cannot re-use a name that is still in use

@@ -28,3 +28,9 @@ steps:
           version: 1.1.0
   - apply: {name: upgrade, expect: update}
   - assert: {object: {apiVersion: v1, kind: ConfigMap, name: tiny}, has: {data: {chart: 1.1.0}}}
+known_bugs:
+  - provider: hashicorp/helm
+    version: "3.0.0..3.1.0"
+    step: upgrade
+    check: succeeds
+    message: .metadata.version

@@ -25,7 +25,7 @@ steps:
   - plan: {name: replan}
 known_bugs:
   - provider: hashicorp/helm
-    version: ">=3.1.2"
+    version: ">=3.0.0"
     step: replan
     check: succeeds
     message: Unable to Upgrade Resource State

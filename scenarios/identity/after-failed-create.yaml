@@ -34,7 +34,7 @@ steps:
   - plan: {name: replan, expect: replace}
 known_bugs:
   - provider: hashicorp/kubernetes
-    version: ">=3.1.0"
+    version: ">=2.38.0"
     engine: terraform
     step: replan
     check: succeeds

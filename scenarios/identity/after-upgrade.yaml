@@ -26,7 +26,7 @@ steps:
   - apply: {name: change, refresh: false, expect: update}
 known_bugs:
   - provider: hashicorp/kubernetes
-    version: ">=3.1.0"
+    version: ">=2.38.0"
     engine: terraform
     step: change
     check: succeeds

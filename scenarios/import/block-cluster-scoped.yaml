@@ -10,3 +10,9 @@ steps:
   - create: role
   - import: {resource: role, via: block}
   - apply: {name: adopt, expect: [update, no-op]}
+known_bugs:
+  # These releases replace every imported object: see serviceaccount/import.
+  - provider: hashicorp/kubernetes
+    version: "2.9.0..2.11.0"
+    step: adopt
+    check: in-place

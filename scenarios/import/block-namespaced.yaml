@@ -14,3 +14,9 @@ steps:
   - create: route
   - import: {resource: route, via: block}
   - apply: {name: adopt, expect: [update, no-op]}
+known_bugs:
+  # These releases replace every imported object: see serviceaccount/import.
+  - provider: hashicorp/kubernetes
+    version: "2.9.0..2.11.0"
+    step: adopt
+    check: in-place

@@ -17,3 +17,8 @@ known_bugs:
     step: import
     check: succeeds
     message: 'required attribute "computed_fields" not set'
+  # These releases replace every imported object: see serviceaccount/import.
+  - provider: hashicorp/kubernetes
+    version: "2.9.0..2.11.0"
+    step: adopt
+    check: in-place

@@ -16,7 +16,7 @@ steps:
   - apply: {name: remove, saved: true}
 known_bugs:
   - provider: hashicorp/kubernetes
-    version: "2.6.0"
+    version: "2.6.0..2.32.0"
     step: remove
     check: succeeds
     message: 'configmaps "settings" not found'

@@ -14,7 +14,7 @@ steps:
   - assert: {object: {apiVersion: v1, kind: ConfigMap, name: settings}, absent: true}
 known_bugs:
   - provider: hashicorp/kubernetes
-    version: "2.6.0"
+    version: "2.6.0..2.8.0"
     step: rename
     check: expectation
     message: manifest.metadata.name

@@ -19,7 +19,7 @@ steps:
   - assert: {object: service, has: {spec: {ports: [{targetPort: 7001}, {targetPort: admin}]}}}
 known_bugs:
   - provider: hashicorp/kubernetes
-    version: "2.6.0"
+    version: "2.6.0..2.7.1"
     step: create
     check: succeeds
     message: lists must only contain one type of element

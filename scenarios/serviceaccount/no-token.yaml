@@ -16,7 +16,7 @@ steps:
   - apply: {name: create, expect: create}
 known_bugs:
   - provider: hashicorp/kubernetes
-    version: "2.7.0"
+    version: "2.7.0..2.12.1"
     step: create
     check: succeeds
     message: Waiting for default secret

@@ -34,3 +34,8 @@ steps:
   - apply
   - use: tested
   - plan: {name: replan, expect: no-op}
+known_bugs:
+  - provider: hashicorp/kubernetes
+    version: "2.25.0..2.25.1"
+    step: replan
+    check: in-place

@@ -12,12 +12,12 @@ steps:
   - apply: {name: create, expect: create}
 known_bugs:
   - provider: hashicorp/kubernetes
-    version: ">=3.1.0"
+    version: ">=2.7.0"
     step: create
     check: succeeds
     message: 'element "drop" has vanished'
   - provider: hashicorp/kubernetes
-    version: "2.6.0"
+    version: "2.6.0..2.6.1"
     step: create
     check: succeeds
     message: 'panic: ElementKeyString("drop")'

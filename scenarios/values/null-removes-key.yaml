@@ -15,12 +15,12 @@ steps:
   - apply: {name: change, expect: update}
 known_bugs:
   - provider: hashicorp/kubernetes
-    version: ">=3.1.0"
+    version: ">=2.7.0"
     step: change
     check: live
     message: spec.rows[0].tags.drop
   - provider: hashicorp/kubernetes
-    version: "2.6.0"
+    version: "2.6.0..2.6.1"
     step: change
     check: succeeds
     message: 'panic: ElementKeyString("drop")'

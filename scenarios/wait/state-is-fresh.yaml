@@ -27,6 +27,6 @@ steps:
       has: {object: {metadata: {annotations: {ticket: "42"}}}}
 known_bugs:
   - provider: hashicorp/kubernetes
-    version: "2.6.0"
+    version: "2.6.0..2.21.1"
     step: fresh
     check: expectation

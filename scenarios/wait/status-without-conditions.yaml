@@ -31,7 +31,7 @@ steps:
             merge: {status: {conditions: [{type: Done, status: "True"}]}}
 known_bugs:
   - provider: hashicorp/kubernetes
-    version: "2.12.0"
+    version: "2.12.0..2.18.0"
     step: create
     check: succeeds
     message: 'interface {} is nil, not []interface {}'

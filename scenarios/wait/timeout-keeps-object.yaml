@@ -30,7 +30,7 @@ steps:
   - apply: {name: retry, expect: [replace, update]}
 known_bugs:
   - provider: hashicorp/kubernetes
-    version: "2.6.0"
+    version: "2.6.0..2.22.0"
     step: retry
     check: succeeds
     message: Cannot create resource that already exists
