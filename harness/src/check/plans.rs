@@ -85,10 +85,10 @@ pub fn expected(plan: &Plan, expect: &Expect) -> Vec<Finding> {
 /// For the plan that follows an apply.
 pub fn converged(plan: &Plan) -> Vec<Finding> {
     let describe = |change: &Change| {
-        let fields = if change.action() == Action::Update {
-            format!(": {}", changed_paths(change).join(", "))
-        } else {
-            String::new()
+        let fields = match (change.action(), changed_paths(change)) {
+            (Action::Update, paths) if paths.is_empty() => ", although only nulls, unknowns or types differ".into(),
+            (Action::Update, paths) => format!(": {}", paths.join(", ")),
+            _ => String::new(),
         };
         finding(change, format!("the next plan would {} {}{fields}", change.action(), change.address))
     };
@@ -119,6 +119,12 @@ mod tests {
         assert_eq!(in_place(&plan, None).len(), 2);
         assert_eq!(in_place(&plan, Some(&expect(json!({"t.a": "replace"}))))[0].evidence, ["t.ab"]);
         assert_eq!(in_place(&plan, Some(&expect(json!(["update", "replace"])))), []);
+    }
+
+    #[test]
+    fn an_update_that_changes_no_value_does_not_converge() {
+        let findings = converged(&plan(&[("t.a", "managed", json!(["update"]))]));
+        assert_eq!(findings[0].text, "the next plan would update t.a, although only nulls, unknowns or types differ");
     }
 
     #[test]
