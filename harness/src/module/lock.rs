@@ -1,0 +1,36 @@
+//! The releases that a folder's lock file names.
+
+use std::path::Path;
+
+use indexmap::IndexMap;
+
+use super::{bare_source, syntax::File};
+use crate::{
+    error::{Error, Result},
+    version::{self, Version},
+};
+
+pub const LOCK_FILE: &str = ".terraform.lock.hcl";
+
+#[derive(Debug, Default)]
+pub struct Locked {
+    /// By source, without a default registry.
+    pub releases: IndexMap<String, Version>,
+}
+
+impl Locked {
+    /// Empty if the folder has no lock file.
+    pub fn read(folder: &Path) -> Result<Self> {
+        let path = folder.join(LOCK_FILE);
+        if !path.exists() {
+            return Ok(Self::default());
+        }
+        let (file, mut releases) = (File::read(&path)?, IndexMap::new());
+        for block in file.entries.iter().filter(|entry| entry.name == "provider") {
+            let written = block.child("version").and_then(|version| version.value.as_str()).unwrap_or_default();
+            let wrong = |why| Error::Usage(format!("{}: {why}", file.place(block.span.start)));
+            releases.insert(bare_source(block.label(0)), version::release(written).map_err(wrong)?);
+        }
+        Ok(Self { releases })
+    }
+}

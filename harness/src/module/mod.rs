@@ -1,0 +1,45 @@
+//! A user's folder of Terraform, and the copy of it that is safe to run.
+//!
+//! The folder may name a real backend, a real cluster, credentials and provisioners. [`SafeCopy::make`] reads it and
+//! every module that it calls (`tree`), takes out all that could reach beyond the run's cluster (`disarm`), works out
+//! which values the rest still needs (`usage`), and gives those their stand-ins (`substitute`). The result is data: it
+//! has the files, the list of changes, and the way back from an address or a line to the user's own file. Nothing here
+//! writes to the user's folder, and only `remote` starts a program.
+
+mod additions;
+mod address;
+mod change;
+mod copy;
+mod disarm;
+mod draft;
+mod files;
+mod folder;
+mod lock;
+mod missing;
+mod namespaces;
+mod problem;
+mod remote;
+mod request;
+mod rules;
+mod sensitive;
+mod stand_ins;
+mod substitute;
+mod syntax;
+#[cfg(test)]
+mod tests;
+mod tree;
+mod usage;
+mod variables;
+
+pub use change::{Change, ChangeKind};
+pub use copy::SafeCopy;
+pub use files::PADDING;
+pub use lock::{LOCK_FILE, Locked};
+pub use missing::{Input, Missing};
+pub use namespaces::assumed_namespaces;
+pub use problem::Problem;
+pub use remote::{Fetched, Remote};
+pub use request::Request;
+pub use rules::{Rules, Runnable, bare_source};
+pub use stand_ins::StandIns;
+pub use syntax::Place;

@@ -1,0 +1,212 @@
+//! Puts stand-ins in the place of what is foreign, and makes null what can't be computed and is not needed.
+//!
+//! A needed foreign block becomes a local value that keeps the block's `count` or `for_each`, and looks each instance
+//! up by its address. So a block with no instance needs no stand-in, and a missing one is an error that no `try` in the
+//! user's text can hide.
+
+use std::collections::{BTreeSet, HashSet};
+
+use indexmap::IndexMap;
+use serde_json::{Map, Value, json};
+
+use super::{
+    ChangeKind, Input, Request, address,
+    draft::Draft,
+    folder::{Definition, Folder},
+    missing,
+    stand_ins::is_unfilled,
+    syntax::Step,
+    tree::Route,
+    usage::Usage,
+};
+
+/// A variable that tells a module its own address, such as `module.a["x"].`.
+const OWN_ADDRESS: &str = "tfconform_address";
+const VALUES: &str = "tfconform-stand-ins.json";
+
+/// A needed foreign block, on one route to its module.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Lookup {
+    /// The file of the copy that fails when an instance has no stand-in.
+    pub file: String,
+    pub input: Input,
+    /// What was given, with only the attributes that are used.
+    pub given: IndexMap<String, Value>,
+}
+
+pub fn substitute<'a>(
+    drafts: &mut IndexMap<&'a str, Draft<'a>>,
+    routes: &[Route<'a>],
+    usage: &Usage<'a>,
+    request: &Request<'_>,
+) -> Vec<Lookup> {
+    let (mut lookups, mut values) = (Vec::new(), IndexMap::<&str, Map<String, Value>>::new());
+    for route in routes {
+        for address in &route.module.foreign {
+            if let Some(paths) = usage.needed.get(&(route.path, address.clone())) {
+                let lookup = look_up(route, address, paths, request);
+                values.entry(route.path).or_default().extend(lookup.given.clone());
+                lookups.push(lookup);
+            }
+        }
+    }
+    // A caller comes before the modules that it calls.
+    let mut addressed: HashSet<&str> = values.keys().copied().collect();
+    for route in routes.iter().rev() {
+        if route.module.calls.values().any(|call| addressed.contains(call.target.as_str())) {
+            addressed.insert(route.path);
+        }
+    }
+    for (path, draft) in drafts {
+        drop_values(draft, path, usage);
+        replace_foreign(draft, path, usage);
+        if addressed.contains(path) {
+            pass_address(draft, &addressed);
+            let read = format!("${{jsondecode(file(\"${{path.module}}/{VALUES}\"))}}");
+            let own = json!({"variable": {OWN_ADDRESS: {"default": ""}}, "locals": {"tfconform_stand_ins": read}});
+            draft.additions.file("tfconform-stand-ins.tf.json".into(), &own);
+            draft.additions.file(VALUES.into(), &values.swap_remove(path).unwrap_or_default().into());
+        }
+    }
+    lookups
+}
+
+fn look_up(route: &Route<'_>, address: &str, paths: &BTreeSet<Vec<Step>>, request: &Request<'_>) -> Lookup {
+    let (folder, block) = (&route.module.folder, format!("{}{address}", route.prefix));
+    let is_repeated = folder.repetition(address).is_some();
+    // The first step picks an instance.
+    let paths: BTreeSet<&[Step]> =
+        paths.iter().map(|path| path.get(usize::from(is_repeated)..).unwrap_or(&[])).collect();
+    let form = missing::form(&paths);
+    let used: Vec<&str> = form.as_object().into_iter().flatten().map(|(name, _)| name.as_str()).collect();
+    let is_used_whole = paths.iter().any(|path| matches!(path.first(), None | Some(Step::Index)));
+
+    let instances = request.stand_ins.of_block(&block, is_repeated, &used);
+    let is_whole = |value: &Value| !is_unfilled(value) && used.iter().all(|name| value.get(name).is_some());
+    let is_certain = match instances.is_empty() {
+        true => !is_repeated && !route.is_repeated,
+        false => !instances.iter().all(|(_, value)| is_whole(value)),
+    };
+    let narrowed = |(address, value): (String, Value)| match is_used_whole {
+        true => (address, value),
+        false => (address, used.iter().map(|name| (name.to_string(), value[name].clone())).collect()),
+    };
+    Lookup {
+        file: address::join(route.path, &file_name(address)),
+        given: instances.into_iter().map(narrowed).collect(),
+        input: Input { address: block, place: folder.place_of(address), form, is_certain },
+    }
+}
+
+fn file_name(address: &str) -> String {
+    format!("tfconform-stand-in-{address}.tf.json")
+}
+
+fn local_name(address: &str) -> String {
+    format!("tfconform_{}", address.replace('.', "--"))
+}
+
+fn drop_values(draft: &mut Draft<'_>, path: &str, usage: &Usage<'_>) {
+    let module = draft.module;
+    for (_, address) in usage.dropped.iter().filter(|(owner, _)| *owner == path) {
+        for definition in module.folder.definitions(address) {
+            match definition.entry.name.as_str() {
+                _ if address.starts_with("local.") => draft.unset(definition),
+                "variable" => {
+                    definition.children().for_each(|child| draft.remove(child));
+                    draft.additions.set(definition.entry, "default", Value::Null);
+                }
+                _ => {
+                    for child in definition.children() {
+                        match child.entry.name.as_str() {
+                            "value" => draft.unset(child),
+                            "precondition" => draft.remove(child),
+                            _ => {}
+                        }
+                    }
+                    draft.note(definition, ChangeKind::Output, address.clone());
+                }
+            }
+        }
+    }
+    for (name, call) in &module.calls {
+        for argument in module.folder.definitions(&format!("module.{name}")).flat_map(Definition::children) {
+            if usage.dropped.contains(&(call.target.as_str(), format!("var.{}", argument.entry.name))) {
+                draft.remove(argument);
+            }
+        }
+    }
+}
+
+fn replace_foreign(draft: &mut Draft<'_>, path: &str, usage: &Usage<'_>) {
+    let module = draft.module;
+    for edits in &mut draft.edits {
+        let (file, is_gone) = (edits.file, edits.covered());
+        for reference in file.references_in(&(0..file.text.len())).iter().filter(|it| !is_gone(it.start)) {
+            if let Some((subject, length)) = reference.subject().filter(|(it, _)| module.foreign.contains(it)) {
+                edits
+                    .rename(reference.start..reference.steps[length - 1].1, &format!("local.{}", local_name(&subject)));
+            }
+        }
+    }
+    for address in &module.foreign {
+        let is_needed = usage.needed.contains_key(&(path, address.clone()));
+        let first = module.folder.definitions(address).next().expect("an address of this folder");
+        draft.note(first, if is_needed { ChangeKind::StandIn } else { ChangeKind::Foreign }, address.clone());
+        if is_needed {
+            define(draft, address);
+        }
+    }
+}
+
+/// Writes the local value that stands for a foreign block.
+fn define(draft: &mut Draft<'_>, address: &str) {
+    let (module, name) = (draft.module, local_name(address));
+    let instance = |indexes: &[&str]| {
+        let prefixes = [format!("var.{OWN_ADDRESS}"), format!(r#"replace(var.{OWN_ADDRESS}, "/\\[[^]]*\\]/", "")"#)];
+        let keys = prefixes.iter().flat_map(|prefix| {
+            indexes.iter().map(move |index| format!(r#"local.tfconform_stand_ins["${{{prefix}}}{address}{index}"]"#))
+        });
+        format!("try({})", keys.collect::<Vec<_>>().join(", "))
+    };
+    let Some(repetition) = module.folder.repetition(address) else {
+        let value = format!("${{{}}}", instance(&[""]));
+        return draft.additions.file(file_name(address), &json!({"locals": {name: value}}));
+    };
+    let instances = format!("{name}--instances");
+    let one = instance(&["[${jsonencode(key)}]", ""]);
+    let value = match repetition.entry.name.as_str() {
+        "count" => format!("${{[for key in range(local.{instances}) : {one}]}}"),
+        _ => format!("${{{{for key, _ in local.{instances} : key => {one}}}}}"),
+    };
+    let expression = expression(&module.folder, &module.foreign, repetition);
+    draft.additions.file(format!("tfconform-instances-{address}.tf.json"), &json!({"locals": {instances: expression}}));
+    draft.additions.file(file_name(address), &json!({"locals": {name: value}}));
+}
+
+/// An argument's expression in the JSON syntax, with stand-ins for what is foreign in it.
+fn expression(folder: &Folder, foreign: &BTreeSet<String>, argument: Definition<'_>) -> Value {
+    let (file, span) = (&folder.files[argument.file], argument.entry.expression.clone().unwrap_or_default());
+    let mut text = file.text[span.clone()].to_owned();
+    for reference in file.references_in(&span).iter().rev() {
+        if let Some((subject, length)) = reference.subject().filter(|(subject, _)| foreign.contains(subject)) {
+            let head = reference.start - span.start..reference.steps[length - 1].1 - span.start;
+            text.replace_range(head, &format!("local.{}", local_name(&subject)));
+        }
+    }
+    if file.is_json { serde_json::from_str(&text).unwrap_or_default() } else { format!("${{{text}\n}}").into() }
+}
+
+fn pass_address(draft: &mut Draft<'_>, addressed: &HashSet<&str>) {
+    let module = draft.module;
+    for (name, _) in module.calls.iter().filter(|(_, call)| addressed.contains(call.target.as_str())) {
+        let address = format!("module.{name}");
+        let index = match module.folder.repetition(&address).map(|repetition| repetition.entry.name.as_str()) {
+            Some("count") => "[${count.index}]",
+            Some(_) => "[${jsonencode(each.key)}]",
+            None => "",
+        };
+        let block = module.folder.definitions(&address).next().expect("an address of this folder");
+        draft.additions.set(block.entry, OWN_ADDRESS, format!("${{var.{OWN_ADDRESS}}}{address}{index}.").into());
+    }
+}
