@@ -13,6 +13,7 @@ mod hcl;
 mod interrupt;
 mod json;
 mod matrix;
+mod module;
 mod object;
 mod process;
 mod provider;
