@@ -120,6 +120,9 @@ impl SafeCopy {
     pub fn missing<'a>(&self, files: impl IntoIterator<Item = &'a str>) -> Option<Missing> {
         let files: BTreeSet<String> = files.into_iter().map(|file| address::join("", file)).collect();
         let failed = self.lookups.iter().filter(|lookup| files.contains(&lookup.file));
+        // A module that is called twice has one file, and the call that was given nothing is the likely cause.
+        let has_empty = |file: &String| self.lookups.iter().any(|other| other.file == *file && other.given.is_empty());
+        let failed = failed.filter(|lookup| lookup.given.is_empty() || !has_empty(&lookup.file));
         let inputs: Vec<_> = failed.map(|lookup| super::Input { is_certain: true, ..lookup.input.clone() }).collect();
         (!inputs.is_empty()).then_some(Missing(inputs))
     }
