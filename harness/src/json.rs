@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 /// A list's items. Anything else has none.
@@ -9,14 +10,15 @@ pub fn items(value: &Value) -> &[Value] {
     value.as_array().map_or(&[], Vec::as_slice)
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(untagged)]
 pub enum Segment {
     Key(String),
     Index(usize),
 }
 
 /// A place in a value. It prints as Kubernetes prints one: `spec.http[0].match`.
-#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct FieldPath(pub Vec<Segment>);
 
 impl FieldPath {
@@ -144,13 +146,17 @@ pub fn map_strings(value: &Value, change: &impl Fn(&str) -> String) -> Value {
     }
 }
 
+/// The values of a map, or the items of a list.
+pub fn children(value: &Value) -> impl Iterator<Item = &Value> {
+    items(value).iter().chain(value.as_object().into_iter().flat_map(|map| map.values()))
+}
+
 /// The value and everything in it, at any depth.
 pub fn descendants(value: &Value) -> impl Iterator<Item = &Value> {
     let mut pending = vec![value];
     std::iter::from_fn(move || {
         let next = pending.pop()?;
-        pending.extend(items(next));
-        pending.extend(next.as_object().into_iter().flat_map(|map| map.values()));
+        pending.extend(children(next));
         Some(next)
     })
 }

@@ -42,7 +42,7 @@ impl fmt::Display for ObjectRef {
 }
 
 /// An object's place in the API. With an empty `name` it is the collection.
-#[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Location {
     pub group: String,
     pub version: String,
@@ -128,6 +128,16 @@ impl Location {
         self.same_collection(other) && self.name == other.name
     }
 
+    /// Equal for the locations that are the [same object](Self::same_object).
+    pub fn identity(&self) -> Self {
+        Self { version: String::new(), subresource: None, ..self.clone() }
+    }
+
+    /// Whether a write here changes which kinds the server has, or their schemas.
+    pub fn defines_kinds(&self) -> bool {
+        self.is_crd() || self.plural == "apiservices"
+    }
+
     pub fn is_namespace(&self) -> bool {
         self.same_collection(&Self::namespace(""))
     }
@@ -148,7 +158,7 @@ impl fmt::Display for Location {
 }
 
 /// Why the API server refused a request.
-#[derive(Debug, Clone, Default, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Refusal {
     pub code: u16,
     pub reason: String,

@@ -3,6 +3,10 @@ package: terraform-provider-kubectl
 pinned: 2.1.3
 environment:
   KUBE_CONFIG_PATH: "{{ kubeconfig }}"
+attach: config_path = var.kubeconfig
+resources:
+  kubectl_manifest:
+    leaves_objects_if: {apply_only: true}
 manifest:
   resource: kubectl_manifest
   field_manager: kubectl
@@ -11,6 +15,9 @@ manifest:
   body: |
     yaml_body = yamlencode({{ manifest }})
     wait_for_rollout = false
+    {%- if computed_fields %}
+    ignore_fields = {{ computed_fields }}
+    {%- endif %}
     {%- if field_manager %}
     server_side_apply = true
     field_manager     = {{ field_manager }}

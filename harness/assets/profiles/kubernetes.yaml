@@ -3,6 +3,9 @@ package: terraform-provider-kubernetes
 pinned: 3.1.0
 environment:
   KUBE_CONFIG_PATH: "{{ kubeconfig }}"
+  # Releases before 2.0 read only this one, and call http://localhost without it.
+  KUBE_CONFIG: "{{ kubeconfig }}"
+attach: config_path = var.kubeconfig
 config:
   - version: 2.4.0..2.5.1
     hcl: |
@@ -15,6 +18,9 @@ manifest:
   import_id: "apiVersion={{ apiVersion }},kind={{ kind }},{% if namespace %}namespace={{ namespace }},{% endif %}name={{ name }}"
   body: |
     manifest = {{ manifest }}
+    {%- if computed_fields %}
+    computed_fields = {{ computed_fields }}
+    {%- endif %}
     {%- if field_manager %}
     field_manager {
       name            = {{ field_manager }}

@@ -28,12 +28,11 @@ pub struct Attribute {
     pub after: Shown,
 }
 
-impl Change {
-    pub fn attributes(&self) -> Vec<Attribute> {
-        if self.action() == Action::Delete {
+    pub fn changed_attributes(change: &Change) -> Vec<Attribute> {
+        if matches!(change.action(), Action::Delete | Action::Forget) {
             return Vec::new();
         }
-        let values = &self.values;
+        let values = &change.values;
         let side =
             |value, unknown, sensitive| marked(value, unknown, sensitive).unwrap_or(Value::Object(Default::default()));
         let before = side(&values.before, &Value::Null, &values.before_sensitive);
@@ -42,7 +41,7 @@ impl Change {
         let is_news = |attribute: &Attribute| match (&attribute.before, &attribute.after) {
             (Shown::Absent, Shown::Unknown | Shown::Absent) => false,
             // A typed resource has an empty list for each block that is not written.
-            (Shown::Absent, Shown::Value(Value::Array(_))) => self.action() == Action::Update,
+            (Shown::Absent, Shown::Value(Value::Array(_))) => change.action() == Action::Update,
             _ => true,
         };
         json::differences(&before, &after)
@@ -54,18 +53,23 @@ impl Change {
     }
 
     /// The attributes that force a replacement.
-    pub fn replace_paths(&self) -> Vec<String> {
+    pub fn replace_paths(change: &Change) -> Vec<String> {
         let segment = |step: &Value| match (step.as_u64(), step.as_str()) {
             (Some(index), _) => Segment::Index(index as usize),
             (None, key) => Segment::Key(key.unwrap_or("*").to_owned()),
         };
-        let mut paths: Vec<String> = items(&self.values.replace_paths)
+        let mut paths: Vec<String> = items(&change.values.replace_paths)
             .iter()
             .map(|path| FieldPath(items(path).iter().map(segment).collect()).to_string())
             .collect();
         paths.sort();
         paths
     }
+
+/// The places where the two sides differ only in an empty or a null value, which [`changed_attributes`] leaves out.
+pub fn changed_blanks(change: &Change) -> Vec<FieldPath> {
+    let found = json::differences(&change.values.before, &change.values.after).into_iter();
+    found.map(|difference| difference.path).filter(|path| !path.0.is_empty()).collect()
 }
 
 /// The value with stand-ins where it is marked. `None` if it is null, or holds only nulls.

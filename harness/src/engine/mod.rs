@@ -3,13 +3,21 @@
 mod attributes;
 mod binary;
 mod command;
+mod crash;
+mod diagnostic;
+mod invocation;
 mod plan;
 mod reply;
 mod state;
+mod state_file;
 
-pub use attributes::{Attribute, Shown};
+pub use attributes::{Attribute, Shown, changed_attributes, changed_blanks, replace_paths};
 pub use binary::Engine;
-pub use command::{Command, Workspace};
+pub use command::Command;
+pub use crash::{Crash, ProcessEnd};
+pub use diagnostic::Diagnostic;
+pub use invocation::Invocation;
 pub use plan::{Change, Plan};
-pub use reply::{Diagnostic, Reply, panic_line};
+pub use reply::{Reply, TimeOut};
 pub use state::State;
+pub use state_file::{Instance, StateFile};

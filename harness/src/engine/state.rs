@@ -12,18 +12,14 @@ pub struct State {
 }
 
 impl State {
-    /// A resource, with its `type`, `values` and `sensitive_values`.
-    pub fn resource(&self, address: &str) -> Option<&Value> {
-        let mut modules = vec![&self.values["root_module"]];
+    /// Each instance of a resource or a data source, with its `address`, `type`, `values` and `sensitive_values`.
+    pub fn resources(&self) -> Vec<&Value> {
+        let (mut modules, mut found) = (vec![&self.values["root_module"]], Vec::new());
         while let Some(module) = modules.pop() {
-            if let Some(resource) =
-                json::items(&module["resources"]).iter().find(|resource| resource["address"] == address)
-            {
-                return Some(resource);
-            }
+            found.extend(json::items(&module["resources"]));
             modules.extend(json::items(&module["child_modules"]));
         }
-        None
+        found
     }
 
     /// Each output's name and value, and whether it is sensitive.

@@ -1,12 +1,15 @@
 //! Providers: their profiles, the configuration rendered for them, and their processes.
 
+mod object_rules;
 mod profile;
 mod relay;
 mod render;
 mod schema;
 mod server;
+mod template;
 
-pub use profile::{Profile, Profiles};
+pub use object_rules::{Role, fits};
+pub use profile::{Profile, Profiles, same_source};
 pub use render::{ImportBlock, Rendering};
 pub use schema::Schema;
 pub use server::{Launch, Server};

@@ -6,10 +6,14 @@ use std::{
 };
 
 use indexmap::IndexMap;
-use minijinja::{Environment, UndefinedBehavior, context};
+use minijinja::context;
 use serde::Deserialize;
 use serde_json::json;
 
+use super::{
+    object_rules::{ObjectRules, ResourceRules},
+    template::render,
+};
 use crate::{
     error::{Context, Error, Result},
     hcl,
@@ -40,6 +44,14 @@ pub struct Profile {
     config: Vec<Config>,
     /// Without this, it runs `hcl` scenarios only.
     pub manifest: Option<ManifestResource>,
+    /// What is particular to some resource types.
+    #[serde(default)]
+    pub resources: IndexMap<String, ResourceRules>,
+    /// Which of the objects that it makes are meant to stay or to differ.
+    #[serde(default)]
+    pub objects: ObjectRules,
+    /// The provider block's body under `--attach`, where the harness cannot set the provider's environment.
+    pub attach: Option<String>,
 }
 
 #[derive(Debug, Deserialize)]
@@ -85,10 +97,11 @@ impl Profile {
         // A template's mistakes show now, and not in the middle of a run.
         let trial = profile.environment(path).and_then(|_| {
             profile.manifest.iter().try_for_each(|resource| {
-                resource.body(&json!({}), Some(&FieldManager { name: None, force: true }))?;
+                resource.body(&json!({}), Some(&FieldManager { name: None, force: true }), None)?;
                 resource.import_id(&ObjectRef::of(&json!({"metadata": {"namespace": "a"}}))).map(drop)
             })
         });
+        let trial = trial.and_then(|()| profile.resources.values().try_for_each(ResourceRules::try_out));
         trial.usage(path.display()).map(|()| profile)
     }
 
@@ -97,12 +110,8 @@ impl Profile {
         self.source.rsplit('/').next().unwrap_or(&self.source)
     }
 
-    /// Sources ignore case, and each engine has a default registry of its own.
     pub fn is(&self, source: &str) -> bool {
-        let bare = |source: &str| {
-            source.to_lowercase().replace("registry.terraform.io/", "").replace("registry.opentofu.org/", "")
-        };
-        bare(&self.source) == bare(source)
+        same_source(&self.source, source)
     }
 
     pub fn environment(&self, kubeconfig: &Path) -> Result<Vec<(String, String)>> {
@@ -128,21 +137,23 @@ impl ManifestResource {
     }
 
     /// Every variable of the template is an HCL expression already.
-    pub(super) fn body(&self, manifest: &serde_json::Value, manager: Option<&FieldManager>) -> Result<String> {
+    pub(super) fn body(&self, manifest: &serde_json::Value, manager: Option<&FieldManager>, computed_fields: Option<&[String]>) -> Result<String> {
         let name =
             manager.map(|manager| hcl::expression(&manager.name.as_deref().unwrap_or(&self.field_manager).into()));
         let force = manager.is_some_and(|manager| manager.force).to_string();
+        let computed_fields = computed_fields.map(|fields| hcl::expression(&fields.into())).unwrap_or_default();
         render(
             &self.body,
-            context! {manifest => hcl::expression(manifest), field_manager => name.unwrap_or_default(), force},
+            context! {manifest => hcl::expression(manifest), field_manager => name.unwrap_or_default(), force, computed_fields},
         )
     }
 }
 
-fn render(template: &str, variables: minijinja::Value) -> Result<String> {
-    let mut templates = Environment::new();
-    templates.set_undefined_behavior(UndefinedBehavior::Strict);
-    templates.render_str(template, variables).usage("a template of the profile is wrong")
+/// Sources ignore case, and each engine has a default registry of its own.
+pub fn same_source(left: &str, right: &str) -> bool {
+    let bare =
+        |source: &str| source.to_lowercase().replace("registry.terraform.io/", "").replace("registry.opentofu.org/", "");
+    bare(left) == bare(right)
 }
 
 /// The built-in profiles, and the user's, which win.

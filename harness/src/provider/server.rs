@@ -4,11 +4,11 @@ use std::{
     collections::HashSet,
     ffi::OsString,
     path::{Path, PathBuf},
-    process::Stdio,
+    process::{ExitStatus, Stdio},
     time::Duration,
 };
 
-use serde_json::json;
+use serde_json::{Value, json};
 use tokio::{
     io::{AsyncBufReadExt, AsyncReadExt, BufReader},
     process::{Child, Command},
@@ -52,7 +52,7 @@ struct Process {
 pub struct Server {
     process: Process,
     relay: Relay,
-    reattach: String,
+    reattach: Value,
 }
 
 impl Launch<'_> {
@@ -79,36 +79,38 @@ impl Launch<'_> {
         timeout(self.limit, relay::fetch_schema(&process.socket, Schema::method(process.protocol)?)).await.ok()?
     }
 
-    pub async fn server(&self, source: &str, schema: Schema) -> Option<Server> {
+    pub async fn server(&self, schema: Schema) -> Option<Server> {
         let process = self.process().await?;
         let address = process.socket.with_extension("r");
         let relay = Relay::start(&address, process.socket.clone(), schema).ok()?;
-        let reattach = json!({source: {
+        let reattach = json!({
             "Protocol": "grpc",
             "ProtocolVersion": process.protocol,
             "Pid": process.child.id()?,
             // Tells the engine to leave the process running.
             "Test": true,
             "Addr": {"Network": "unix", "String": address.to_str()?},
-        }});
-        Some(Server { process, relay, reattach: reattach.to_string() })
+        });
+        Some(Server { process, relay, reattach })
     }
 }
 
 impl Server {
-    /// The variable that makes an engine use this process. With `types`, the engine gets the schemas of only those.
-    pub fn attach(&self, types: Option<HashSet<String>>) -> (String, OsString) {
+    /// Its entry in `TF_REATTACH_PROVIDERS`. With `types`, the engine gets the schemas of only those.
+    pub fn attach(&self, types: Option<HashSet<String>>) -> Value {
         self.relay.serve_only(types);
-        ("TF_REATTACH_PROVIDERS".into(), self.reattach.clone().into())
+        self.reattach.clone()
     }
 
     pub fn is_running(&mut self) -> bool {
         matches!(self.process.child.try_wait(), Ok(None))
     }
 
-    /// Ends the process, and gives the last of its standard error.
-    pub async fn last_words(self) -> String {
+    /// Ends the process. Gives how it had ended by itself, if it had, and the last of its standard error.
+    pub async fn end(mut self) -> (Option<ExitStatus>, String) {
+        // The engine can notice the end of a process before we do.
+        let status = timeout(Duration::from_secs(2), self.process.child.wait()).await.ok().and_then(Result::ok);
         drop(self.process.group);
-        self.process.stderr.join_all().await.concat()
+        (status, self.process.stderr.join_all().await.concat())
     }
 }

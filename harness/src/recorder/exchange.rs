@@ -1,18 +1,17 @@
-//! What the recorder keeps.
+//! One request about an object, and how it was answered.
 
 use std::time::Instant;
 
+use bytes::Bytes;
 use http::{Method, header, request::Parts};
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::fault::Injection;
+use super::body;
 use crate::object::{Location, Refusal};
 
-/// A provider that writes in a loop must not fill the memory.
-const MOST_EXCHANGES: usize = 2000;
-const MOST_BODY_BYTES: usize = 16 << 20;
-
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Verb {
     Read,
     Create,
@@ -24,7 +23,7 @@ pub enum Verb {
 }
 
 /// A write, or a read that was refused.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Exchange {
     pub verb: Verb,
     pub location: Location,
@@ -32,24 +31,36 @@ pub struct Exchange {
     pub manager: String,
     pub force: bool,
     pub dry_run: bool,
-    /// Null where it was protobuf, as it is from typed clients.
+    /// Null where it was protobuf.
     pub body: Value,
+    /// That protobuf as JSON. It is decoded only to explain a failure.
+    pub decoded: Option<Value>,
+    #[serde(skip)]
+    pub protobuf: Option<Bytes>,
     pub refusal: Option<Refusal>,
     /// The recorder gave the refusal itself or, if there is none, dropped the connection.
     pub injected: bool,
-    /// Whether the provider read the object after writing it.
-    pub read_back: bool,
+    /// How often the provider read the object after this write, and how many seconds later it last did.
+    pub reads: usize,
+    pub last_read: f64,
+    #[serde(skip, default = "Instant::now")]
     pub at: Instant,
 }
 
 impl Exchange {
     /// `None` for a request that is not about objects, such as discovery.
-    pub(super) fn of(request: &Parts) -> Option<Self> {
+    pub(super) fn of(request: &Parts, sent: &Bytes) -> Option<Self> {
         let header = |name| request.headers.get(name).and_then(|value| value.to_str().ok()).unwrap_or_default();
         let query = |wanted: &str| {
             let mut pairs = form_urlencoded::parse(request.uri.query().unwrap_or_default().as_bytes());
             pairs.find(|(name, _)| name == wanted).map(|(_, value)| value.into_owned())
         };
+        let mut location = Location::parse(request.uri.path())?;
+        let body = body::json(sent);
+        // A create names its object only in its body.
+        if request.method == Method::POST && location.name.is_empty() {
+            location.name = body::name(sent, &body).unwrap_or_default();
+        }
         Some(Self {
             verb: match request.method {
                 Method::POST => Verb::Create,
@@ -59,17 +70,25 @@ impl Exchange {
                 Method::DELETE => Verb::Delete,
                 _ => Verb::Read,
             },
-            location: Location::parse(request.uri.path())?,
+            location,
             manager: query("fieldManager")
                 .unwrap_or_else(|| header(header::USER_AGENT).split('/').next().unwrap_or_default().into()),
             force: query("force").is_some_and(|value| value == "true"),
             dry_run: query("dryRun").is_some(),
-            body: Value::Null,
+            body,
+            decoded: None,
+            protobuf: body::is_protobuf(sent).then(|| sent.clone()),
             refusal: None,
             injected: false,
-            read_back: false,
+            reads: 0,
+            last_read: 0.0,
             at: Instant::now(),
         })
+    }
+
+    /// The finalizers that this write asks for itself. An update also repeats those that others have added.
+    pub fn finalizers(&self) -> &[Value] {
+        if self.verb == Verb::Update { &[] } else { crate::json::items(&self.body["metadata"]["finalizers"]) }
     }
 
     /// Whether it asked for a real change.
@@ -80,51 +99,5 @@ impl Exchange {
     /// Whether it made one.
     pub fn wrote(&self) -> bool {
         self.is_write() && self.refusal.is_none()
-    }
-}
-
-#[derive(Debug, Default)]
-pub struct Log {
-    pub exchanges: Vec<Exchange>,
-    /// The Secrets that passed, whose values must stay out of every report.
-    pub secrets: Vec<Value>,
-    /// The first time that the fault was ours: the server could not be reached, or the gate refused a write.
-    pub broken: Option<String>,
-    /// The faults that are armed.
-    pub injections: Vec<Injection>,
-    body_bytes: usize,
-}
-
-impl Log {
-    pub(super) fn record(&mut self, mut exchange: Exchange, sent: &[u8], answer: Value, answer_bytes: usize) {
-        let is_secret = exchange.location.plural == "secrets" && !self.secrets.contains(&answer);
-        self.body_bytes += sent.len() + if is_secret { answer_bytes } else { 0 };
-        let has_room = self.body_bytes < MOST_BODY_BYTES;
-        if is_secret && has_room {
-            self.secrets.push(answer);
-        }
-        let is_news = exchange.verb != Verb::Read
-            || exchange.injected
-            || exchange.refusal.as_ref().is_some_and(|refusal| refusal.code != 404);
-        if is_news && self.exchanges.len() < MOST_EXCHANGES {
-            exchange.body = if has_room {
-                serde_json::from_slice(sent).or_else(|_| serde_yaml::from_slice(sent)).unwrap_or_default()
-            } else {
-                Value::Null
-            };
-            exchange.at = Instant::now();
-            self.exchanges.push(exchange);
-        }
-    }
-
-    /// Notes an answered read of an object, or of its collection.
-    pub(super) fn note_read(&mut self, read: &Location, asked_at: Instant) {
-        let covers =
-            |written: &Location| read.same_collection(written) && (read.name.is_empty() || read.name == written.name);
-        for write in
-            self.exchanges.iter_mut().filter(|write| write.wrote() && write.at <= asked_at && covers(&write.location))
-        {
-            write.read_back = true;
-        }
     }
 }

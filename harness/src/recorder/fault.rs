@@ -1,48 +1,53 @@
 //! Faults that the recorder injects when a scenario asks for them.
 
-use std::time::Duration;
-
 use super::{Exchange, Verb};
 use crate::{
     object::Location,
-    scenario::{Fault, Requests},
+    program::{Fault, FaultEffect},
+    scenario::Requests,
 };
+
+/// Which object's requests a fault is for.
+#[derive(Debug, Clone)]
+pub enum Aim {
+    Any,
+    Object(Location),
+    /// The object does not exist yet, so only its name is known.
+    Named(String),
+}
 
 #[derive(Debug, Clone)]
 pub struct Injection {
     on: Requests,
-    object: Option<Location>,
+    aim: Aim,
     left: u32,
+    effect: FaultEffect,
     pub fired: bool,
-    /// `None` drops the connection after the request has gone through.
-    pub(super) status: Option<u16>,
-    pub(super) retry_after: Option<Duration>,
 }
 
 impl Injection {
-    pub fn new(fault: &Fault, object: Option<Location>) -> Self {
-        let Fault { on, status, retry_after, times, .. } = *fault;
-        Self { on, object, left: times.map_or(1, u32::from), fired: false, status, retry_after }
+    pub fn new(fault: &Fault, aim: Aim) -> Self {
+        Self { on: fault.on, aim, left: fault.times, effect: fault.effect, fired: false }
     }
 
-    /// Whether this request is to suffer the fault, which then counts it.
-    pub(super) fn takes(&mut self, request: &Exchange) -> bool {
+    /// What this request is to suffer, if anything. The fault then counts it.
+    pub(super) fn takes(&mut self, request: &Exchange) -> Option<FaultEffect> {
         let kind_fits = match self.on {
             Requests::Write => request.verb != Verb::Read,
             Requests::Create => matches!(request.verb, Verb::Create | Verb::Apply),
             Requests::Update => matches!(request.verb, Verb::Update | Verb::Patch | Verb::Apply),
             Requests::Delete => request.verb == Verb::Delete,
             // Providers list CRDs to learn about kinds, which is discovery by another name.
-            Requests::Read => request.verb == Verb::Read && (self.object.is_some() || !request.location.is_crd()),
+            Requests::Read => request.verb == Verb::Read && !(matches!(self.aim, Aim::Any) && request.location.is_crd()),
         };
-        // A create names its object only in its body.
-        let is_about = |object: &Location| {
-            object.same_object(&request.location)
-                || (request.verb == Verb::Create && object.same_collection(&request.location))
+        let object_fits = match &self.aim {
+            Aim::Any => true,
+            Aim::Object(object) => object.same_object(&request.location),
+            Aim::Named(name) => *name == request.location.name,
         };
-        let takes = self.left > 0 && kind_fits && !request.dry_run && self.object.as_ref().is_none_or(is_about);
+        let takes = self.left > 0 && kind_fits && object_fits && !request.dry_run;
         self.left -= u32::from(takes);
         self.fired |= takes;
-        takes
+        takes.then_some(self.effect)
     }
 }

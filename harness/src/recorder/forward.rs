@@ -10,11 +10,11 @@ use http::{HeaderValue, Request, Response, StatusCode, header, request::Parts};
 use http_body_util::{BodyExt, Limited};
 use hyper::body::Incoming;
 use kube::client::Body;
-use serde_json::{Value, json};
+use serde_json::Value;
 use tokio::sync::watch;
 
-use super::{Exchange, Gate, Injection, Log, Verb};
-use crate::{error::causes, object::Refusal};
+use super::{Exchange, Gate, Log, Twin, Verb, body::status, wire::Message};
+use crate::{error::causes, object::Refusal, program::FaultEffect};
 
 /// Above the 3 MB that the API server takes, so that the refusal is the server's own.
 const LARGEST_REQUEST: usize = 16 << 20;
@@ -50,6 +50,7 @@ pub struct Forwarder {
     pub gate: Arc<dyn Gate>,
     pub token: String,
     pub log: watch::Sender<Log>,
+    pub twin: watch::Sender<Option<Arc<Twin>>>,
 }
 
 impl Forwarder {
@@ -64,13 +65,23 @@ impl Forwarder {
         }
         let sent = Limited::new(body, LARGEST_REQUEST).collect().await.map_err(|_| HangUp)?.to_bytes();
         let mut waiting = Waiting { forwarder: &self, since: Some(Instant::now()) };
-        let answered = match Exchange::of(&head) {
-            None => self.pass_on(head, sent).await,
-            // In a task of its own, so that a write is on record even if the provider is killed before the answer.
-            Some(exchange) => {
-                let forwarder = self.clone();
-                tokio::spawn(async move { forwarder.record(exchange, head, sent).await }).await.unwrap_or(Err(HangUp))
+        let (forwarder, twin) = (self.clone(), self.twin.borrow().clone());
+        let message = (self.log.borrow().wire.is_some() && twin.is_none()).then(|| Message::of(&head, &sent));
+        let answered = match Exchange::of(&head, &sent) {
+            None => {
+                let response = self.pass_on(head, sent).await;
+                self.keep(message, response.as_ref().ok().map(Response::status), Value::Null);
+                response
             }
+            // In a task of its own, so that a write is on record even if the provider is killed before the answer.
+            Some(exchange) => tokio::spawn(async move {
+                match twin {
+                    Some(twin) => twin.answer(exchange, head, sent).await.map_err(|error| forwarder.lost(&error)),
+                    None => forwarder.record(exchange, head, sent, message).await,
+                }
+            })
+            .await
+            .unwrap_or(Err(HangUp)),
         };
         waiting.since = None;
         answered
@@ -89,14 +100,25 @@ impl Forwarder {
         self.upstream.send(Request::from_parts(head, sent.into())).await.map_err(|error| self.lost(&error))
     }
 
-    async fn record(&self, mut exchange: Exchange, mut head: Parts, sent: Bytes) -> Result<Response<Body>, HangUp> {
-        let mut injection: Option<Injection> = None;
-        self.log.send_modify(|log| {
-            injection = log.injections.iter_mut().find_map(|armed| armed.takes(&exchange).then(|| armed.clone()))
-        });
-        exchange.injected = injection.is_some();
+    fn keep(&self, message: Option<Message>, status: Option<StatusCode>, answer: Value) {
+        if let Some(message) = message {
+            let message = Message { status: status.map(|status| status.as_u16()), answer, ..message };
+            self.log.send_modify(|log| log.keep(message));
+        }
+    }
 
-        let response = if let Some(Injection { status: Some(code), retry_after, .. }) = injection {
+    async fn record(
+        &self,
+        mut exchange: Exchange,
+        mut head: Parts,
+        sent: Bytes,
+        message: Option<Message>,
+    ) -> Result<Response<Body>, HangUp> {
+        let mut fault = None;
+        self.log.send_modify(|log| fault = log.injections.iter_mut().find_map(|armed| armed.takes(&exchange)));
+        exchange.injected = fault.is_some();
+
+        let response = if let Some(FaultEffect::Refuse { status: code, retry_after }) = fault {
             let mut response = status(code, "injected by tfconform");
             response
                 .headers_mut()
@@ -106,29 +128,26 @@ impl Forwarder {
             self.break_down(refused.to_string());
             status(403, &refused.to_string())
         } else {
-            let watches = head.uri.query().is_some_and(|query| query.contains("watch="));
-            let streams = exchange.verb == Verb::Read && (watches || exchange.location.plural != "secrets");
-            // A client that offers protobuf takes JSON too, which the recorder can read.
-            let accept = head.headers.get(header::ACCEPT).and_then(|accept| accept.to_str().ok()).unwrap_or_default();
-            if !streams && accept.contains("protobuf") && !accept.contains(";as=") {
-                head.headers.insert(header::ACCEPT, HeaderValue::from_static("application/json"));
+            let watches = super::body::watches(&head);
+            let is_wanted = exchange.location.plural == "secrets" || message.is_some();
+            let streams = exchange.verb == Verb::Read && (watches || !is_wanted);
+            if !streams {
+                super::body::ask_for_json(&mut head);
             }
             let response = self.pass_on(head, sent.clone()).await?;
             if exchange.verb == Verb::Read {
-                self.log.send_modify(|log| log.note_read(&exchange.location, exchange.at));
+                self.log.send_modify(|log| log.note_read(&exchange, response.status().is_success()));
             }
             if streams && response.status().is_success() && !exchange.injected {
+                self.keep(message, Some(response.status()), Value::Null);
                 return Ok(response);
             }
             let (head, body) = response.into_parts();
-            Response::from_parts(
-                head,
-                if watches && exchange.injected {
-                    Bytes::new()
-                } else {
-                    body.collect_bytes().await.map_err(|error| self.lost(&error))?
-                },
-            )
+            let body = match watches && exchange.injected {
+                true => Bytes::new(),
+                false => body.collect_bytes().await.map_err(|error| self.lost(&error))?,
+            };
+            Response::from_parts(head, body)
         };
 
         let answer: Value = serde_json::from_slice(response.body()).unwrap_or_default();
@@ -139,34 +158,25 @@ impl Forwarder {
             exchange.location.name =
                 answer["metadata"]["name"].as_str().or(answer["details"]["name"].as_str()).unwrap_or_default().into();
         }
-        let is_new =
-            response.status() == StatusCode::CREATED && !exchange.dry_run && exchange.location.subresource.is_none();
-        if let Some(uid) = answer["metadata"]["uid"].as_str().filter(|_| is_new) {
-            self.gate.created(exchange.location.clone(), uid);
+        let is_to_object = exchange.wrote() && exchange.location.subresource.is_none();
+        if let Some(uid) = answer["metadata"]["uid"].as_str().filter(|_| is_to_object) {
+            if response.status() == StatusCode::CREATED {
+                self.gate.created(exchange.location.clone(), uid);
+                self.log.send_modify(|log| log.created.push((exchange.location.clone(), uid.to_owned())));
+            }
+            self.gate.finalized(uid, exchange.finalizers());
         }
-        self.log.send_modify(|log| log.record(exchange, &sent, answer, response.body().len()));
-        match injection {
-            Some(Injection { status: None, .. }) => Err(HangUp),
+        self.log.send_modify(|log| log.record(exchange, sent.len(), &answer));
+        self.keep(message, Some(response.status()), answer);
+        match fault {
+            Some(FaultEffect::Drop) => Err(HangUp),
             _ => Ok(response.map(Body::from)),
         }
     }
 
+    /// A create cannot change what is there.
     async fn admit(&self, exchange: &Exchange) -> crate::error::Result<()> {
-        let makes_new = exchange.verb == Verb::Create && exchange.location.name.is_empty();
+        let makes_new = exchange.verb == Verb::Create && exchange.location.subresource.is_none();
         if exchange.is_write() && !makes_new { self.gate.admit(&exchange.location).await } else { Ok(()) }
     }
-}
-
-/// An answer of the recorder's own, in the form of the API server's.
-fn status(code: u16, message: &str) -> Response<Bytes> {
-    let code = StatusCode::from_u16(code).unwrap_or(StatusCode::INTERNAL_SERVER_ERROR);
-    let reason = match code {
-        StatusCode::INTERNAL_SERVER_ERROR => "InternalError".into(),
-        StatusCode::UNPROCESSABLE_ENTITY => "Invalid".into(),
-        StatusCode::GATEWAY_TIMEOUT => "Timeout".into(),
-        _ => code.canonical_reason().unwrap_or_default().replace(' ', ""),
-    };
-    let body = json!({"kind": "Status", "apiVersion": "v1", "status": "Failure", "message": message, "reason": reason, "code": code.as_u16()});
-    let response = Response::builder().status(code).header(header::CONTENT_TYPE, "application/json");
-    response.body(body.to_string().into()).expect("a valid header")
 }

@@ -1,10 +1,22 @@
-//! A TLS proxy between a provider and the API server, which keeps each write and each refusal as data.
+//! A TLS proxy between a provider and the API server.
+//!
+//! It keeps each write and each refusal as an [`Exchange`], injects the faults that a scenario asks for, and keeps a
+//! [`Twin`]'s objects apart from the run's own.
 
+mod body;
 mod exchange;
 mod fault;
 mod forward;
+mod log;
+mod protobuf;
 mod server;
+mod twin;
+mod wire;
 
-pub use exchange::{Exchange, Log, Verb};
-pub use fault::Injection;
+pub use exchange::{Exchange, Verb};
+pub use fault::{Aim, Injection};
+pub use log::Log;
+pub use protobuf::Messages;
 pub use server::{Gate, Recorder};
+pub use twin::Twin;
+pub use wire::Message;

@@ -5,10 +5,11 @@ use std::{net::Ipv4Addr, sync::Arc};
 use futures::future::BoxFuture;
 use hyper_util::rt::TokioIo;
 use rustls::pki_types::{CertificateDer, PrivateKeyDer, pem::PemObject};
+use serde_json::Value;
 use tokio::{net::TcpListener, sync::watch, task::JoinSet};
 use tokio_rustls::TlsAcceptor;
 
-use super::{Log, forward::Forwarder};
+use super::{Log, Twin, forward::Forwarder};
 use crate::{
     error::{Context, Error, Result},
     object::Location,
@@ -19,6 +20,8 @@ use crate::{
 pub trait Gate: Send + Sync {
     fn admit<'a>(&'a self, target: &'a Location) -> BoxFuture<'a, Result<()>>;
     fn created(&self, location: Location, uid: &str);
+    /// The provider has put these finalizers on the object with this uid.
+    fn finalized(&self, uid: &str, finalizers: &[Value]);
 }
 
 pub struct Recorder {
@@ -42,7 +45,8 @@ impl Recorder {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await.context(what)?;
         let port = listener.local_addr().context(what)?.port();
 
-        let forwarder = Arc::new(Forwarder { upstream, gate, token: tls::token(), log: watch::Sender::default() });
+        let (log, twin) = Default::default();
+        let forwarder = Arc::new(Forwarder { upstream, gate, token: tls::token(), log, twin });
         let serving = forwarder.clone();
         let task = async move {
             let mut connections = JoinSet::new();
@@ -75,6 +79,11 @@ impl Recorder {
     /// An error if the provider was failed by us or by the way to the server.
     pub fn health(&self) -> Result<()> {
         self.log().borrow().broken.clone().map_or(Ok(()), |cause| Err(Error::Environment(cause)))
+    }
+
+    /// While a twin is set, it gets every request, and the log none.
+    pub fn set_twin(&self, twin: Option<Arc<Twin>>) {
+        self.forwarder.twin.send_replace(twin);
     }
 
     /// The log, to borrow, to wait on, or to arm faults in.

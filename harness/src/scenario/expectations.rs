@@ -1,4 +1,4 @@
-//! What a scenario asks of its setting, and how it is known to fail.
+//! What a scenario needs in order to run, and how it is known to fail.
 
 use std::fmt;
 
@@ -19,6 +19,26 @@ pub enum Check {
     Live,
     Converges,
     Destroys,
+    Clears,
+    Repairs,
+    Secrets,
+}
+
+impl Check {
+    /// An advisory check only gives a note, unless `checks` or `--check` names it.
+    pub fn is_advisory(self) -> bool {
+        self > Self::Destroys
+    }
+}
+
+/// For `--check`.
+impl std::str::FromStr for Check {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let check = serde_json::from_value(text.into()).ok().filter(|check: &Self| check.is_advisory());
+        check.ok_or("write clears, repairs or secrets; the other checks always count")
+    }
 }
 
 impl fmt::Display for Check {
@@ -69,6 +89,7 @@ pub struct KnownBug {
     /// Text in the errors, a field path or an address; or a list of alternatives. `succeeds` needs it.
     pub message: Option<OneOrMany<String>>,
     pub engine: Option<EngineName>,
+    pub engine_version: Option<OneOrMany<Range>>,
     pub kubernetes: Option<OneOrMany<Range>>,
 }
 

@@ -1,10 +1,10 @@
-//! From a file's text to a valid scenario.
+//! From a file's text to a scenario, with the position of each mistake.
 
 use std::path::Path;
 
 use serde_json::Value;
 
-use super::{CrdFolders, Scenario, Step, shorthand, validate};
+use super::{CrdFolders, Scenario, Step, shorthand};
 use crate::{
     error::{Error, Result},
     json::FieldPath,
@@ -15,7 +15,7 @@ use crate::{
 const FORMAT: u64 = 1;
 
 /// Places that hold text, however much it looks like a number or a boolean.
-const TEXTS: [&str; 20] = [
+const TEXTS: [&str; 21] = [
     "description",
     "tags",
     "files *",
@@ -23,6 +23,7 @@ const TEXTS: [&str; 20] = [
     "requires engine_version",
     "requires kubernetes",
     "known_bugs version",
+    "known_bugs engine_version",
     "known_bugs kubernetes",
     "known_bugs message",
     "known_bugs step",
@@ -38,17 +39,20 @@ const TEXTS: [&str; 20] = [
     "steps * retry_after",
 ];
 
-pub fn from_file(id: &str, path: &Path, crds: &CrdFolders) -> Result<Scenario> {
-    from_text(&yaml::read(path)?, id, path, crds)
-}
-
-/// `path` is named in messages, and CRDs that start with `./` are found beside it. The error lists every problem.
-pub fn from_text(text: &str, id: &str, path: &Path, crds: &CrdFolders) -> Result<Scenario> {
+/// `path` is named in messages, and CRDs that start with `./` are found beside it. `mistakes` finds what is wrong
+/// beyond the syntax. The error lists every problem.
+pub fn parse(
+    text: &str,
+    id: &str,
+    path: &Path,
+    crds: &CrdFolders,
+    mistakes: impl FnOnce(&Scenario) -> Vec<(FieldPath, String)>,
+) -> Result<Scenario> {
     let mut document = yaml::document(text).map_err(|problem| problem.in_file(path))?;
     let mut scenario = typed(&mut document).map_err(|problem| problem.in_file(path))?;
     (scenario.id, scenario.path) = (id.to_owned(), path.to_owned());
 
-    let mut problems = validate::problems(&scenario);
+    let mut problems = mistakes(&scenario);
     for (place, named) in crd_paths(&scenario) {
         match crds.load(&named, path) {
             Ok(loaded) => drop(scenario.crd_files.insert(named, loaded)),
@@ -123,7 +127,3 @@ fn crd_paths(scenario: &Scenario) -> Vec<(FieldPath, String)> {
     }
     paths
 }
-
-#[cfg(test)]
-#[path = "load_tests.rs"]
-mod tests;

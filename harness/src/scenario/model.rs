@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::{Check, Configuration, Crd, KnownBug, Requires, Step};
+use super::{Check, Crd, KnownBug, Requires, Step};
 
 /// The provider that `hcl` and bare versions refer to, unless something names another.
 pub const DEFAULT_PROVIDER: &str = "hashicorp/kubernetes";
@@ -44,6 +44,8 @@ pub struct Scenario {
     pub crds: Vec<String>,
     /// The field manager for all manifests.
     pub field_manager: Option<FieldManager>,
+    /// Fields of the manifests that the server or a controller may change, such as `spec.replicas`.
+    pub computed_fields: Option<Vec<String>>,
     /// Kubernetes objects by name, which the provider's profile renders as resources.
     #[serde(default)]
     pub manifests: IndexMap<String, Value>,
@@ -62,6 +64,9 @@ pub struct Scenario {
     /// Checks that do not apply to this scenario.
     #[serde(default)]
     pub skip_checks: Vec<Check>,
+    /// Advisory checks that fail this scenario: `clears`, `repairs` or `secrets`.
+    #[serde(default)]
+    pub checks: Vec<Check>,
     /// `false` where the bug is a race, so that no transcript could be stable.
     #[serde(default = "yes")]
     pub snapshot: bool,
@@ -84,24 +89,6 @@ pub struct FieldManager {
 }
 
 impl Scenario {
-    pub fn first_configuration(&self) -> Configuration {
-        Configuration { manifests: self.manifests.clone(), hcl: self.hcl.clone(), files: self.files.clone() }
-    }
-
-    /// Every configuration that the steps go through.
-    pub fn configurations(&self) -> impl Iterator<Item = Configuration> {
-        let changes = self.steps.iter().filter(|step| matches!(step, Step::Edit(_) | Step::Configure(_)));
-        let later = changes.scan(self.first_configuration(), |configuration, step| {
-            configuration.change(step).ok().map(|()| configuration.clone())
-        });
-        std::iter::once(self.first_configuration()).chain(later)
-    }
-
-    /// Every step, those under `meanwhile` included.
-    pub fn all_steps(&self) -> impl Iterator<Item = &Step> {
-        self.steps.iter().flat_map(|step| std::iter::once(step).chain(step.meanwhile()))
-    }
-
     /// The source of the one provider that can run this scenario, if not all can.
     pub fn required_provider(&self) -> Option<&str> {
         let configures_hcl =

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::{Crd, Scenario};
+use super::Crd;
 use crate::{json, object::ObjectRef};
 
 pub const PLACEHOLDER: &str = "${var.namespace}";
@@ -56,17 +56,13 @@ pub struct Scopes {
 }
 
 impl Scopes {
-    pub fn of(scenario: &Scenario) -> Self {
+    /// The built-in kinds, and those of the CRDs among `objects`.
+    pub fn with<'a>(objects: impl Iterator<Item = &'a Value>) -> Self {
         let built_in = CLUSTER_SCOPED
             .iter()
             .flat_map(|(group, kinds)| kinds.split(' ').map(|kind| ((*group).into(), kind.into())));
         let mut scopes = Self { cluster_scoped: built_in.collect() };
-        let installed = scenario.crd_files.values().flat_map(|crds| crds.iter()).map(|crd| crd.object.clone());
-        let declared = scenario.configurations().flat_map(|stage| stage.manifests.into_values());
-        for crd in installed
-            .chain(declared)
-            .filter(|object| object["kind"] == Crd::KIND && object["spec"]["scope"] == "Cluster")
-        {
+        for crd in objects.filter(|object| object["kind"] == Crd::KIND && object["spec"]["scope"] == "Cluster") {
             let text = |pointer| crd.pointer(pointer).and_then(Value::as_str).unwrap_or_default();
             scopes.add_cluster_scoped(text("/spec/group"), text("/spec/names/kind"));
         }

@@ -57,6 +57,7 @@ pub enum Action {
     Update,
     Replace,
     Delete,
+    Forget,
 }
 
 impl fmt::Display for Action {
@@ -66,8 +67,8 @@ impl fmt::Display for Action {
 }
 
 /// The actions allowed for every managed resource, or for each one named.
-#[derive(Debug, Clone, JsonSchema)]
-#[schemars(untagged)]
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+#[serde(untagged)]
 pub enum Expect {
     All(OneOrMany<Action>),
     Each(IndexMap<String, OneOrMany<Action>>),
@@ -89,7 +90,7 @@ pub struct Import {
     pub name: Option<String>,
     /// A manifest's name or a Terraform address.
     pub resource: String,
-    /// For a manifest, the profile knows it.
+    /// By default a manifest's own, or the one that the state last held for the address.
     pub id: Option<String>,
     #[serde(default)]
     pub via: Via,
@@ -181,28 +182,20 @@ pub struct Patch {
     pub manager: Option<String>,
 }
 
-impl Create {
-    pub const MANAGER: &str = "kubectl-create";
-}
-
-impl Patch {
-    pub const MANAGER: &str = "kubectl-patch";
-}
-
-/// A manifest's name, or any object.
+/// A manifest's name, a resource's address, or any object.
 #[derive(Debug, Clone, JsonSchema)]
 #[schemars(untagged)]
 pub enum Object {
-    Manifest(String),
+    Named(String),
     Other(ObjectRef),
 }
 
 impl<'de> Deserialize<'de> for Object {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         match Value::deserialize(deserializer)? {
-            Value::String(name) => Ok(Self::Manifest(name)),
+            Value::String(name) => Ok(Self::Named(name)),
             other @ Value::Object(_) => serde_json::from_value(other).map(Self::Other).map_err(D::Error::custom),
-            _ => Err(D::Error::custom("expected a manifest's name, or {apiVersion, kind, name}")),
+            _ => Err(D::Error::custom("expected a manifest's name, a resource's address, or {apiVersion, kind, name}")),
         }
     }
 }
@@ -210,7 +203,7 @@ impl<'de> Deserialize<'de> for Object {
 impl fmt::Display for Object {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Manifest(name) => name.fmt(f),
+            Self::Named(name) => name.fmt(f),
             Self::Other(object) => object.fmt(f),
         }
     }

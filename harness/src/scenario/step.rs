@@ -22,7 +22,7 @@ pub enum Step {
     Destroy(Destroy),
     /// Runs later steps with a release, or with `tested`, the provider under test.
     Use(#[schemars(with = "String")] Release),
-    /// Changes manifests with JSON Patches.
+    /// Changes manifests, or resources in `hcl`, with JSON Patches.
     Edit(IndexMap<String, json_patch::Patch>),
     /// Sets or removes manifests and files, or replaces the `hcl`.
     Configure(Configure),
@@ -80,15 +80,6 @@ impl Step {
         match self {
             Self::Plan(options) | Self::Apply(options) => &options.meanwhile,
             _ => &[],
-        }
-    }
-
-    /// The object that the step writes to or looks at, unless it is given in place.
-    pub fn object(&self) -> Option<&Object> {
-        match self {
-            Self::Patch(Patch { object, .. }) | Self::Delete(object) => Some(object),
-            Self::Fault(Fault { object, .. }) | Self::Assert(Assert { object, .. }) => object.as_ref(),
-            _ => None,
         }
     }
 }

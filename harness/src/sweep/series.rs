@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    check::known_bugs::{self, Setting},
+    judge::known_bugs::{self, Conditions},
     provider::Profile,
     report::{Record, Verdict},
     scenario::{Check, EngineName, KnownBug, Scenario},
@@ -100,9 +100,9 @@ impl<'a> Series<'a> {
 
     /// The verdict that a run with this outcome would get today, and for a known bug its entry.
     pub fn verdict(self, release: &'a Version, measurement: &'a Measurement) -> (Verdict, Option<&'a KnownBug>) {
-        let Measurement { outcome, kubernetes, .. } = measurement;
-        let setting = Setting { provider: self.provider, version: release, engine: self.engine, kubernetes };
-        let mut applying = known_bugs::applying(self.scenario, setting);
+        let Measurement { outcome, engine_version, kubernetes, .. } = measurement;
+        let conditions = Conditions { provider: self.provider, version: release, engine: self.engine, engine_version, kubernetes };
+        let mut applying = known_bugs::applying(self.scenario, conditions);
         let bug = applying.find(|bug| *outcome == Outcome::Pass || outcome.shows(bug, self.scenario));
         match (outcome, bug) {
             (Outcome::Unsupported, _) => (Verdict::Unsupported, None),

@@ -1,0 +1,13 @@
+//! Terraform's language: writing values in it, reading what a text declares, and editing a resource.
+
+mod edit;
+mod outline;
+mod parse;
+mod shape;
+mod write;
+
+pub use edit::{EditError, edit};
+pub use outline::{FixedName, Outline};
+pub use parse::read;
+pub use shape::{Shapes, needs_shapes};
+pub use write::{expression, text};

@@ -1,0 +1,58 @@
+//! JSON values as HCL expressions. Text stays text, but for the placeholder of the run's namespace.
+
+use serde_json::Value;
+
+use crate::scenario::namespace;
+
+/// A string that means just this text.
+pub fn text(text: &str) -> String {
+    format!("\"{}\"", escaped(text))
+}
+
+/// An expression for a scenario's value, in which `${var.namespace}` is live.
+pub fn expression(value: &Value) -> String {
+    let indented = |text: String| format!("  {}", text.replace('\n', "\n  "));
+    match value {
+        Value::String(text) => template(text),
+        Value::Array(list) if list.iter().any(|item| item.is_object() || item.is_array()) => {
+            format!("[\n{}]", list.iter().map(|item| indented(expression(item)) + ",\n").collect::<String>())
+        }
+        Value::Array(list) => format!("[{}]", list.iter().map(expression).collect::<Vec<_>>().join(", ")),
+        Value::Object(map) if !map.is_empty() => {
+            let entry =
+                |(name, value): (&String, &Value)| indented(format!("{} = {}", key(name), expression(value))) + "\n";
+            format!("{{\n{}}}", map.iter().map(entry).collect::<String>())
+        }
+        other => other.to_string(),
+    }
+}
+
+pub(super) fn key(name: &str) -> String {
+    let is_word = name.starts_with(|c: char| c.is_ascii_alphabetic())
+        && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+    if is_word && !["for", "null", "true", "false"].contains(&name) { name.to_owned() } else { template(name) }
+}
+
+fn template(text: &str) -> String {
+    let pieces: Vec<String> = namespace::pieces(text).iter().map(|piece| escaped(piece)).collect();
+    format!("\"{}\"", pieces.join(namespace::PLACEHOLDER))
+}
+
+fn escaped(text: &str) -> String {
+    let mut out = String::new();
+    for (at, c) in text.char_indices() {
+        let rest = &text[at + c.len_utf8()..];
+        match c {
+            '$' | '%' if rest.starts_with('{') => out.extend([c, c]),
+            // Beside another mark, or a placeholder, it could be read as the start of an escape.
+            '$' | '%' if rest.starts_with(['$', '%']) || (c == '$' && rest.is_empty()) => {
+                out += &format!("\\u{:04x}", u32::from(c))
+            }
+            '"' | '\\' => out.extend(['\\', c]),
+            '\n' => out += "\\n",
+            _ if c.is_control() => out += &format!("\\u{:04x}", u32::from(c)),
+            _ => out.push(c),
+        }
+    }
+    out
+}

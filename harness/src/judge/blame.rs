@@ -1,0 +1,178 @@
+//! Whose fault one error of an engine's is.
+//!
+//! Structure decides where there is some. A provider's own diagnostic has the address of its resource. One with only a
+//! place in the configuration is the engine's, about its own language or about the provider's schema. The lists of
+//! wordings serve for the rest, and are matched only at the start of a summary, where no text of the user's stands.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use crate::{
+    engine::Diagnostic,
+    trace::{ProviderAtWork, StepKind, StepTrace},
+};
+
+/// How the system words the faults of a machine. Any program may pass them on.
+const MACHINE: [&str; 6] = [
+    "no space left on device",
+    "disk quota exceeded",
+    "file too large",
+    "too many open files",
+    "cannot allocate memory",
+    "text file busy",
+];
+
+/// An engine's complaints about its own files, or about the scenario as a whole.
+const ENGINE: [&str; 22] = [
+    "Failed to save state",
+    "Failed to write plan file",
+    "Failed to load state",
+    "Failed to read plan",
+    "Error acquiring the state lock",
+    "Error loading state",
+    "Cycle: ",
+    "No value for required variable",
+    "Inconsistent dependency lock file",
+    "Missing required provider",
+    "Provider configuration not present",
+    "Backend initialization required",
+    "Module not installed",
+    "Saved plan is stale",
+    "Saved plan does not match",
+    "Resource already managed by",
+    "Invalid target address",
+    "Configuration for import target does not exist",
+    "Import block target does not exist",
+    "Import to non-existent module",
+    "Moved object still exists",
+    "resource address \"",
+];
+
+/// An engine wraps the cause in the words of whichever part first wanted the schema, and that varies between runs.
+const UNLOADABLE: [&str; 7] = [
+    "Failed to load plugin schemas",
+    "Failed to obtain provider schema",
+    "Could not load plugin",
+    "failed to read schema for",
+    "failed to read provider configuration schema",
+    "failed to instantiate provider",
+    "failed to retrieve schema from provider",
+];
+
+/// What a provider, or an engine for it, says of a type or an operation that it lacks.
+static NOT_IMPLEMENTED: LazyLock<Regex> = LazyLock::new(|| {
+    let pattern = r"^(?:(?:Resource|Data Source|Resource Import) Not Implemented|unknown resource type|resource \S+ doesn't support import)";
+    Regex::new(pattern).expect("valid")
+});
+const LACKS_TYPE: [&str; 3] = ["Invalid resource type", "Invalid data source", "Invalid ephemeral resource"];
+const LACKS_NAME: [&str; 3] = ["Unsupported argument", "Unsupported block type", "Extraneous JSON object property"];
+/// The configuration does not fit the schema in another way.
+const MISFIT: [&str; 4] = ["Missing required argument", "Incorrect attribute value type", "Insufficient ", "Too many "];
+/// An expression has met a value that is not there.
+const NO_VALUE: [&str; 7] = [
+    "Invalid index",
+    "Unsupported attribute",
+    "Attempt to get attribute from null value",
+    "Attempt to index null value",
+    "Iteration over null value",
+    "Invalid template interpolation value",
+    "Invalid function argument",
+];
+/// The names in a resource that belong to the engine.
+const META_ARGUMENTS: [&str; 8] = ["count", "for_each", "depends_on", "provider", "lifecycle", "provisioner", "connection", "dynamic"];
+const ENGINE_BLOCKS: [&str; 3] = ["lifecycle", "provisioner", "connection"];
+
+static QUOTED: LazyLock<Regex> = LazyLock::new(|| Regex::new(r#""(?:[^"\\]|\\.)*""#).expect("valid"));
+/// The type in an address, or the source in that of a provider.
+static ADDRESS: LazyLock<Regex> = LazyLock::new(|| {
+    let pattern = r#"^(?:module\.[\w-]+(?:\[(?:\d+|"(?:[^"\\]|\\.)*")\])?\.)*(?:provider\["[^"]*/([^"/]+)"|(?:data\.|ephemeral\.)?([\w-]+))"#;
+    Regex::new(pattern).expect("valid")
+});
+
+#[derive(Debug, Clone, Copy)]
+pub enum Cause<'a> {
+    Machine,
+    /// The scenario's own mistake, in the engine's language.
+    Scenario,
+    /// The engine cannot load a provider.
+    Unloadable(&'a ProviderAtWork),
+    /// The provider lacks a type, an argument or an attribute.
+    Lacks(&'a ProviderAtWork),
+    /// The configuration does not fit the provider's schema in another way.
+    Misfit(&'a ProviderAtWork),
+    Provider(&'a ProviderAtWork),
+}
+
+pub fn cause<'a>(error: &Diagnostic, step: &'a StepTrace) -> Cause<'a> {
+    let starts = |summaries: &[&str]| summaries.iter().any(|start| error.summary.starts_with(start));
+    let in_engines_block = error.inner_block.as_deref().is_some_and(|block| ENGINE_BLOCKS.contains(&block));
+    let named = step.providers.iter().find(|provider| error.to_string().contains(&provider.source));
+    let Some(named) = named.or(step.providers.first()) else { return Cause::Scenario };
+    if is_of_machine(error, step) {
+        return Cause::Machine;
+    }
+    if step.kind == StepKind::Forget || in_engines_block {
+        return Cause::Scenario;
+    }
+    let provider = match (&error.address, &error.range) {
+        (Some(address), _) => provider_of(address, step),
+        _ if starts(&["Provider produced", "Provider returned"]) => Some(named),
+        (None, _) if UNLOADABLE.iter().any(|words| error.summary.contains(words)) => return Cause::Unloadable(named),
+        (None, Some(_)) => return in_configuration(error, step),
+        (None, None) => (!starts(&ENGINE)).then_some(named),
+    };
+    match provider {
+        Some(provider) if NOT_IMPLEMENTED.is_match(&error.summary) => Cause::Lacks(provider),
+        Some(provider) => Cause::Provider(provider),
+        None => Cause::Scenario,
+    }
+}
+
+/// What an error quotes, and what the configuration holds, is the user's text.
+fn is_of_machine(error: &Diagnostic, step: &StepTrace) -> bool {
+    let text = error.to_string();
+    let unquoted = QUOTED.replace_all(&text, "");
+    MACHINE.iter().any(|words| unquoted.contains(words) && !step.files.values().any(|file| file.contains(words)))
+}
+
+/// `None` for what is built into the engine. A type that has no provider's name is the tested one's.
+pub fn provider_of<'a>(address: &str, step: &'a StepTrace) -> Option<&'a ProviderAtWork> {
+    let found = ADDRESS.captures(address)?;
+    let prefix = found.get(1).or(found.get(2))?.as_str().split('_').next()?;
+    let named = step.providers.iter().find(|provider| provider.local_name == prefix);
+    named.or(step.providers.first().filter(|_| prefix != "terraform"))
+}
+
+/// For the engine's complaint about a place in the configuration.
+fn in_configuration<'a>(error: &Diagnostic, step: &'a StepTrace) -> Cause<'a> {
+    let starts = |summaries: &[&str]| summaries.iter().any(|start| error.summary.starts_with(start));
+    let of_block = match error.block()[..] {
+        ["resource" | "data" | "ephemeral" | "provider", name, ..] => provider_of(name, step),
+        _ => None,
+    };
+    let code = error.snippet.as_ref().map_or("", |snippet| &snippet.code);
+    let refers_to = |provider: &&ProviderAtWork| {
+        Regex::new(&format!(r"\b{}_\w+\.[\w-]+[.\[]", regex::escape(&provider.local_name))).is_ok_and(|to| to.is_match(code))
+    };
+    let is_meta = |name: &str| META_ARGUMENTS.iter().any(|meta| strsim::osa_distance(meta, name) <= meta.len() / 4);
+    let is_left_out = ["is null", "be null", "has no elements"].iter().any(|words| error.detail.contains(words));
+    match (of_block, step.providers.iter().find(refers_to)) {
+        (Some(provider), _) if starts(&LACKS_TYPE) => Cause::Lacks(provider),
+        (Some(provider), _) if starts(&LACKS_NAME) && !error.name().is_some_and(is_meta) => Cause::Lacks(provider),
+        (Some(provider), _) if starts(&MISFIT) => Cause::Misfit(provider),
+        (_, Some(provider)) if starts(&NO_VALUE) && error.detail.contains("exported attribute") => Cause::Lacks(provider),
+        (_, Some(provider)) if starts(&NO_VALUE) && (is_left_out || error.key_is_in_cluster) => Cause::Provider(provider),
+        _ => Cause::Scenario,
+    }
+}
+
+pub fn mentions(diagnostics: &[Diagnostic], text: &str) -> bool {
+    diagnostics.iter().any(|diagnostic| holds(&diagnostic.to_string(), text))
+}
+
+/// Whether `text` holds `part`, with line wrapping undone in both.
+pub fn holds(text: &str, part: &str) -> bool {
+    let unwrapped = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
+    unwrapped(text).contains(&unwrapped(part))
+}

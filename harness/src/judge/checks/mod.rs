@@ -1,0 +1,13 @@
+//! One file for each check. Each reads one step of a trace.
+
+mod converges;
+mod destroys;
+mod expectation;
+mod in_place;
+mod live;
+mod secrets;
+mod succeeds;
+mod table;
+
+pub use expectation::observation_holds;
+pub use table::findings;

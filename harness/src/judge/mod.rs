@@ -1,0 +1,21 @@
+//! From a [`crate::trace::Trace`] to a verdict, with no side effect.
+//!
+//! Each check reads one step and gives [`Finding`]s. `blame` says whose fault an error is. `precedence` picks the
+//! finding that ends the run, and holds it against the scenario's known bugs.
+
+mod blame;
+mod checks;
+mod fields;
+mod finding;
+pub mod known_bugs;
+mod matching;
+mod precedence;
+#[cfg(test)]
+mod stored_tests;
+mod twin;
+mod why;
+
+pub use checks::{findings, observation_holds};
+pub use finding::{Ending, Failure, Fault, Finding, Subject};
+pub use precedence::{Judgement, judge};
+pub use twin::needs_second_twin;

@@ -1,0 +1,68 @@
+//! What the engine is given at one point of a scenario, and the changes to it.
+
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+use serde_json::Value;
+
+use crate::hcl::Outline;
+
+#[derive(Debug, Clone, Default)]
+pub struct Configuration {
+    pub manifests: IndexMap<String, Arc<Value>>,
+    pub hcl: Option<Arc<Source>>,
+    pub files: IndexMap<String, Arc<Source>>,
+}
+
+/// A text, and what it declares if it is Terraform.
+#[derive(Debug)]
+pub struct Source {
+    pub text: String,
+    pub outline: Outline,
+}
+
+/// One part of a configuration gets new contents, or with `None` is removed.
+#[derive(Debug, Clone)]
+pub enum Change {
+    Manifest(String, Option<Arc<Value>>),
+    Hcl(Option<Arc<Source>>),
+    File(String, Option<Arc<Source>>),
+}
+
+impl Source {
+    pub fn file(path: &str, text: String) -> Arc<Self> {
+        Arc::new(Self { outline: Outline::of_file(path, &text), text })
+    }
+}
+
+impl Configuration {
+    pub fn apply(&mut self, change: &Change) {
+        fn set<T>(parts: &mut IndexMap<String, Arc<T>>, name: &str, contents: &Option<Arc<T>>) {
+            match contents {
+                Some(contents) => parts.insert(name.to_owned(), contents.clone()),
+                None => parts.shift_remove(name),
+            };
+        }
+        match change {
+            Change::Manifest(name, manifest) => set(&mut self.manifests, name, manifest),
+            Change::File(path, source) => set(&mut self.files, path, source),
+            Change::Hcl(source) => self.hcl.clone_from(source),
+        }
+    }
+
+    pub fn sources(&self) -> impl Iterator<Item = &Source> {
+        self.hcl.iter().chain(self.files.values()).map(Arc::as_ref)
+    }
+
+    /// The same configuration, with the texts for which `rewrite` gives a new one.
+    pub fn rewritten<E>(&self, rewrite: impl Fn(&Source) -> Result<Option<String>, E>) -> Result<Self, E> {
+        let mut rewritten = self.clone();
+        let hcl = rewritten.hcl.iter_mut().map(|source| ("main.tf", source));
+        for (path, source) in hcl.chain(rewritten.files.iter_mut().map(|(path, source)| (path.as_str(), source))) {
+            if let Some(text) = rewrite(source)? {
+                *source = Source::file(path, text);
+            }
+        }
+        Ok(rewritten)
+    }
+}

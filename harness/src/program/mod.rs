@@ -1,0 +1,16 @@
+//! Compiles a scenario into a [`Program`]: a first configuration, and a list of primitive operations.
+//!
+//! Compiling is the only validation. It resolves every name, applies every edit and parses each Terraform text once,
+//! so a reader of the program meets no case that could be invalid. The executor, `export` and explore's plain client
+//! all read the program, and never the steps. A program fits any provider: `provider::Rendering` binds it to one.
+
+mod compile;
+mod configuration;
+mod context;
+mod edit;
+mod model;
+mod verbs;
+
+pub use compile::{compile, mistakes};
+pub use configuration::{Configuration, Source};
+pub use model::*;

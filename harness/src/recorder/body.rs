@@ -1,0 +1,78 @@
+//! The bodies of requests and answers. Clients send JSON, YAML for an apply, or protobuf.
+
+use bytes::Bytes;
+use http::{HeaderValue, Response, StatusCode, header, request::Parts};
+use prost::encoding::string;
+use serde_json::{Value, json};
+
+use super::protobuf::{MAGIC, envelope, field};
+
+/// The numbers of `raw` in the envelope, of `metadata` in any object, and of two fields in that.
+const RAW: u32 = 2;
+const METADATA: u32 = 1;
+const NAME: u32 = 1;
+const NAMESPACE: u32 = 3;
+
+pub fn is_protobuf(sent: &[u8]) -> bool {
+    sent.starts_with(MAGIC)
+}
+
+/// Null if it is empty or protobuf.
+pub fn json(sent: &[u8]) -> Value {
+    if sent.is_empty() || is_protobuf(sent) {
+        return Value::Null;
+    }
+    serde_json::from_slice(sent).or_else(|_| serde_yaml::from_slice(sent)).unwrap_or_default()
+}
+
+/// The name of the object in a body. `json` is what [`json`] made of it.
+pub fn name(sent: &[u8], json: &Value) -> Option<String> {
+    match envelope(sent) {
+        Some((_, object)) => String::from_utf8(field(field(object, METADATA)?, NAME)?.to_vec()).ok(),
+        None => json["metadata"]["name"].as_str().map(str::to_owned),
+    }
+}
+
+/// The same object in another namespace, or if there is none under another name.
+pub fn moved(sent: &Bytes, namespace: Option<&str>, name: &str) -> Bytes {
+    let (key, number, text) = namespace.map_or(("name", NAME, name), |namespace| ("namespace", NAMESPACE, namespace));
+    let Some((_, object)) = envelope(sent) else {
+        let mut body = json(sent);
+        let Some(old) = body.get_mut("metadata").and_then(|metadata| metadata.get_mut(key)) else { return sent.clone() };
+        *old = text.into();
+        return body.to_string().into();
+    };
+    // A field that comes a second time replaces the first, and a message that does is merged into it.
+    let (mut metadata, mut object, mut whole) = (Vec::new(), object.to_vec(), sent.to_vec());
+    string::encode(number, &text.to_owned(), &mut metadata);
+    prost::encoding::bytes::encode(METADATA, &metadata, &mut object);
+    prost::encoding::bytes::encode(RAW, &object, &mut whole);
+    whole.into()
+}
+
+pub fn watches(request: &Parts) -> bool {
+    let mut query = form_urlencoded::parse(request.uri.query().unwrap_or_default().as_bytes());
+    query.any(|(name, value)| name == "watch" && value != "false")
+}
+
+/// A client that offers protobuf takes JSON too, which the recorder can read.
+pub fn ask_for_json(request: &mut Parts) {
+    let accept = request.headers.get(header::ACCEPT).and_then(|accept| accept.to_str().ok()).unwrap_or_default();
+    if let Ok(accept) = HeaderValue::from_str(&accept.replace("vnd.kubernetes.protobuf", "json")) {
+        request.headers.insert(header::ACCEPT, accept);
+    }
+}
+
+/// An answer of the recorder's own, in the form of the API server's.
+pub fn status(code: u16, message: &str) -> Response<Bytes> {
+    let code = StatusCode::from_u16(code).unwrap_or(StatusCode::INTERNAL_SERVER_ERROR);
+    let reason = match code {
+        StatusCode::INTERNAL_SERVER_ERROR => "InternalError".into(),
+        StatusCode::UNPROCESSABLE_ENTITY => "Invalid".into(),
+        StatusCode::GATEWAY_TIMEOUT => "Timeout".into(),
+        _ => code.canonical_reason().unwrap_or_default().replace(' ', ""),
+    };
+    let body = json!({"kind": "Status", "apiVersion": "v1", "status": "Failure", "message": message, "reason": reason, "code": code.as_u16()});
+    let response = Response::builder().status(code).header(header::CONTENT_TYPE, "application/json");
+    response.body(body.to_string().into()).expect("a valid header")
+}

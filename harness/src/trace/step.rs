@@ -1,0 +1,133 @@
+//! A run, and each of its steps.
+
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+
+use super::{DryRun, ManifestWrite, Objects, Observation, Twins};
+use crate::{
+    engine::{Plan, Reply},
+    error::Error,
+    program::Expected,
+    recorder::Exchange,
+    scenario::Check,
+};
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct Trace {
+    pub namespace: String,
+    /// The advisory checks that fail this run.
+    pub counted_checks: Vec<Check>,
+    /// Up to the one that stopped the run.
+    pub steps: Vec<StepTrace>,
+}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct StepTrace {
+    /// From 1. `None` is the final destroy.
+    pub number: Option<usize>,
+    /// Empty for a step that the transcript leaves out.
+    pub title: String,
+    /// The titles of its `meanwhile` steps.
+    pub meanwhile: Vec<String>,
+    pub kind: StepKind,
+    /// With addresses in place of manifests' names.
+    pub expected: Expected,
+    /// First the one that the scenario is about.
+    pub providers: Vec<ProviderAtWork>,
+    /// The configuration that the engine was given.
+    pub files: IndexMap<String, String>,
+
+    /// The step's own engine commands.
+    pub work: Option<Work>,
+    /// The plan of an earlier step, which this one applies.
+    pub saved_plan: Option<Plan>,
+    pub fault_never_fired: bool,
+    pub meanwhile_never_ran: bool,
+    pub observation: Option<Observation>,
+
+    /// What the checks have looked at, in this order. Each is left out once the step is known to fail.
+    pub objects: Option<Objects>,
+    pub dry_runs: Vec<DryRun>,
+    pub twins: Option<Twins>,
+    pub next_plan: Option<Work>,
+
+    /// Gathered once the step has failed, to explain that.
+    pub manifest_writes: Vec<ManifestWrite>,
+    pub obstacles: Vec<Obstacle>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum StepKind {
+    #[default]
+    Other,
+    /// The engine does it with no provider.
+    Forget,
+    Apply,
+    /// A `destroy`, or the apply of a plan to destroy.
+    Destroy,
+}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct ProviderAtWork {
+    /// As `--provider` takes it.
+    pub label: String,
+    pub source: String,
+    /// What the names of its resource types start with.
+    pub local_name: String,
+    pub is_tested: bool,
+    /// Whether it is a published release, and not a binary of the user's.
+    pub is_release: bool,
+}
+
+/// A plan, its apply, or both, or another engine command.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Work {
+    pub plan: Option<Plan>,
+    pub reply: Reply,
+    pub exchanges: Vec<Exchange>,
+}
+
+/// Something outside the provider that stood in the step's way.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Obstacle {
+    /// The provider waited for a controller that this cluster lacks.
+    NoController(String),
+    /// A release that the scenario asks for does not exist, or cannot be handed this state.
+    NoRelease(String),
+    /// The scenario, the cluster, the machine or the harness is at fault.
+    Broken(String),
+}
+
+impl From<Error> for Obstacle {
+    fn from(error: Error) -> Self {
+        Self::Broken(error.to_string())
+    }
+}
+
+impl StepTrace {
+    /// The plan that the step made or applied.
+    pub fn plan(&self) -> Option<&Plan> {
+        self.work.as_ref().and_then(|work| work.plan.as_ref()).or(self.saved_plan.as_ref())
+    }
+
+    pub fn works(&self) -> impl Iterator<Item = &Work> {
+        self.work.iter().chain(&self.next_plan)
+    }
+
+    pub fn exchanges(&self) -> impl Iterator<Item = &Exchange> {
+        self.works().flat_map(|work| &work.exchanges)
+    }
+
+    /// Whether its own commands ran to their end with no error.
+    pub fn succeeded(&self) -> bool {
+        self.work.as_ref().is_none_or(|work| !work.reply.failed()) && self.obstacles.is_empty()
+    }
+
+    pub fn is_tested(&self) -> bool {
+        self.providers.first().is_some_and(|provider| provider.is_tested)
+    }
+}
