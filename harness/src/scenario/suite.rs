@@ -1,4 +1,5 @@
-//! A folder of scenarios, CRDs and snapshots, and the choice of scenarios from it.
+//! A suite is a folder of scenarios, CRDs and snapshots. This opens one, and loads the scenarios that the command line
+//! selects by file, folder, id or tag.
 
 use std::{
     collections::HashMap,
@@ -13,7 +14,7 @@ use super::{CrdFolders, Scenario, from_file};
 use crate::{
     error::{Context, Error, Result},
     scratch::Scratch,
-    yaml,
+    suggestion, terminal, yaml,
 };
 
 static BUILT_IN: [(&str, Dir<'_>); 3] = [
@@ -25,14 +26,14 @@ static BUILT_IN: [(&str, Dir<'_>); 3] = [
 #[derive(Debug)]
 pub struct Suite {
     pub root: PathBuf,
-    /// Then `root` is a copy, and what is written there is lost.
+    /// Whether this is the suite inside the binary. Its `root` is a temporary copy, so what is written there is lost.
     pub built_in: bool,
     pub crds: CrdFolders,
 }
 
 /// A scenario file that has not been read yet.
 #[derive(Clone)]
-struct Entry {
+struct ScenarioFile {
     id: String,
     path: PathBuf,
     in_suite: bool,
@@ -57,8 +58,8 @@ impl Suite {
         Ok(Self { root, built_in, crds })
     }
 
-    /// The scenarios that files, folders or parts of ids choose (none choose all), and that have one of `tags`, if
-    /// any are given. The error lists the problems of every invalid one.
+    /// Loads the selected scenarios. A selector is a file, a folder or part of an id, and no selector means all. With
+    /// `tags`, a scenario must have one of them. The error lists the problems of every invalid scenario.
     pub fn select(&self, selectors: &[String], tags: &[String]) -> Result<Vec<Arc<Scenario>>> {
         let own = self.scan(&self.root.join("scenarios"))?;
         let mut entries = if selectors.is_empty() { own.clone() } else { Vec::new() };
@@ -67,7 +68,7 @@ impl Suite {
         }
         let mut seen: HashMap<String, PathBuf> = HashMap::new();
         let (mut scenarios, mut problems) = (Vec::new(), Vec::new());
-        for Entry { id, path, in_suite } in entries {
+        for ScenarioFile { id, path, in_suite } in entries {
             match seen.insert(id.clone(), path.clone()) {
                 Some(first) if first.canonicalize().ok() == path.canonicalize().ok() => {}
                 Some(first) => problems.push(format!(
@@ -84,20 +85,26 @@ impl Suite {
         if !problems.is_empty() {
             return Err(Error::Usage(problems.join("\n")));
         }
+        let unknown_tags = unknown_tags(tags, &scenarios);
         scenarios.retain(|scenario| tags.is_empty() || tags.iter().any(|tag| scenario.tags.contains(tag)));
         match (scenarios.is_empty(), tags.is_empty()) {
-            (false, _) => Ok(scenarios),
+            (false, _) => {
+                for tag in unknown_tags {
+                    terminal::remark(terminal::printable(&format!("warning: no selected scenario has the tag {tag}")));
+                }
+                Ok(scenarios)
+            }
             (true, true) => {
                 Err(Error::Usage("nothing is selected: there are no scenario files; `tfconform new` writes one".into()))
             }
             (true, false) => Err(Error::Usage(format!(
-                "nothing is selected: none has the tag {}; `tfconform list` shows the tags",
-                tags.join(" or ")
+                "nothing is selected: no scenario has the tag {}; `tfconform list` shows the tags",
+                unknown_tags.join(" or ")
             ))),
         }
     }
 
-    /// The one scenario that `selector` means. A whole id wins over the longer ones that hold it.
+    /// The one scenario that `selector` means. An exact id is preferred to longer ids that contain it.
     pub fn select_one(&self, selector: &str) -> Result<Arc<Scenario>> {
         let found = self.select(&[selector.to_owned()], &[])?;
         match (found.as_slice(), found.iter().find(|scenario| scenario.id == selector)) {
@@ -109,14 +116,14 @@ impl Suite {
         }
     }
 
-    fn choose(&self, selector: &str, own: &[Entry]) -> Result<Vec<Entry>> {
+    fn choose(&self, selector: &str, own: &[ScenarioFile]) -> Result<Vec<ScenarioFile>> {
         let path = Path::new(selector);
         let mut chosen = Vec::new();
         if path.is_dir() {
             let nested = path.join("scenarios");
             chosen = self.scan(if nested.is_dir() { &nested } else { path })?;
         } else if path.exists() && (is_yaml(path) || selector.contains('/')) {
-            chosen = vec![self.entry(path, path.parent().unwrap_or(path))];
+            chosen = vec![self.file(path, path.parent().unwrap_or(path))];
         }
         // A provider's repository may well have a folder called `helm` or `istio`, with no scenario in it.
         if chosen.is_empty() {
@@ -129,39 +136,57 @@ impl Suite {
         }
         if chosen.is_empty() {
             return Err(Error::Usage(format!(
-                "nothing is selected: \"{selector}\" is not a scenario file, a folder of them or part of an id; `tfconform list` shows the ids"
+                "nothing is selected: \"{selector}\" is not a scenario file, a folder of them or part of an id{}; `tfconform list` shows the ids",
+                nearest_selector(selector, own)
             )));
         }
         Ok(chosen)
     }
 
-    /// The scenario files under a folder. Kubernetes objects that stand beside them, as CRDs do, are not.
-    fn scan(&self, folder: &Path) -> Result<Vec<Entry>> {
+    /// The scenario files under a folder. Files of Kubernetes objects, such as CRDs, are skipped.
+    fn scan(&self, folder: &Path) -> Result<Vec<ScenarioFile>> {
         let visible =
             |entry: &walkdir::DirEntry| entry.depth() == 0 || !entry.file_name().to_string_lossy().starts_with('.');
         let mut entries = Vec::new();
         for file in WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter().filter_entry(visible) {
             let path = file.usage(format!("cannot list {}", folder.display()))?.into_path();
             if is_yaml(&path) && path.is_file() && !holds_objects(&path) {
-                entries.push(self.entry(&path, folder));
+                entries.push(self.file(&path, folder));
             }
         }
         Ok(entries)
     }
 
-    /// A file of the suite has the same id however it is named. Another's is its path under `base`.
-    fn entry(&self, path: &Path, base: &Path) -> Entry {
+    /// The id is the path under the suite's `scenarios/`. For a file outside the suite, it is the path under `base`.
+    fn file(&self, path: &Path, base: &Path) -> ScenarioFile {
         let scenarios = self.root.join("scenarios");
         let real = || Some(path.canonicalize().ok()?.strip_prefix(scenarios.canonicalize().ok()?).ok()?.to_owned());
         let own =
             path.strip_prefix(&scenarios).ok().filter(|rest| !rest.starts_with("..")).map(Path::to_owned).or_else(real);
         let relative = own.as_deref().or(path.strip_prefix(base).ok()).unwrap_or(path);
-        Entry {
+        ScenarioFile {
             id: relative.with_extension("").to_string_lossy().into_owned(),
             path: path.to_owned(),
             in_suite: own.is_some(),
         }
     }
+}
+
+/// The tags that no scenario has, each with a suggestion.
+fn unknown_tags(tags: &[String], scenarios: &[Arc<Scenario>]) -> Vec<String> {
+    let known = || scenarios.iter().flat_map(|scenario| &scenario.tags).map(String::as_str);
+    let unknown = tags.iter().filter(|tag| !known().any(|known| known == *tag));
+    unknown.map(|tag| format!("{tag}{}", suggestion::for_name(tag, known()))).collect()
+}
+
+/// Suggests an id, one of the names that an id is made of, or a YAML file in the folder that the selector names.
+fn nearest_selector(selector: &str, suite_files: &[ScenarioFile]) -> String {
+    let folder = Path::new(selector).parent().unwrap_or(Path::new(""));
+    let listing = std::fs::read_dir(Path::new(".").join(folder)).into_iter().flatten().flatten();
+    let files = listing.map(|file| folder.join(file.file_name())).filter(|path| is_yaml(path));
+    let paths: Vec<PathBuf> = files.chain(suite_files.iter().map(|file| file.path.clone())).collect();
+    let ids = suite_files.iter().flat_map(|file| file.id.split('/').chain([file.id.as_str()]));
+    suggestion::for_name(selector, ids.chain(paths.iter().filter_map(|path| path.to_str())))
 }
 
 fn is_yaml(path: &Path) -> bool {
