@@ -10,6 +10,7 @@ use super::scalar;
 use crate::{
     error::Error,
     json::{FieldPath, Segment},
+    suggestion,
 };
 
 /// A line and a column, both from 1.
@@ -106,7 +107,7 @@ impl Node {
             });
             let path = FieldPath(segments.collect());
             let place = if path.0.is_empty() { String::new() } else { format!("{path}: ") };
-            Problem::new(self.position(&path), format!("{place}{}", error.inner()))
+            Problem::new(self.position(&path), place + &suggestion::with_nearest_key(&error.inner().to_string()))
         })
     }
 }
