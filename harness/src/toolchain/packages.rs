@@ -112,7 +112,8 @@ fn none_in(package: &str, wanted: &Range, archives: &[Archive]) -> Error {
         ));
     }
     let all: Vec<String> = versions(archives).iter().map(Version::to_string).collect();
-    Error::Usage(format!("conda-forge has no {package} {wanted}; it has {}", all.join(", ")))
+    let nearest = crate::suggestion::for_release(wanted, &versions(archives));
+    Error::Usage(format!("conda-forge has no {package} {wanted}{nearest}; it has {}", all.join(", ")))
 }
 
 /// The provider's binary in an unpacked package, which keeps it in one place or another as the years go by.
