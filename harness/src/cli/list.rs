@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use super::{console::count, setting::SuiteArgs};
+use super::setting::SuiteArgs;
 use crate::{
     error::Result,
     exit::Exit,
+    report::text::count,
     scenario::Scenario,
     scratch::Scratch,
     terminal::{BOLD, DIM, printable, say},
@@ -15,7 +16,7 @@ use crate::{
 pub struct Args {
     /// A scenario file, a folder, or part of an id [default: all]
     select: Vec<String>,
-    /// Only scenarios with this tag; repeatable, and one is enough
+    /// Only scenarios with this tag; repeat it for those with any of several tags
     #[arg(long = "tag", value_name = "T")]
     tags: Vec<String>,
     #[command(flatten)]

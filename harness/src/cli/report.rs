@@ -1,12 +1,13 @@
-//! `tfconform report`.
+//! `tfconform report`: merges JSON reports, prints their summary and writes them in other formats.
 
 use std::path::PathBuf;
 
+use super::console;
 use crate::{
     error::Result,
     exit::Exit,
-    report::{self, Outputs},
-    terminal::{self, printable, say},
+    report::{self, Outputs, wording},
+    terminal::{self, say},
 };
 
 #[derive(Debug, clap::Args)]
@@ -14,7 +15,7 @@ pub struct Args {
     /// Reports of `tfconform run --json`: the shards of a matrix, or whole runs
     #[arg(required = true, value_name = "REPORT.json")]
     reports: Vec<PathBuf>,
-    /// Judge the results as `run --strict` does. A report that was made with it is judged so anyway
+    /// Judge the results as `run --strict` does. This is implied if any report was made with --strict
     #[arg(long)]
     strict: bool,
     #[command(flatten)]
@@ -29,11 +30,10 @@ pub async fn run(args: Args) -> Result<Exit> {
     if let Some(grid) = report::grid(&merged) {
         say(format_args!("{grid}\n"));
     }
-    for record in merged.results.iter().filter(|record| record.exit(merged.strict) != Exit::Clean) {
-        say(printable(&format!("{} on {}: {}", record.scenario, record.setting(), record.headline())));
-    }
-    say(merged.tally());
-    merged.problems().iter().for_each(terminal::error);
+    merged.results.iter().for_each(|record| console::brief(record, merged.strict));
+    say(wording::totals(&merged));
+    console::explain_known_bugs(&merged);
+    wording::run_problems(&merged).iter().for_each(terminal::error);
     args.outputs.write(&merged)?;
     Ok(merged.exit())
 }

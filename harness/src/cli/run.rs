@@ -1,4 +1,4 @@
-//! `tfconform run`.
+//! `tfconform run`: runs the selected scenarios on each provider, engine and cluster, and reports the results.
 
 use std::{collections::BTreeMap, num::NonZeroU16, path::PathBuf, time::Instant};
 
@@ -20,25 +20,28 @@ use crate::{
 pub struct Args {
     /// A scenario file, a folder, or part of an id [default: all]
     select: Vec<String>,
-    /// Only scenarios with this tag; repeatable, and one is enough
+    /// Only scenarios with this tag; repeat it for those with any of several tags
     #[arg(long = "tag", value_name = "T")]
     tags: Vec<String>,
-    /// Run only this share of the matrix
+    /// Split the runs into N parts, and do only part I
     #[arg(long, value_name = "I/N")]
     shard: Option<ShardChoice>,
-    /// Run each cell this often, and fail if its outcome varies
+    /// Do each run N times, and fail if the results differ
     #[arg(long, value_name = "N", default_value = "1")]
     repeat: NonZeroU16,
-    /// Also fail on a fixed bug, a missing snapshot, a path binary's snapshot that differs, and an unforeseen `unsupported`
+    /// Also fail on what is otherwise only reported, such as a known bug that is fixed or a missing snapshot
     #[arg(long)]
     strict: bool,
-    /// Leave the cluster and each run's folder, to go on by hand
+    /// Print the transcript of every run, also of those that pass
+    #[arg(long, short)]
+    verbose: bool,
+    /// Keep the cluster and each run's folder afterwards, so that you can run more commands there
     #[arg(long)]
     keep: bool,
     /// Keep snapshots here, and not in the suite's snapshots/
     #[arg(long, value_name = "DIR")]
     snapshots: Option<PathBuf>,
-    /// Judge by the checks alone
+    /// Do not compare transcripts with snapshots
     #[arg(long, conflicts_with_all = ["snapshots", "update"])]
     no_snapshots: bool,
     /// Record the transcripts as the snapshots
@@ -111,7 +114,7 @@ pub async fn run(args: Args) -> Result<Exit> {
     };
     let finished = finished.unwrap_or(Ok(Vec::new()));
     if finished.is_ok() {
-        console::summary(&report, began.elapsed());
+        console::summary(&report, began.elapsed(), args.verbose);
     }
     console::kept(finished.iter().chain(&stopped).flatten().cloned().collect());
     finished?;

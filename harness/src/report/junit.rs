@@ -1,11 +1,15 @@
-//! JUnit XML: a suite for each setting, and a case for each scenario.
+//! JUnit XML: a suite for each provider, engine and cluster, and a case for each scenario.
 
 use std::time::Duration;
 
 use indexmap::IndexMap;
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
-use super::{Record, Report, Verdict, words};
+use super::{
+    Record, Report, Verdict,
+    text::{multiline, one_line},
+    wording,
+};
 use crate::error::{Context, Result};
 
 const NAME: &str = "tfconform";
@@ -13,18 +17,19 @@ const NAME: &str = "tfconform";
 pub fn render(report: &Report) -> Result<String> {
     let mut suites: IndexMap<String, TestSuite> = IndexMap::new();
     for record in &report.results {
-        let suite = suites.entry(words::line(&record.setting())).or_insert_with_key(|name| TestSuite::new(name));
+        let suite = suites.entry(one_line(&wording::ran_on(record))).or_insert_with_key(|name| TestSuite::new(name));
         let time = Duration::try_from_secs_f64(record.seconds).unwrap_or_default();
-        let mut case = TestCase::new(words::line(&record.scenario), status(record, report.strict));
+        let mut case = TestCase::new(one_line(&record.scenario), status(record, report.strict));
         case.set_classname(suite.name.clone()).set_time(time);
-        case.set_system_out(paragraphs([&record.description, &record.transcript]));
+        let notes: Vec<String> = record.notes.iter().map(|note| format!("Note: {note}")).collect();
+        case.set_system_out(paragraphs([&record.description].into_iter().chain(&notes).chain([&record.transcript])));
         suite.set_time(suite.time.unwrap_or_default().saturating_add(time)).add_test_case(case);
     }
-    // A CI service that reads only this file must not take half a run for a green one.
-    for problem in report.problems() {
+    // Without these cases, a CI service that reads only this file would show an incomplete run as green.
+    for problem in wording::run_problems(report) {
         let mut status = TestCaseStatus::non_success(NonSuccessKind::Error);
-        status.set_message(words::line(&problem));
-        let mut case = TestCase::new(words::line(&problem), status);
+        status.set_message(one_line(&problem));
+        let mut case = TestCase::new(one_line(&problem), status);
         case.set_classname(NAME);
         suites.entry(NAME.to_owned()).or_insert_with(|| TestSuite::new(NAME)).add_test_case(case);
     }
@@ -39,21 +44,21 @@ pub fn render(report: &Report) -> Result<String> {
 fn status(record: &Record, strict: bool) -> TestCaseStatus {
     let mut status = match record.verdict {
         Verdict::Error => TestCaseStatus::non_success(NonSuccessKind::Error),
-        _ if record.counts(strict) => TestCaseStatus::non_success(NonSuccessKind::Failure),
+        _ if wording::fails_run(record, strict) => TestCaseStatus::non_success(NonSuccessKind::Failure),
         Verdict::KnownBug | Verdict::Unsupported => TestCaseStatus::skipped(),
         _ => return TestCaseStatus::success(),
     };
     let message = match record.message.as_deref().and_then(|message| message.lines().next()) {
-        Some(first) => format!("{}: {first}", record.headline()),
-        None => record.headline(),
+        Some(first) => format!("{}: {first}", wording::headline(record)),
+        None => wording::headline(record),
     };
     let details = record.message.iter().chain(&record.notes).chain(&record.diff).chain([&record.repeat]);
-    status.set_type(record.verdict.to_string()).set_message(words::line(&message)).set_description(paragraphs(details));
+    status.set_type(record.verdict.to_string()).set_message(one_line(&message)).set_description(paragraphs(details));
     status
 }
 
 fn paragraphs<'a>(texts: impl IntoIterator<Item = &'a String>) -> String {
     let texts: Vec<&str> = texts.into_iter().map(|text| text.trim_end()).filter(|text| !text.is_empty()).collect();
     // quick-junit would drop a tab.
-    words::text(&texts.join("\n\n")).replace('\t', "    ")
+    multiline(&texts.join("\n\n")).replace('\t', "    ")
 }

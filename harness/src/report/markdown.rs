@@ -3,25 +3,30 @@
 use super::{
     Record, Report, Verdict,
     table::{Block, Table},
-    words,
+    text::{multiline, one_line},
+    wording,
 };
 
 /// GitHub refuses a comment of more than 65,536 characters.
 const ROOM: usize = 60_000;
-/// So that one flood of errors leaves room for the other results.
+/// A code block is cut to this, so that one very long error leaves room for the other results.
 const LONGEST_BLOCK: usize = 6_000;
 
 pub fn render(report: &Report) -> String {
-    let mut page = format!("## tfconform {}\n\n{}", report.status(), report.tally());
+    let mut page = format!("## tfconform {}\n\n{}", wording::status(report), wording::totals(report));
     if let Some(shard) = &report.shard {
         page += &format!(" (shard {}/{})", shard.index, shard.count);
     }
     page += "\n\n";
-    for problem in report.problems() {
+    for problem in wording::run_problems(report) {
         page += &format!("**{}**\n\n", inline(&problem));
     }
 
-    let is_notable = |record: &Record| record.counts(report.strict) || record.verdict == Verdict::Fixed;
+    if wording::verdict_counts(report).contains_key(&Verdict::KnownBug) {
+        page += &format!("{}\n\n", wording::KNOWN_BUG_MEANING);
+    }
+
+    let is_notable = |record: &Record| wording::fails_run(record, report.strict) || record.verdict == Verdict::Fixed;
     let (whole, notable) = (grids(report, |_| true), grids(report, is_notable));
     if whole.len() <= ROOM / 2 {
         page += &whole;
@@ -34,22 +39,43 @@ pub fn render(report: &Report) -> String {
     let mut notable: Vec<&Record> = report.results.iter().filter(|record| is_notable(record)).collect();
     notable.sort_by_key(|record| std::cmp::Reverse(record.exit(report.strict)));
     for (shown, record) in notable.iter().enumerate() {
-        let section = section(record);
+        let section = section(record, report.strict);
         if page.len() + section.len() > ROOM {
             page += &format!("{} more need attention. The HTML and JSON reports have them.\n", notable.len() - shown);
             break;
         }
         page += &section;
     }
+    let others = report.results.iter().filter(|record| !is_notable(record));
+    page += &notes(others, ROOM.saturating_sub(page.len()));
     format!("{}\n", page.trim_end())
+}
+
+/// The notes of results that have no section of their own, in about `room` bytes.
+fn notes<'a>(records: impl Iterator<Item = &'a Record>, room: usize) -> String {
+    let item = |record: &Record, note: &str| {
+        format!("- {} on {}: {}\n", inline(&record.scenario), inline(&wording::ran_on(record)), inline(note))
+    };
+    let items: Vec<String> = records.flat_map(|record| record.notes.iter().map(|note| item(record, note))).collect();
+    let mut list = String::new();
+    for (shown, item) in items.iter().enumerate() {
+        if list.len() + item.len() > room {
+            list += &format!("- {} more. The HTML and JSON reports have them.\n", items.len() - shown);
+            break;
+        }
+        list += item;
+    }
+    if list.is_empty() { list } else { format!("### Notes\n\n{list}") }
 }
 
 /// The grids, with those rows that have a wanted result.
 fn grids(report: &Report, wanted: impl Fn(&Record) -> bool) -> String {
     let table = Table::of(&report.results);
     let cell = |cell: &Option<usize>| match cell.map(|position| &report.results[position]) {
-        Some(record) if record.counts(report.strict) => format!(" **{}** |", record.cell(report.strict)),
-        Some(record) => format!(" {} |", record.cell(report.strict)),
+        Some(record) if wording::fails_run(record, report.strict) => {
+            format!(" **{}** |", wording::cell(record, report.strict))
+        }
+        Some(record) => format!(" {} |", wording::cell(record, report.strict)),
         None => " |".to_owned(),
     };
     let mut text = String::new();
@@ -66,12 +92,15 @@ fn grids(report: &Report, wanted: impl Fn(&Record) -> bool) -> String {
         }
         text += "\n";
     }
-    text + &report.legend().map(|legend| format!("{legend}\n\n")).unwrap_or_default()
+    text + &wording::legend(report).map(|legend| format!("{legend}\n\n")).unwrap_or_default()
 }
 
-fn section(record: &Record) -> String {
-    let mut text = format!("### {}: {}\n\n", inline(&record.scenario), inline(&record.headline()));
-    text += &format!("On {}. {}\n\n", inline(&record.setting()), inline(&record.description));
+fn section(record: &Record, strict: bool) -> String {
+    let mut text = format!("### {}: {}\n\n", inline(&record.scenario), inline(&wording::headline(record)));
+    if let Some(sentence) = wording::what_is_wrong(record, strict) {
+        text += &format!("{}\n\n", inline(&sentence));
+    }
+    text += &format!("On {}. {}\n\n", inline(&wording::ran_on(record)), inline(&record.description));
     for note in &record.notes {
         text += &format!("Note: {}\n\n", inline(note));
     }
@@ -93,12 +122,12 @@ pub fn inline(text: &str) -> String {
         '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '~' | '#' | '$' => format!("\\{character}"),
         _ => character.to_string(),
     };
-    words::line(text).chars().map(escape).collect()
+    one_line(text).chars().map(escape).collect()
 }
 
 /// A code block whose fence is longer than any in the text.
 fn fenced(language: &str, text: &str) -> String {
-    let mut text = words::text(text.trim_end());
+    let mut text = multiline(text.trim_end());
     if text.is_empty() {
         return text;
     }

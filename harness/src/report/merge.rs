@@ -11,7 +11,7 @@ use serde::Deserialize;
 use super::{FORMAT, Record, Report, Shard};
 use crate::error::{Context, Error, Result};
 
-/// More than any CI service runs. It keeps a damaged file from being answered with a billion missing shards.
+/// More than any CI service runs. Without a limit, a damaged count would make us list a billion missing shards.
 const MOST_SHARDS: usize = 10_000;
 
 pub fn read(path: &Path) -> Result<Report> {
@@ -31,19 +31,19 @@ pub fn read(path: &Path) -> Result<Report> {
         )));
     }
     let report: Report = serde_json::from_str(text).usage(&invalid)?;
-    match report.shard.as_ref().and_then(|shard| flaw(shard, &report)) {
-        Some(flaw) => Err(Error::Usage(format!("{name} is damaged: {flaw}; run that shard again"))),
+    match report.shard.as_ref().and_then(|shard| damage(shard, &report)) {
+        Some(damage) => Err(Error::Usage(format!("{name} is damaged: {damage}; run that shard again"))),
         None => Ok(report),
     }
 }
 
-fn flaw(&Shard { index, count, cells, .. }: &Shard, report: &Report) -> Option<String> {
+fn damage(&Shard { index, count, cells, .. }: &Shard, report: &Report) -> Option<String> {
     if !(1..=count).contains(&index) || count > MOST_SHARDS {
         return Some(format!("there is no shard {index}/{count}"));
     }
-    let (due, held) = (cells.saturating_sub(index - 1).div_ceil(count), report.results.len());
-    (held > due || held < due && !report.interrupted)
-        .then(|| format!("shard {index}/{count} of {cells} cells has {due} results, but the file holds {held}"))
+    let (expected, found) = (cells.saturating_sub(index - 1).div_ceil(count), report.results.len());
+    (found > expected || found < expected && !report.interrupted)
+        .then(|| format!("shard {index}/{count} of {cells} cells has {expected} results, but the file holds {found}"))
 }
 
 /// The reports of one run: its shards by index, or its only report.

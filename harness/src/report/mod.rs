@@ -1,6 +1,7 @@
-//! Results as data, and as people and CI services read them.
+//! The results of a run, and the reports that are made from them. `record` holds the stored JSON format, and `merge`
+//! joins several such files. The other formats share their layout (`table`) and their words (`wording`). `web_page` is
+//! the frame of the HTML report, which the site uses too.
 
-mod grid;
 mod html;
 mod junit;
 mod markdown;
@@ -8,10 +9,13 @@ mod merge;
 mod outputs;
 mod record;
 mod table;
-mod words;
+mod terminal_grid;
+pub mod text;
+pub mod web_page;
+pub mod wording;
 
-pub use grid::grid;
 pub use markdown::inline;
 pub use merge::{merge, read};
 pub use outputs::Outputs;
 pub use record::*;
+pub use terminal_grid::grid;

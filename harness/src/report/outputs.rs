@@ -1,11 +1,12 @@
 //! The flags that ask for report files.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::{Report, html, junit, markdown};
 use crate::{
     error::{Context, Result},
     scratch,
+    terminal::{printable, say},
 };
 
 #[derive(Debug, Clone, Default, clap::Args)]
@@ -28,18 +29,24 @@ pub struct Outputs {
 type Render = fn(&Report) -> Result<String>;
 
 impl Outputs {
-    /// Writes every report that was asked for. One that cannot be written does not cost the others.
+    /// Writes every report that was asked for, and says where. If one cannot be written, the others still are.
     pub fn write(&self, report: &Report) -> Result<()> {
-        let formats: [(_, Render); _] = [
-            (&self.json, json),
-            (&self.junit, junit::render),
-            (&self.markdown, |report| Ok(markdown::render(report))),
-            (&self.html, html::render),
+        let formats: [(_, _, Render); _] = [
+            ("JSON", &self.json, json),
+            ("JUnit", &self.junit, junit::render),
+            ("Markdown", &self.markdown, |report| Ok(markdown::render(report))),
+            ("HTML", &self.html, html::render),
         ];
-        let written: Vec<Result<()>> = formats
-            .into_iter()
-            .filter_map(|(path, render)| path.as_ref().map(|path| scratch::publish(path, render(report)?)))
-            .collect();
+        let write = |name: &str, path: &Path, render: Render| {
+            scratch::publish(path, render(report)?)?;
+            // A report on /dev/stdout must stay the last thing there, for the program that reads it.
+            if !path.starts_with("/dev") {
+                say(format_args!("{name} report: {}", printable(&path.display().to_string())));
+            }
+            Ok(())
+        };
+        let written: Vec<Result<()>> =
+            formats.into_iter().filter_map(|(name, path, render)| Some(write(name, path.as_ref()?, render))).collect();
         written.into_iter().collect()
     }
 }

@@ -1,18 +1,19 @@
-//! Results laid out as scenarios by settings, which every format's grid is drawn from.
+//! Lays results out as a table: a row for each scenario, and a column for each provider, engine and cluster that it
+//! ran on. Every format draws its grid from this.
 
 use std::collections::{HashMap, HashSet};
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::{ProviderRecord, Record, words::line};
+use super::{ProviderRecord, Record, text::one_line};
 use crate::version::{Range, Version};
 
 pub struct Table<'a> {
-    /// One result of each scenario, which stands for its row.
+    /// The first result of each scenario, for the row's id and description.
     pub rows: Vec<&'a Record>,
     pub blocks: Vec<Block<'a>>,
     /// Whether any scenario has two results, so that there is something to compare.
-    pub compares: bool,
+    pub has_comparisons: bool,
 }
 
 /// Columns that differ in one thing: the provider if that varies, else the engine, else Kubernetes.
@@ -29,7 +30,7 @@ pub struct Column<'a> {
 }
 
 /// The provider, the engine and the cluster of a result.
-type Setting = [String; 3];
+type Coordinates = [String; 3];
 
 impl<'a> Table<'a> {
     pub fn of(results: &'a [Record]) -> Self {
@@ -37,27 +38,32 @@ impl<'a> Table<'a> {
         for (position, record) in results.iter().enumerate() {
             rows.entry(&record.scenario).or_default().push(position);
         }
-        let settings = settings(results);
+        let coordinates = coordinates(results);
         let varies = |axis: &usize| {
-            rows.values().any(|row| row.iter().any(|&cell| settings[cell][*axis] != settings[row[0]][*axis]))
+            rows.values().any(|row| row.iter().any(|&cell| coordinates[cell][*axis] != coordinates[row[0]][*axis]))
         };
         let axis = (0..3).find(varies).unwrap_or(0);
         let sources: HashSet<&str> = results.iter().map(|record| record.provider.source.as_str()).collect();
 
         let mut blocks: IndexMap<String, Vec<Column>> = IndexMap::new();
-        for (position, (record, mut setting)) in results.iter().zip(settings).enumerate() {
-            let mut label = std::mem::take(&mut setting[axis]);
+        for (position, (record, mut parts)) in results.iter().zip(coordinates).enumerate() {
+            let mut label = std::mem::take(&mut parts[axis]);
             if axis == 0
                 && sources.len() == 1
                 && let Some(release) = label.strip_prefix(&record.provider.source)
             {
-                (label, setting[0]) = (release.to_owned(), record.provider.source.clone());
+                (label, parts[0]) = (release.to_owned(), record.provider.source.clone());
             }
-            let shared: Vec<String> = setting.into_iter().filter(|part| !part.is_empty()).collect();
-            place(blocks.entry(line(&shared.join(", "))).or_default(), line(&label), &record.scenario, position);
+            let shared: Vec<String> = parts.into_iter().filter(|part| !part.is_empty()).collect();
+            place(
+                blocks.entry(one_line(&shared.join(", "))).or_default(),
+                one_line(&label),
+                &record.scenario,
+                position,
+            );
         }
         Self {
-            compares: rows.values().any(|row| row.len() > 1),
+            has_comparisons: rows.values().any(|row| row.len() > 1),
             rows: rows.values().map(|row| &results[row[0]]).collect(),
             blocks: blocks.into_iter().map(|(caption, columns)| Block { caption, columns }).collect(),
         }
@@ -80,11 +86,11 @@ fn place<'a>(columns: &mut Vec<Column<'a>>, label: String, scenario: &'a str, po
     }
 }
 
-fn settings<'a>(results: &'a [Record]) -> Vec<Setting> {
+fn coordinates<'a>(results: &'a [Record]) -> Vec<Coordinates> {
     let served: IndexSet<Version> = results.iter().filter_map(|record| record.kubernetes.parse().ok()).collect();
     let clusters: HashSet<&str> = results.iter().map(|record| record.cluster.as_str()).collect();
     let mut builds = HashMap::new();
-    let setting = |record: &'a Record| {
+    let of_record = |record: &'a Record| {
         // Each shard's machine may keep one binary at a path of its own.
         let provider = match &record.provider {
             build @ ProviderRecord { path: Some(_), sha256, source, version } if !sha256.is_empty() => {
@@ -101,5 +107,5 @@ fn settings<'a>(results: &'a [Record]) -> Vec<Setting> {
         }
         [provider.to_string(), record.engine.to_string(), cluster]
     };
-    results.iter().map(setting).collect()
+    results.iter().map(of_record).collect()
 }

@@ -115,7 +115,7 @@ fn shards_merge_into_the_whole_run_in_any_order(#[values(2, 3, 9)] count: usize)
     let outputs = |to: &str| format!("--json {to}/json --junit {to}/junit --markdown {to}/markdown --html {to}/html");
     let whole = project.tfconform(&format!("report in.json {}", outputs("whole")));
     let merged = project.tfconform(&format!("report {} {}", files.join(" "), outputs("merged")));
-    assert_eq!(merged.exits(3).text, whole.text);
+    assert_eq!(merged.exits(3).text.replace("merged/", "whole/"), whole.text);
     for format in ["json", "junit", "markdown", "html"] {
         assert_eq!(project.read(&format!("merged/{format}")), project.read(&format!("whole/{format}")));
     }
@@ -166,6 +166,16 @@ fn a_report_that_cannot_be_written_does_not_cost_the_others() {
     assert!(project.read("h").contains("tfconform passed"));
 }
 
+#[rstest]
+fn a_note_is_in_every_report(#[values("pass", "known-bug", "fail")] verdict: &str) {
+    let project = project(&[with(result("a", "3.1.0", verdict), json!({"notes": ["replicas was not cleared"]}))]);
+    let shown = project.tfconform("report in.json --json j --junit x --markdown m --html h");
+    shown.says("note: replicas was not cleared");
+    for file in ["j", "x", "m", "h"] {
+        assert!(project.read(file).contains("replicas was not cleared"), "{file}");
+    }
+}
+
 #[test]
 fn a_junit_case_is_red_exactly_when_it_fails_the_run() {
     let project = project(&every_verdict());
@@ -181,7 +191,8 @@ fn a_junit_case_is_red_exactly_when_it_fails_the_run() {
 #[test]
 fn markdown_fits_a_comment_however_much_failed() {
     let failure = |number| with(result(&format!("f{number}"), "3.1.0", "fail"), json!({"message": "é".repeat(9000)}));
-    let project = project(&[passes(4900), (0..100).map(failure).collect()].concat());
+    let noted = passes(4900).into_iter().map(|pass| with(pass, json!({"notes": ["a note"]})));
+    let project = project(&[noted.collect::<Vec<_>>(), (0..100).map(failure).collect()].concat());
     project.tfconform("report in.json --markdown m").exits(1);
     let markdown = project.read("m");
     assert!(markdown.len() < 65_536);

@@ -5,23 +5,24 @@ use anstyle::Style;
 use super::{
     Record, Report, Verdict,
     table::{Column, Table},
-    words::line,
+    text::one_line,
+    wording,
 };
 use crate::terminal::{BAD, BOLD, DIM, GOOD, NOTABLE};
 
 /// Columns past this go into a further grid below. It is fixed so that a log reads the same everywhere.
 const WIDTH: usize = 120;
 const GAP: usize = 2;
-/// That of `known!`.
+/// The width of `known!`.
 const WIDEST_CELL: usize = 6;
 
 /// `None` where every scenario ran once, so that a grid would only repeat the lines above it.
 pub fn grid(report: &Report) -> Option<String> {
     let table = Table::of(&report.results);
-    if !table.compares {
+    if !table.has_comparisons {
         return None;
     }
-    let margin = table.rows.iter().map(|row| line(&row.scenario).chars().count()).max()?;
+    let margin = table.rows.iter().map(|row| one_line(&row.scenario).chars().count()).max()?;
     let mut parts = Vec::new();
     for block in &table.blocks {
         for columns in wrap(&block.columns, WIDTH.saturating_sub(margin)) {
@@ -29,15 +30,15 @@ pub fn grid(report: &Report) -> Option<String> {
             let mut lines = vec![format!("{BOLD}{}{BOLD:#}", block.caption), draw("", margin, columns, labels)];
             for (row, cells) in table.rows_in(columns) {
                 let cells = cells.iter().map(|cell| match cell.map(|position| &report.results[position]) {
-                    Some(record) => (record.cell(report.strict), style(record, report.strict)),
+                    Some(record) => (wording::cell(record, report.strict), style(record, report.strict)),
                     None => (".".to_owned(), DIM),
                 });
-                lines.push(draw(&line(&row.scenario), margin, columns, cells));
+                lines.push(draw(&one_line(&row.scenario), margin, columns, cells));
             }
             parts.push(lines.join("\n"));
         }
     }
-    parts.extend(report.legend().map(|legend| format!("{DIM}{legend}{DIM:#}")));
+    parts.extend(wording::legend(report).map(|legend| format!("{DIM}{legend}{DIM:#}")));
     Some(parts.join("\n\n"))
 }
 
@@ -67,7 +68,7 @@ fn draw(name: &str, margin: usize, columns: &[Column], cells: impl Iterator<Item
 
 fn style(record: &Record, strict: bool) -> Style {
     match record.verdict {
-        _ if record.counts(strict) => BAD,
+        _ if wording::fails_run(record, strict) => BAD,
         Verdict::Pass => GOOD,
         Verdict::Unsupported => DIM,
         _ => NOTABLE,
