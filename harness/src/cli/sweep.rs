@@ -1,4 +1,4 @@
-//! `tfconform sweep`.
+//! `tfconform sweep`: runs scenarios over a provider's releases, and compares the results with `known_bugs`.
 
 use std::{path::PathBuf, sync::Arc};
 
@@ -16,10 +16,8 @@ use crate::{
 };
 
 #[derive(Debug, clap::Args)]
-#[command(
-    after_help = "--provider adds releases to those that are pending. Without it, the sweep carries on where it \
-    stopped. Without --engine, a scenario is run under tofu, and under any engine that its `known_bugs` name."
-)]
+#[command(after_help = "--provider adds releases to run. Without it, the sweep continues where it \
+    stopped. Without --engine, a scenario is run under tofu, and under any engine that its `known_bugs` name.")]
 pub struct Args {
     /// Scenario files, folders, or parts of ids [default: all]
     #[arg(value_name = "SELECT")]
@@ -33,16 +31,16 @@ pub struct Args {
     /// Count the results in a JSON report of `tfconform run` as measured; repeatable
     #[arg(long = "adopt", value_name = "REPORT")]
     reports: Vec<PathBuf>,
-    /// Stop once the ends and the flips are settled, and leave the releases between two that agree
+    /// Only find the releases where a result changes; skip a release that lies between two with the same result
     #[arg(long)]
     flips_only: bool,
-    /// Run nothing, and go by the results so far
+    /// Run nothing, and use the stored results
     #[arg(long, conflicts_with = "flips_only")]
     no_run: bool,
     /// Set the `version` of each `known_bugs` entry to what was measured
     #[arg(long)]
     write: bool,
-    /// Write a compatibility page, in Markdown
+    /// Write a summary of the results, in Markdown
     #[arg(long, value_name = "FILE")]
     page: Option<PathBuf>,
     #[command(flatten)]
@@ -93,7 +91,7 @@ impl Args {
             history = History::open(&results, &suite.select(&self.select, &self.tags)?, &axes.profiles)?;
         }
         if let Some(path) = &self.page {
-            scratch::publish(path, sweep::page(&history))?;
+            scratch::publish(path, sweep::summary(&history))?;
         }
         Ok(exit.max(sweep::audit(&history)))
     }
@@ -112,7 +110,7 @@ impl Args {
                 "this folder is not a suite, so name a file for the results with --results".into(),
             ));
         }
-        Ok(self.results.clone().unwrap_or_else(|| suite.root.join("snapshots/sweep.jsonl")))
+        Ok(self.results.clone().unwrap_or_else(|| suite.root.join(sweep::RESULTS_FILE)))
     }
 
     /// Adds what --provider and --adopt name.

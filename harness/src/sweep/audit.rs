@@ -1,4 +1,6 @@
-//! Holding the measurements against today's `known_bugs`.
+//! Compares a sweep's results with the scenarios' `known_bugs`, and prints where they disagree.
+
+use std::collections::HashSet;
 
 use super::{
     History, order, ranges,
@@ -12,14 +14,14 @@ use crate::{
     version::Version,
 };
 
-/// Enough of a failure to tell it from its neighbours. The command beside it gives the whole.
+/// How many characters of a failure are printed. The command below it shows the rest.
 const EXCERPT: usize = 240;
 
 /// Prints each disagreement, and how far the sweep has come.
 pub fn audit(history: &History) -> Exit {
     let all: Vec<Series> = history.series().map(|(_, series)| series).collect();
     let mut findings: Vec<String> = all.iter().copied().flat_map(disagreements).collect();
-    findings.extend(all.chunk_by(|a, b| a.scenario.id == b.scenario.id).flat_map(unfounded));
+    findings.extend(all.chunk_by(|a, b| a.scenario.id == b.scenario.id).flat_map(wrong_ranges));
     findings.iter().for_each(terminal::say);
 
     let measured: usize = all.iter().map(|series| series.measured().count()).sum();
@@ -27,9 +29,9 @@ pub fn audit(history: &History) -> Exit {
     let is_open =
         |series: &&Series| order::next(**series).iter().any(|(why, _)| !matches!(why, order::Reason::Fill(_)));
     terminal::say(format_args!(
-        "{BOLD}{measured} measured{BOLD:#}, {pending} pending; series with an end or a flip still to settle: {}; \
+        "{BOLD}{measured} measured{BOLD:#}, {pending} pending; scenarios whose ranges need more runs: {}; \
          disagreements with known_bugs: {}",
-        all.iter().filter(is_open).count(),
+        HashSet::<&String>::from_iter(all.iter().filter(is_open).map(|series| &series.scenario.id)).len(),
         findings.len()
     ));
     if findings.is_empty() { Exit::Clean } else { Exit::Findings }
@@ -59,13 +61,13 @@ fn disagreements(series: Series) -> Vec<String> {
     alike.filter(|run| matches!(run[0].0, Verdict::Fail | Verdict::Fixed)).map(describe).collect()
 }
 
-/// Entries whose range is not the measured one, although no run need contradict it.
-fn unfounded(all: &[Series]) -> Vec<String> {
+/// Entries whose range differs from the measured one. That includes a range that covers releases which were not run.
+fn wrong_ranges(all: &[Series]) -> Vec<String> {
     let scenario = all[0].scenario;
     let entries = scenario.known_bugs.iter().zip(1..).filter_map(|(bug, number)| {
         let claimed: Vec<String> = bug.version.iter().map(ToString::to_string).collect();
         let advice = match ranges::measured(bug, all).filter(|ranges| *ranges != claimed)? {
-            none if none.is_empty() => "no run shows it; mend or remove it".to_owned(),
+            none if none.is_empty() => "no run shows it; correct it or remove it".to_owned(),
             ranges => format!("runs show {}; --write sets that", ranges.join(", ")),
         };
         let (id, claimed) = (printable(&scenario.id), claimed.join(", "));

@@ -1,4 +1,4 @@
-//! Made-up histories for the tests, written as one letter a release from 1.0.0 on, a minor apart.
+//! Made-up histories for the tests, written with one letter for each release: 1.0.0, 1.1.0 and so on.
 
 use std::{path::Path, sync::Arc};
 

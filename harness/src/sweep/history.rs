@@ -1,4 +1,5 @@
-//! The results file: one line a series, holding what has been measured and what is still to run.
+//! The file of a sweep's results. Each line is a series: one scenario on one provider under one engine, with the
+//! releases that were run and those that are still pending.
 
 use std::{
     collections::BTreeMap,
@@ -20,13 +21,16 @@ use crate::{
     yaml,
 };
 
+/// Where a suite keeps its results.
+pub const RESULTS_FILE: &str = "snapshots/sweep.jsonl";
+
 /// The keys of a scenario that decide what a run does.
 const BEHAVIOUR: [&str; 8] =
     ["crds", "field_manager", "manifests", "hcl", "files", "provider_config", "skip_checks", "steps"];
 
 pub struct History {
     path: PathBuf,
-    /// Those of scenarios that are not selected are kept as they are.
+    /// Includes the scenarios that are not selected, so that saving does not lose their results.
     entries: BTreeMap<Key, Entry>,
 }
 
@@ -45,7 +49,7 @@ struct Line {
     measured: Vec<Group>,
 }
 
-/// Most releases behave alike, which keeps the file small enough to commit.
+/// Releases with the same result. Grouping them keeps the file small enough to commit.
 #[derive(Serialize, Deserialize)]
 struct Group {
     releases: Vec<Version>,
@@ -54,7 +58,7 @@ struct Group {
 }
 
 impl History {
-    /// Reads the file if it exists. What was measured on an earlier form of a selected scenario is pending again.
+    /// Reads the file if it exists. If a selected scenario has changed, its results become pending again.
     pub fn open(path: &Path, selected: &[Arc<Scenario>], profiles: &Profiles) -> Result<Self> {
         let text = if path.exists() { yaml::read(path)? } else { String::new() };
         let mut entries = BTreeMap::new();
@@ -116,7 +120,7 @@ impl History {
         Ok(Some(key))
     }
 
-    /// Takes a result of `tfconform run`, where that is a release's and fills a gap.
+    /// Stores a result of `tfconform run`, if it is for a published release that has no result yet.
     pub fn adopt(&mut self, record: &Record, scenario: &Arc<Scenario>, provider: &Arc<Profile>) -> Result<()> {
         if let (None, Some(release)) = (&record.provider.path, &record.provider.version)
             && let Some(key) = self.want(scenario, provider, record.engine.name, release)?

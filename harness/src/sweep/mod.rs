@@ -1,18 +1,27 @@
-//! Measuring scenarios over a provider's history: the source of `known_bugs` ranges and of the compatibility page.
+//! A sweep runs scenarios over a provider's releases. `history` stores the results, `order` chooses the next run and
+//! `measure` makes it. From the results come the ranges of `known_bugs` (`ranges`, `rewrite`, `audit`) and the list of
+//! bugs by release (`compatibility`), which the Markdown `summary` and the site show.
 
 mod audit;
+mod bug;
+mod compatibility;
 #[cfg(test)]
 mod fixture;
 mod history;
 mod measure;
 mod order;
-mod page;
 mod ranges;
+mod resources;
 mod rewrite;
 mod series;
+mod summary;
+mod timeline;
 
 pub use audit::audit;
-pub use history::History;
+pub use bug::{Bug, FailedRun, Symptom};
+pub use compatibility::{Compatibility, compatibility};
+pub use history::{History, RESULTS_FILE};
 pub use measure::{Sweep, measure};
-pub use page::page;
 pub use rewrite::rewrite;
+pub use summary::summary;
+pub use timeline::{Status, Timeline};

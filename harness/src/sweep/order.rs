@@ -1,4 +1,5 @@
-//! Which run tells the most, so that a sweep is useful wherever it is stopped.
+//! Chooses the most useful run to make next, so that a sweep that is stopped early still has good results. A flip is
+//! a pair of neighbouring releases with different results.
 
 use std::cmp::Reverse;
 
@@ -21,7 +22,7 @@ pub enum Reason {
 }
 
 impl Reason {
-    /// A provider that is kept running has caches, so no flip rests on one.
+    /// A provider that is kept running has caches that can change a result, so a flip is confirmed without them.
     pub fn needs_fresh_provider(self) -> bool {
         matches!(self, Self::Claimed | Self::Confirm)
     }

@@ -1,4 +1,4 @@
-//! From measurements to the ranges of a known bug.
+//! Works out from a sweep's results which releases have a known bug.
 
 use std::collections::BTreeMap;
 
@@ -7,7 +7,7 @@ use crate::{scenario::KnownBug, version::Version};
 
 /// The ranges in which runs show a bug, or `None` if no run could have. `all` are the series of its scenario.
 ///
-/// A range begins and ends at a release that showed the bug, and spans none that was judged without showing it.
+/// A range begins and ends at a release that showed the bug. It includes no release that ran without showing it.
 /// It has no end if the newest release shows the bug, so that a later one, or a build, can be reported as `fixed`.
 pub fn measured(bug: &KnownBug, all: &[Series]) -> Option<Vec<String>> {
     let all: Vec<Series> = all.iter().copied().filter(|series| series.is_subject_of(bug)).collect();

@@ -56,7 +56,7 @@ fn with_ranges(text: &str, index: usize, ranges: &[String]) -> Option<String> {
     let new = if let [only] = quoted.as_slice() { only.clone() } else { format!("[{}]", quoted.join(", ")) };
     let edited = format!("{} {new}{}", &text[..start + old.start], &text[start + old.end..]);
 
-    // A pattern is no parser, so the result is read back.
+    // A regular expression can misread YAML, so the edited text is parsed to check it.
     let mut document = yaml::document(&edited).ok()?;
     document.keep_text(&["known_bugs", "*"]);
     let written = document.get("known_bugs")?.to_json().ok()?[index]["version"].clone();

@@ -1,4 +1,4 @@
-//! `tfconform sweep`, on a real flip: release 2.30.0 mended a data source.
+//! `tfconform sweep`, on a real flip: release 2.30.0 fixed a data source.
 
 use rstest::rstest;
 
@@ -39,7 +39,7 @@ fn a_sweep_resumes_finds_the_flip_and_writes_the_range() {
     finished.exits(0).says("2 measured, 0 pending");
     assert!(!finished.text.contains("tofu"), "something was run again:\n{}", finished.text);
     assert_eq!(project.read(FILE), entry("\"2.29.0\""));
-    assert!(project.read("page.md").contains("| 2.30.0 | **2.29.0** (succeeds) |  | 2/2 |"));
+    assert!(project.read("page.md").contains("| 2.30.0 | 0 | 1 |  |  |\n| 2.29.0 | 1 |  |  |  |"));
 
     project.write(FILE, entry("2.29.0").replace("manager: agent", "manager: other"));
     project.tfconform("sweep --no-run").exits(0).says("list has changed").says("0 measured, 2 pending");
