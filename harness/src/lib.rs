@@ -21,6 +21,8 @@ mod report;
 mod runner;
 mod scenario;
 mod scratch;
+mod site;
+mod suggestion;
 #[cfg(test)]
 mod suite_tests;
 mod sweep;

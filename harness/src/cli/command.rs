@@ -27,6 +27,8 @@ pub enum Command {
     Explore(explore::Args),
     /// Run scenarios over a provider's releases, and write their `known_bugs`
     Sweep(sweep::Args),
+    /// Write a static website of the known bugs, from the results of `sweep`
+    Site(site::Args),
     /// Write a new scenario
     New(new::Args),
     /// Write a scenario as files and a shell script that need no tfconform
@@ -57,6 +59,7 @@ impl Command {
             Self::Bisect(args) => bisect::run(args).await,
             Self::Explore(args) => explore::run(args).await,
             Self::Sweep(args) => sweep::run(args).await,
+            Self::Site(args) => site::run(&args),
             Self::New(args) => new::run(args).await,
             Self::Export(args) => export::run(args).await,
             Self::Report(args) => report::run(args).await,

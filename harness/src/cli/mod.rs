@@ -14,6 +14,7 @@ mod new;
 mod report;
 mod run;
 mod setting;
+mod site;
 mod sweep;
 
 pub use command::main;

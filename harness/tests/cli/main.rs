@@ -1,5 +1,6 @@
 //! The real binary, run as a user would run it: one file a behaviour.
 
+mod browser;
 mod support;
 
 mod architecture;
@@ -23,7 +24,9 @@ mod matrix;
 mod new;
 mod registry;
 mod reports;
+mod site;
 mod stored;
 mod sweep;
+mod terminal;
 mod tutorial;
 mod workflow;

@@ -19,7 +19,7 @@ fn a_known_bug_must_match_in_step_check_and_message() {
     wrong_action("other-check", bug(1, "live", "kubernetes_manifest.settings"));
     wrong_action("our-wording", bug(1, "expectation", "expected update"));
     let (finished, results) = project.run("");
-    finished.exits(1).says("to repeat: tfconform run other-step --provider hashicorp/kubernetes@3.1.0");
+    finished.exits(1).says("to look further: tfconform run other-step --provider hashicorp/kubernetes@3.1.0");
     assert!(!finished.text.contains('\x1b'), "a pipe got colours");
     assert_eq!(results.is("same", "known-bug 1 expectation")["provider"]["sha256"].as_str().unwrap().len(), 64);
     for id in ["other-step", "other-check", "our-wording"] {
