@@ -33,6 +33,16 @@ function hasWords(text, part) {
 }
 
 /**
+ * A short error, such as `secrets "db" not found`, has too few pairs of words once its name differs.
+ * @param {string} pasted
+ * @param {string} error
+ */
+function differsOnlyInNames(pasted, error) {
+  const [text, part] = [pasted, error].map((text) => text.replace(/"[^"\s]*"/g, " "));
+  return wordsOf(part).length >= 3 && hasWords(text, part);
+}
+
+/**
  * @template {Searchable} T
  * @param {string} pasted
  * @param {T[]} candidates
@@ -50,6 +60,8 @@ export function searchErrors(pasted, candidates) {
   /** @param {Iterable<string>} pairs */
   const weight = (pairs) => [...pairs].reduce((sum, pair) => sum + rarity(pair), 0);
 
+  // The engine puts this word before an error, and the stored errors do not have it.
+  const bare = pasted.replace(/^\W*error:/i, "");
   const asked = wordPairsOf(pasted);
   const askedWeight = weight(asked);
   const scored = candidates.map((candidate, index) => {
@@ -58,7 +70,9 @@ export function searchErrors(pasted, candidates) {
       const share = shared.length < 3 ? 0 : weight(shared) / Math.min(weight(pairs), askedWeight);
       return { score: weight(shared), share };
     });
-    const isSimilar = overlaps.some(({ share }) => share >= LEAST_SHARE);
+    const isSimilar =
+      overlaps.some(({ share }) => share >= LEAST_SHARE) ||
+      candidate.evidence.some((error) => differsOnlyInNames(pasted, error));
     // A message of a few words, such as "not found", also stands in many errors that have nothing to do with the bug.
     const hasMessage = candidate.messages.some(
       (message) => hasWords(pasted, message) && (isSimilar || wordsOf(message).length >= 4),
@@ -66,7 +80,7 @@ export function searchErrors(pasted, candidates) {
     return {
       candidate,
       isSimilar,
-      matches: hasMessage || candidate.evidence.some((error) => hasWords(error, pasted)),
+      matches: hasMessage || candidate.evidence.some((error) => hasWords(error, bare)),
       score: Math.max(0, ...overlaps.map(({ score }) => score)),
     };
   });

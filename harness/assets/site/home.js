@@ -155,10 +155,11 @@ function answerError(pasted) {
   const candidates = bugs.flatMap((bug) => bug.symptoms.map((symptom) => ({ ...symptom, bug, symptom })));
   const { matching, similar } = searchErrors(pasted, candidates);
   const shown = [...matching, ...similar];
+  const matchingBugs = new Set(matching.map(({ bug }) => bug)).size;
   const text =
-    matching.length > 0
-      ? `This error is in ${count(matching.length, "known bug")}.${matching.length > 1 ? " The closest is first." : ""}`
-      : `No known bug has this error.${similar.length > 0 ? " These have a similar one." : ""}`;
+    matchingBugs > 0
+      ? `This error is in ${count(matchingBugs, "known bug")}.${matchingBugs > 1 ? " The closest is first." : ""}`
+      : `No known bug has ${similar.length > 0 ? "exactly this error. These have a similar one" : "this error"}.`;
   return [statusLine(text), element("ul", {}, ...shown.map(({ bug, symptom }) => card(bug, [], symptom)))];
 }
 

@@ -15,7 +15,7 @@ pub fn one_line(text: &str) -> String {
 
 /// The first paragraph on one line, cut to a length that can be read at a glance.
 pub fn excerpt(text: &str) -> String {
-    const MOST_CHARACTERS: usize = 240;
+    const MOST_CHARACTERS: usize = 400;
     let paragraph = one_line(text.trim().split("\n\n").next().unwrap_or_default());
     match paragraph.char_indices().nth(MOST_CHARACTERS) {
         Some((end, _)) => format!("{}…", paragraph[..end].trim_end()),

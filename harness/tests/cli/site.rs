@@ -131,6 +131,8 @@ fn it_answers_the_three_questions(#[values(DESKTOP, PHONE)] width: u32) {
     assert!(page.seen("mark").iter().any(|line| line.contains("why: sent spec.http[1].match[0].uri.exact")));
     page.visit("site/index.html#ask=error").focus("textarea").paste("Error: the printer is out of paper");
     assert_eq!(page.seen("#answer > p, #answer li"), ["No known bug has this error."]);
+    assert!(page.paste("Error: Plugin did not respond").seen("#answer > p")[0].starts_with("This error is in "));
+    assert!(lists(page.paste("Error: secrets \"db-password\" not found"), "#answer", "datasource/absent-secret"));
     page.asked_for_nothing_and_raised_no_error();
 }
 
