@@ -14,6 +14,7 @@ mod interrupt;
 mod json;
 mod matrix;
 mod object;
+mod platform;
 mod process;
 mod provider;
 mod recorder;

@@ -3,7 +3,7 @@
 use std::{
     collections::HashMap,
     path::PathBuf,
-    sync::{Arc, Mutex},
+    sync::{Arc, Mutex, Once},
 };
 
 use futures::{FutureExt, future::BoxFuture};
@@ -14,20 +14,27 @@ use crate::{
     cluster::Programs,
     engine::Engine,
     error::{Context, Error, Result},
+    platform::Platform,
     provider::Profile,
+    terminal,
     toolchain::{self, Toolchain, registry},
     version::{Range, Version},
 };
 
 /// Where provider releases come from.
-#[derive(Debug, Clone, Copy, Default, PartialEq, clap::ValueEnum)]
+#[derive(Debug, Clone, Copy, PartialEq, clap::ValueEnum)]
 pub enum Origin {
     /// conda-forge's builds
-    #[default]
     #[value(alias = "conda")]
     CondaForge,
     /// The provider's registry, through the engine's own installer
     Registry,
+}
+
+impl Origin {
+    pub fn default_on(platform: Platform) -> Self {
+        if platform.has_conda_providers() { Self::CondaForge } else { Self::Registry }
+    }
 }
 
 #[derive(Debug, Clone)]
@@ -37,7 +44,7 @@ pub struct ProviderBinary {
     pub sha256: String,
 }
 
-/// Results by key, each worked out once, however many ask at the same time.
+/// Results by key. Each is computed once, also when several tasks ask for it at the same time.
 pub struct Memo<T>(Mutex<HashMap<String, Arc<OnceCell<T>>>>);
 
 impl<T> Default for Memo<T> {
@@ -52,7 +59,7 @@ impl<T: Clone> Memo<T> {
         cell.get_or_init(|| make).await.clone()
     }
 
-    /// Forgets all, and gives what was finished.
+    /// Removes all results, and returns those that are finished.
     pub fn take(&self) -> Vec<T> {
         self.0.lock().expect("no panic while locked").drain().filter_map(|(_, cell)| cell.get().cloned()).collect()
     }
@@ -93,7 +100,7 @@ impl Binaries {
                 (Build::Release(version), Origin::Registry) => {
                     registry::provider(
                         &self.toolchain.cache,
-                        &self.engine(engine).await?.binary,
+                        &self.installer(engine).await?,
                         &choice.profile.source,
                         version,
                     )
@@ -113,8 +120,7 @@ impl Binaries {
             (Some(only), _) => Ok(vec![only]),
             (None, Origin::CondaForge) => self.toolchain.releases(package(profile)?, wanted).await,
             (None, Origin::Registry) => {
-                registry::releases(&self.toolchain.cache, &self.engine(engine).await?.binary, &profile.source, wanted)
-                    .await
+                registry::releases(&self.installer(engine).await?, &profile.source, wanted).await
             }
         }
     }
@@ -122,10 +128,20 @@ impl Binaries {
     pub async fn latest(&self, profile: &Profile, engine: &EngineChoice) -> Result<Version> {
         match self.origin {
             Origin::CondaForge => Ok(self.releases(profile, &Range::any(), engine).await?.pop().expect("at least one")),
-            Origin::Registry => {
-                registry::latest(&self.toolchain.cache, &self.engine(engine).await?.binary, &profile.source).await
-            }
+            Origin::Registry => registry::latest(&self.installer(engine).await?, &profile.source).await,
         }
+    }
+
+    /// The engine's binary, for a call to its registry. Where that is the default origin, this says why, once.
+    async fn installer(&self, engine: &EngineChoice) -> Result<PathBuf> {
+        static SAID: Once = Once::new();
+        let platform = Platform::CURRENT;
+        if Origin::default_on(platform) == Origin::Registry {
+            SAID.call_once(|| {
+                terminal::remark(format_args!("using --origin registry: conda-forge has no providers for {platform}"))
+            });
+        }
+        Ok(self.engine(engine).await?.binary)
     }
 }
 

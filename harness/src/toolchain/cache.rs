@@ -1,4 +1,5 @@
-//! The user's cache of binaries. An entry is there whole, or not at all.
+//! The user's cache of binaries. An entry is one release of one package. It appears only once it is complete, and is
+//! checked for damage each time that it is asked for.
 
 use std::{
     fs::{self, File, TryLockError},
@@ -8,8 +9,10 @@ use std::{
 
 use walkdir::WalkDir;
 
+use super::integrity::{self, Condition};
 use crate::{
     error::{Context, Error, Result},
+    terminal,
     version::Version,
 };
 
@@ -39,7 +42,7 @@ impl Cache {
         self.root.join(INDEX)
     }
 
-    pub(super) fn folder(&self, package: &str, version: &Version) -> PathBuf {
+    fn folder(&self, package: &str, version: &Version) -> PathBuf {
         self.root.join(PACKAGES).join(package).join(version.to_string())
     }
 
@@ -81,7 +84,7 @@ impl Cache {
         Ok(())
     }
 
-    /// The folder of an entry. If it is missing, `fill` makes its contents in an empty folder, while other
+    /// The folder of an entry. If it is missing or damaged, `fill` makes its contents in an empty folder, while other
     /// harnesses wait.
     pub(super) async fn entry<F>(
         &self,
@@ -93,24 +96,61 @@ impl Cache {
         F: Future<Output = Result<()>>,
     {
         let folder = self.folder(package, version);
-        if folder.is_dir() {
+        let condition = async || if folder.is_dir() { integrity::check(&folder).await.map(Some) } else { Ok(None) };
+        if let Some(Condition::Sound) = condition().await? {
             return Ok(folder);
         }
-        let _lock = self.lock(&folder.with_file_name(format!(".{version}.lock"))).await?;
-        if !folder.is_dir() {
-            let what = self.unwritable();
-            let partial = folder.with_file_name(format!(".{version}.partial"));
-            // What a killed harness left.
-            let _ = fs::remove_dir_all(&partial);
-            fs::create_dir(&partial).context(&what)?;
-            let filled = fill(partial.clone()).await.and_then(|()| fs::rename(&partial, &folder).context(&what));
-            let _ = fs::remove_dir_all(&partial);
-            filled?;
+        // Another harness may fill the entry while this one waits for the lock, so it is checked a second time.
+        let lock = self.lock(&folder.with_file_name(format!(".{version}.lock"))).await;
+        let replace = async || self.replace(lock.as_ref().map_err(Error::clone)?, &folder, fill).await;
+        match condition().await? {
+            Some(Condition::Sound) => {}
+            None => replace().await?,
+            Some(Condition::Damaged(damage)) => {
+                let problem = format!("the cache entry {} is damaged ({damage})", folder.display());
+                terminal::remark(format_args!("{problem}, so it is fetched again"));
+                replace()
+                    .await
+                    .map_err(|error| Error::Environment(format!("{problem}, and is not replaced: {error}")))?;
+            }
+            // tfconform 0.1.0 kept no checksums of what a registry gave it. Such a cache must still work offline.
+            Some(Condition::Unknown) => {
+                if let Err(error) = replace().await {
+                    terminal::remark(format_args!(
+                        "the cache entry {} has no checksums and is used unchecked: {error}",
+                        folder.display()
+                    ));
+                }
+            }
         }
         Ok(folder)
     }
 
-    /// Polls, since a thread that blocked on the lock could not be interrupted.
+    /// Fills a folder beside the entry's, and then puts it in the entry's place.
+    async fn replace<F>(&self, _lock: &File, folder: &Path, fill: impl FnOnce(PathBuf) -> F) -> Result<()>
+    where
+        F: Future<Output = Result<()>>,
+    {
+        let version = folder.file_name().unwrap_or_default().display();
+        let [partial, old] = ["partial", "old"].map(|state| folder.with_file_name(format!(".{version}.{state}")));
+        let tidy = || [&partial, &old].into_iter().for_each(|leftover| drop(fs::remove_dir_all(leftover)));
+        // A harness that was killed may have left them.
+        tidy();
+        let replaced = async {
+            fs::create_dir(&partial).context(self.unwritable())?;
+            fill(partial.clone()).await?;
+            integrity::record(&partial).await?;
+            if folder.symlink_metadata().is_ok() {
+                fs::rename(folder, &old).context(self.unwritable())?;
+            }
+            fs::rename(&partial, folder).context(self.unwritable())
+        };
+        let replaced = replaced.await;
+        tidy();
+        replaced
+    }
+
+    /// Waits for a lock that is held until the file is dropped. It polls, so that Ctrl-C can end the wait.
     pub(super) async fn lock(&self, path: &Path) -> Result<File> {
         fs::create_dir_all(path.parent().unwrap_or(path)).context(self.unwritable())?;
         let lock = File::create(path).context(self.unwritable())?;

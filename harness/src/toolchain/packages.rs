@@ -1,21 +1,17 @@
-//! Packages by name and version: from the cache where that settles it, and from the channel otherwise.
+//! conda-forge's packages by name and version. The network is used only when the cache does not have the answer.
 
 use std::{
     collections::HashMap,
-    io::Read,
     path::{Path, PathBuf},
     sync::OnceLock,
 };
 
-use sha2::{Digest, Sha256};
 use tokio::sync::Mutex;
 
-use super::{
-    Cache,
-    channel::{Archive, Channel},
-};
+use super::{Cache, channel::Channel, repodata::Archive};
 use crate::{
-    error::{Context, Error, Result},
+    error::{Error, Result},
+    platform::Platform,
     scratch, terminal,
     version::{Range, Version},
 };
@@ -34,19 +30,25 @@ impl Toolchain {
 
     /// The newest release in `wanted`, and the folder that it is unpacked in. A cached one wins over a newer one.
     pub async fn package(&self, package: &str, wanted: &Range) -> Result<(Version, PathBuf)> {
-        if let Some(version) = self.cache.versions(package).into_iter().rfind(|version| wanted.contains(version)) {
-            let folder = self.cache.folder(package, &version);
-            return Ok((version, folder));
-        }
-        let archives = self.list(package).await.map_err(|error| match error {
-            Error::Environment(cause) => Error::Environment(format!("{package} {wanted} is not in the cache: {cause}")),
-            usage => usage,
-        })?;
-        let Some(archive) = archives.iter().rfind(|archive| wanted.contains(&archive.version)) else {
-            return Err(none_in(package, wanted, &archives));
+        check_name(package)?;
+        let version = match self.cache.versions(package).into_iter().rfind(|version| wanted.contains(version)) {
+            Some(cached) => cached,
+            None => {
+                let archives = self.list(package).await.map_err(|error| match error {
+                    Error::Environment(cause) => {
+                        Error::Environment(format!("{package} {wanted} is not in the cache: {cause}"))
+                    }
+                    usage => usage,
+                })?;
+                newest(package, wanted, &archives)?.version.clone()
+            }
         };
-        let fill = |folder: PathBuf| async move { self.channel()?.unpack(package, archive, &folder).await };
-        Ok((archive.version.clone(), self.cache.entry(package, &archive.version, fill).await?))
+        let fill = async |folder: PathBuf| {
+            let archives = self.list(package).await?;
+            self.channel()?.unpack(package, newest(package, &Range::exactly(&version), &archives)?, &folder).await
+        };
+        let folder = self.cache.entry(package, &version, fill).await?;
+        Ok((version, folder))
     }
 
     /// The published releases in `wanted`, oldest first. There is at least one.
@@ -88,7 +90,7 @@ impl Toolchain {
         let mut listed = self.listed.lock().await;
         if !listed.contains_key(package) {
             let _lock = self.cache.lock(&self.cache.index().join("lock")).await?;
-            let archives = self.channel()?.list(package).await;
+            let archives = self.channel()?.list(&package.to_lowercase()).await;
             if let Ok(archives) = &archives {
                 scratch::publish(
                     &self.stored_list(package),
@@ -101,6 +103,17 @@ impl Toolchain {
     }
 }
 
+/// The name becomes a folder in the cache.
+fn check_name(package: &str) -> Result<()> {
+    let is_name = package.starts_with(|c: char| c.is_ascii_alphanumeric() || c == '_')
+        && package.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c));
+    if is_name { Ok(()) } else { Err(Error::Usage(format!("\"{package}\" cannot name a package"))) }
+}
+
+fn newest<'a>(package: &str, wanted: &Range, archives: &'a [Archive]) -> Result<&'a Archive> {
+    archives.iter().rfind(|archive| wanted.contains(&archive.version)).ok_or_else(|| none_in(package, wanted, archives))
+}
+
 fn versions(archives: &[Archive]) -> Vec<Version> {
     archives.iter().map(|archive| archive.version.clone()).collect()
 }
@@ -108,14 +121,15 @@ fn versions(archives: &[Archive]) -> Vec<Version> {
 fn none_in(package: &str, wanted: &Range, archives: &[Archive]) -> Error {
     if archives.is_empty() {
         return Error::Environment(format!(
-            "conda-forge has no {package} for this platform; `tfconform doctor` says what to use instead"
+            "conda-forge has no {package} for {}; `tfconform doctor` says what to use instead",
+            Platform::CURRENT
         ));
     }
     let all: Vec<String> = versions(archives).iter().map(Version::to_string).collect();
     Error::Usage(format!("conda-forge has no {package} {wanted}; it has {}", all.join(", ")))
 }
 
-/// The provider's binary in an unpacked package, which keeps it in one place or another as the years go by.
+/// The provider's binary in an unpacked package, whose place in it differs between releases.
 pub fn find_provider(folder: &Path) -> Result<PathBuf> {
     let files =
         walkdir::WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(|entry| entry.file_name() != "info");
@@ -126,17 +140,4 @@ pub fn find_provider(folder: &Path) -> Result<PathBuf> {
     binary.ok_or_else(|| {
         Error::Environment(format!("{} holds no provider; `tfconform cache clean` starts afresh", folder.display()))
     })
-}
-
-pub async fn sha256(path: &Path) -> Result<String> {
-    let what = format!("cannot read {}", path.display());
-    let mut file = std::fs::File::open(path).context(&what)?;
-    let hashing = tokio::task::spawn_blocking(move || {
-        let (mut digest, mut chunk) = (Sha256::new(), vec![0; 1 << 20]);
-        while let length @ 1.. = file.read(&mut chunk)? {
-            digest.update(&chunk[..length]);
-        }
-        Ok::<_, std::io::Error>(hex::encode(digest.finalize()))
-    });
-    hashing.await.context(&what)?.context(&what)
 }

@@ -54,7 +54,7 @@ pub async fn provider(cache: &Cache, engine: &Path, source: &str, version: &Vers
 /// The published releases in `wanted`, oldest first. There is at least one.
 ///
 /// No engine has a command that lists releases, so this asks for the newest one below the last, again and again.
-pub async fn releases(_cache: &Cache, engine: &Path, source: &str, wanted: &Range) -> Result<Vec<Version>> {
+pub async fn releases(engine: &Path, source: &str, wanted: &Range) -> Result<Vec<Version>> {
     let mut constraints: Vec<String> = wanted.comparators().iter().map(constraint).collect();
     let mut found: Vec<Version> = Vec::new();
     while let Some(version) = newest(engine, source, &constraints.join(", ")).await? {
@@ -73,7 +73,7 @@ pub async fn releases(_cache: &Cache, engine: &Path, source: &str, wanted: &Rang
 }
 
 /// The newest published release.
-pub async fn latest(_cache: &Cache, engine: &Path, source: &str) -> Result<Version> {
+pub async fn latest(engine: &Path, source: &str) -> Result<Version> {
     newest(engine, source, "").await?.ok_or_else(|| none_in(source, "at all"))
 }
 
