@@ -1,12 +1,13 @@
 //! YAML as people save it, read the way kubectl would, with a position for everything in it.
 //!
-//! serde_yaml writes all our YAML but cannot read users' files: it keeps no positions for later messages, forgets
-//! that `1.30` was typed with its zero, and reads `0755` and `yes` otherwise than kubectl does.
+//! serde_yaml writes all our YAML but cannot read users' files: it keeps no positions for later messages, reads
+//! `1.30` as 1.3, and differs from kubectl on `0755` and `yes`.
 
 mod file;
 mod node;
 mod parse;
 mod scalar;
+mod surrogates;
 mod write;
 
 pub use file::{document, objects, read};

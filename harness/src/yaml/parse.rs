@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use indexmap::IndexMap;
-use saphyr_parser::{Event, Marker, Parser, ScalarStyle, StrInput};
+use saphyr_parser::{Event, Marker, Parser, ScalarStyle, ScanError, StrInput};
 
 use super::node::{Kind, Node, Position, Problem};
 
@@ -13,6 +13,7 @@ pub const MAX_VALUES: usize = 500_000;
 
 /// The documents of a file, without the empty ones.
 pub fn documents(text: &str) -> Result<Vec<Node>, Problem> {
+    let text = &super::surrogates::to_yaml_escapes(text).map_err(|error| syntax_error(text, &error))?;
     let mut builder =
         Builder { text, parser: Parser::new_from_str(text), anchors: HashMap::new(), values: 0, bytes: 0 };
     let mut documents = Vec::new();
@@ -40,13 +41,18 @@ fn position(marker: &Marker) -> Position {
     Position(marker.line(), marker.col() + 1)
 }
 
-/// What comes along with text from a web page, and explains a syntax error on its line or the next.
-fn pasted(text: &str, error: Position) -> Option<Problem> {
+fn syntax_error(text: &str, error: &ScanError) -> Problem {
+    let at = position(error.marker());
+    pasted_from_the_web(text, at).unwrap_or_else(|| Problem::new(at, format!("not valid YAML: {}", error.info())))
+}
+
+/// A no-break space or a Markdown fence on the line of a syntax error, or on the line before it.
+fn pasted_from_the_web(text: &str, error: Position) -> Option<Problem> {
     let mut lines = text.lines().zip(1..).take(error.0).skip(error.0.saturating_sub(2));
     lines.find_map(|(line, number)| {
-        let is_unseen =
+        let is_in_indent =
             |at: &usize| line[..*at].trim_end_matches(' ').ends_with([':', '-']) || line[..*at].trim().is_empty();
-        let (at, cause) = match line.find('\u{a0}').filter(is_unseen) {
+        let (at, cause) = match line.find('\u{a0}').filter(is_in_indent) {
             Some(at) => (at, "this is a no-break space; type an ordinary one"),
             None => (line.starts_with("```").then_some(0)?, "this is a Markdown fence; remove the line"),
         };
@@ -58,17 +64,13 @@ impl<'a> Builder<'a> {
     fn next(&mut self) -> Result<(Event<'a>, Position), Problem> {
         match self.parser.next_event() {
             Some(Ok((event, span))) => Ok((event, position(&span.start))),
-            Some(Err(error)) => {
-                let at = position(error.marker());
-                Err(pasted(self.text, at)
-                    .unwrap_or_else(|| Problem::new(at, format!("not valid YAML: {}", error.info()))))
-            }
+            Some(Err(error)) => Err(syntax_error(self.text, &error)),
             None => Err(Problem::new(Position(1, 1), "not valid YAML: the file ends too early")),
         }
     }
 
     /// Counts one value against the limits.
-    fn spend(&mut self, bytes: usize, depth: usize, at: Position) -> Result<(), Problem> {
+    fn count(&mut self, bytes: usize, depth: usize, at: Position) -> Result<(), Problem> {
         self.values += 1;
         self.bytes += bytes;
         let passed = match () {
@@ -80,27 +82,27 @@ impl<'a> Builder<'a> {
         Err(Problem::new(at, format!("with its aliases expanded, the file {passed}; make it smaller")))
     }
 
-    fn spend_on_copy(&mut self, node: &Node, depth: usize, at: Position) -> Result<(), Problem> {
+    fn count_copy(&mut self, node: &Node, depth: usize, at: Position) -> Result<(), Problem> {
         match &node.kind {
-            Kind::Plain(text) | Kind::Text(text) => self.spend(text.len(), depth, at),
+            Kind::Plain(text) | Kind::Text(text) => self.count(text.len(), depth, at),
             Kind::List(list) => {
-                self.spend(0, depth, at)?;
-                list.iter().try_for_each(|item| self.spend_on_copy(item, depth + 1, at))
+                self.count(0, depth, at)?;
+                list.iter().try_for_each(|item| self.count_copy(item, depth + 1, at))
             }
             Kind::Map(map) => {
-                self.spend(map.keys().map(String::len).sum(), depth, at)?;
-                map.values().try_for_each(|value| self.spend_on_copy(value, depth + 1, at))
+                self.count(map.keys().map(String::len).sum(), depth, at)?;
+                map.values().try_for_each(|value| self.count_copy(value, depth + 1, at))
             }
         }
     }
 
     fn node(&mut self, event: Event<'a>, at: Position, depth: usize) -> Result<Node, Problem> {
-        self.spend(if let Event::Scalar(text, ..) = &event { text.len() } else { 0 }, depth, at)?;
+        self.count(if let Event::Scalar(text, ..) = &event { text.len() } else { 0 }, depth, at)?;
         let (kind, anchor) = match event {
             Event::Alias(anchor) => {
                 let node = self.anchors.get(&anchor).cloned();
                 let node = node.ok_or_else(|| Problem::new(at, "this alias stands inside its own anchor"))?;
-                self.spend_on_copy(&node, depth, at)?;
+                self.count_copy(&node, depth, at)?;
                 (node.kind, 0)
             }
             Event::Scalar(text, style, anchor, tag) => {
@@ -123,7 +125,7 @@ impl<'a> Builder<'a> {
         };
         let node = Node { at, kind };
         if anchor != 0 {
-            self.spend_on_copy(&node, depth, at)?;
+            self.count_copy(&node, depth, at)?;
             self.anchors.insert(anchor, node.clone());
         }
         Ok(node)
@@ -189,7 +191,7 @@ mod tests {
         assert_eq!(parsed[0].to_json().unwrap()["b"], json!({"x": 1, "y": 3}));
     }
 
-    fn laughs() -> String {
+    fn nested_aliases() -> String {
         (1..30).fold("a0: &a0 [x, x]\n".into(), |text, n| format!("{text}a{n}: &a{n} [*a{0}, *a{0}, *a{0}]\n", n - 1))
     }
 
@@ -199,7 +201,7 @@ mod tests {
     #[case::fence("```yaml\na: 1\n```".into(), "Markdown fence")]
     #[case::cycle("&a [*a]".into(), "its own anchor")]
     #[case::deep("[".repeat(200) + &"]".repeat(200), "limit of 100 levels")]
-    #[case::laughs(laughs(), "limit of 500000 values")]
+    #[case::many_aliases(nested_aliases(), "limit of 500000 values")]
     #[case::wide(format!("a: &a {}\nb: [{}]", "x".repeat(1 << 20), "*a,".repeat(100)), "limit of 16 MiB")]
     fn a_bad_file_is_refused_with_its_cause(#[case] text: String, #[case] cause: &str) {
         let problem = documents(&text).unwrap_err();

@@ -46,6 +46,18 @@ steps: [{{apply: {{<<: {{expect: create}}}}}}, {asserts}]\n"
     assert_eq!(results.is("untidy", "pass")["transcript"], results.is("clean", "pass")["transcript"]);
 }
 
+#[test]
+fn json_as_python_writes_it_reaches_the_cluster() {
+    let project = Project::new();
+    let manifest =
+        r#"{"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "a"}, "data": {"face": "\ud83d\ude00"}}"#;
+    project.scenario(
+        "json",
+        &format!("manifests: {{a: {manifest}}}\nsteps: [apply, assert: {{object: a, has: {{data: {{face: 😀}}}}}}]"),
+    );
+    project.run("").1.is("json", "pass");
+}
+
 fn any_text(random: &mut fastrand::Rng) -> String {
     let parts = [
         "$", "%", "{", "}", "${", "%{", "$${", "~", "\"", "\\", "\n", "\r", "\t", "\u{1}", "\u{7f}", " ", "#", "//",
