@@ -1,10 +1,15 @@
-//! `tfconform cache`.
+//! `tfconform cache`: shows, fills and empties the cache of downloaded programs.
 
 use indicatif::HumanBytes;
 
 use crate::{
+    cluster,
+    engine::Engine,
     error::{Error, Result},
     exit::Exit,
+    platform::Platform,
+    provider::Profiles,
+    scenario::{DEFAULT_PROVIDER, EngineName},
     terminal::say,
     toolchain::Toolchain,
     version::Range,
@@ -25,8 +30,8 @@ enum Action {
     Clean,
     /// Put conda-forge packages into the cache, and print the folder of each
     Fetch {
-        /// Such as opentofu@1.11.5 or kubernetes-client@1.34
-        #[arg(required = true, value_name = "PACKAGE@VERSION")]
+        /// Such as opentofu@1.11.5 or kubernetes-client@1.34 [default: those that a run with no flags needs]
+        #[arg(value_name = "PACKAGE@VERSION")]
         packages: Vec<String>,
     },
 }
@@ -48,12 +53,26 @@ pub async fn run(args: Args) -> Result<Exit> {
             say(format_args!("removed {freed} from {}", cache.root().display()));
         }
         Action::Fetch { packages } => {
-            for text in packages {
-                let (package, wanted) = text.split_once('@').unwrap_or((&text, "*"));
-                let wanted: Range = wanted.parse().map_err(Error::Usage)?;
-                say(toolchain.package(package, &wanted).await?.1.display());
+            let named = packages.iter().map(|text| {
+                let (package, wanted) = text.split_once('@').unwrap_or((text, "*"));
+                Ok((package.to_owned(), wanted.parse().map_err(Error::Usage)?))
+            });
+            for (package, wanted) in if packages.is_empty() { default_packages() } else { named.collect() }? {
+                say(toolchain.package(&package, &wanted).await?.1.display());
             }
         }
     }
     Ok(Exit::Clean)
+}
+
+/// The pinned engine, cluster and provider, as far as conda-forge has them for this platform.
+fn default_packages() -> Result<Vec<(String, Range)>> {
+    let (engine, version) = Engine::package(EngineName::Tofu);
+    let profile = Profiles::load(&[])?.get(DEFAULT_PROVIDER)?;
+    let provider = profile.package.as_deref().filter(|_| Platform::CURRENT.has_conda_providers());
+    let packages = [(engine, Range::exactly(&version))]
+        .into_iter()
+        .chain(cluster::local_packages(Range::exactly(&cluster::DEFAULT_VERSION)).into_iter().flatten())
+        .chain(provider.map(|package| (package, Range::exactly(&profile.pinned))));
+    Ok(packages.map(|(package, wanted)| (package.to_owned(), wanted)).collect())
 }

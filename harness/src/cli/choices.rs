@@ -39,7 +39,7 @@ pub async fn engine(text: &str, runner: &Runner) -> Result<EngineChoice> {
 }
 
 /// What the meaning of a `--provider` value depends on.
-pub struct Context<'a> {
+pub struct ProviderContext<'a> {
     pub profiles: &'a Profiles,
     pub scenarios: &'a [Arc<Scenario>],
     pub path_version: Option<&'a Version>,
@@ -47,8 +47,8 @@ pub struct Context<'a> {
     pub engine: &'a EngineChoice,
 }
 
-pub async fn providers(text: &str, context: &Context<'_>, runner: &Runner) -> Result<Vec<ProviderChoice>> {
-    let Context { profiles, scenarios, path_version, engine } = *context;
+pub async fn providers(text: &str, context: &ProviderContext<'_>, runner: &Runner) -> Result<Vec<ProviderChoice>> {
+    let ProviderContext { profiles, scenarios, path_version, engine } = *context;
     let (named, rest) = match text.split_once('@') {
         _ if Path::new(text).is_file() => (None, text),
         Some((source, rest)) => (Some(profiles.get(source)?), rest),

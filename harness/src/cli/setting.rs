@@ -14,10 +14,12 @@ use crate::{
     cluster,
     error::{Error, Result},
     matrix::Axes,
+    platform::{self, Platform},
     provider::{Profile, Profiles},
     runner::{self, Mode, Origin, Runner},
     scenario::{DEFAULT_PROVIDER, Scenario, Suite},
     scratch::{self, Scratch},
+    terminal,
     version::{self, Range, Version},
 };
 
@@ -55,9 +57,9 @@ pub struct Setting {
     /// A provider's profile, to add to the built-in ones; repeatable
     #[arg(long = "profile", value_name = "FILE")]
     pub profiles: Vec<PathBuf>,
-    /// Where provider releases come from
-    #[arg(long, value_enum, default_value_t)]
-    pub origin: Origin,
+    /// Where provider releases come from [default: conda-forge, or registry on Arm]
+    #[arg(long, value_enum)]
+    pub origin: Option<Origin>,
     /// tofu, terraform, terraform@1.9.8, or a path; repeatable [default: tofu]
     #[arg(long = "engine", value_name = "E")]
     pub engines: Vec<String>,
@@ -87,16 +89,34 @@ impl Setting {
     /// Also removes what killed harnesses have left behind.
     pub fn runner(&self, keep: bool) -> Result<Runner> {
         scratch::sweep();
-        let cores = std::thread::available_parallelism().map_or(1, usize::from);
         let options = runner::Options {
             cluster: self.cluster.clone(),
-            origin: self.origin,
-            jobs: self.jobs.map_or(cores + 1, |jobs| jobs.get().into()),
+            origin: self.origin(),
+            jobs: self.jobs_that_fit(),
             timeout: self.timeout,
             mode: if self.fresh_provider { Mode::Fresh } else { Mode::Quick },
             keep,
         };
         Runner::new(options, Scratch::new()?)
+    }
+
+    fn origin(&self) -> Origin {
+        self.origin.unwrap_or(Origin::default_on(Platform::CURRENT))
+    }
+
+    /// A job that runs out of file descriptors breaks in the middle of a scenario, so even `--jobs` yields to the limit.
+    fn jobs_that_fit(&self) -> usize {
+        let open_files = platform::raise_open_file_limit();
+        let most = platform::jobs_within(open_files);
+        let Some(named) = self.jobs.map(|jobs| usize::from(jobs.get())) else {
+            return most.min(std::thread::available_parallelism().map_or(1, usize::from) + 1);
+        };
+        if named > most {
+            terminal::remark(format_args!(
+                "using --jobs {most}: {named} jobs do not fit the limit of {open_files} open files (see `ulimit -n`)"
+            ));
+        }
+        most.min(named)
     }
 
     /// The providers, engines and Kubernetes versions that the flags name, each once.
@@ -108,7 +128,7 @@ impl Setting {
         }
         let mut providers = Vec::new();
         for text in &self.providers {
-            let context = choices::Context {
+            let context = choices::ProviderContext {
                 profiles: &profiles,
                 scenarios,
                 path_version: self.provider_version.as_ref(),
@@ -132,13 +152,14 @@ impl Setting {
     /// The flags that all cells have in common, for a command that repeats a run.
     pub fn flags(&self) -> Vec<String> {
         let switches =
-            [(self.origin == Origin::Registry, "--origin=registry"), (self.fresh_provider, "--fresh-provider")];
+            [(self.origin() == Origin::Registry, "--origin=registry"), (self.fresh_provider, "--fresh-provider")];
         let switches = switches.iter().filter(|(on, _)| *on).map(|(_, flag)| (*flag).to_owned()).collect();
         [path_flags("--profile", &self.profiles), self.cluster.arguments(), switches].concat()
     }
 }
 
-/// The provider that a bare version is a release of: the one that the selection requires, unless that is mixed or silent.
+/// The provider that a bare version such as `3.1.0` refers to: the one that all the scenarios require, or else the
+/// default provider.
 pub fn implied_profile(profiles: &Profiles, scenarios: &[Arc<Scenario>]) -> Result<Arc<Profile>> {
     let required = distinct(
         scenarios

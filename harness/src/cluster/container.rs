@@ -15,7 +15,7 @@ use testcontainers::{
 use super::{
     Api, Cluster, Start,
     container_api::{ContainerApi, LABEL, block_on},
-    container_cli::{ANSWER_LIMIT, same_engine},
+    container_cli::{ANSWER_LIMIT, engine_environment},
     credentials::Credentials,
     flags,
     handle::Backend,
@@ -37,26 +37,26 @@ const ETCD_URL: &str = "https://127.0.0.1:2379";
 const PEER_URL: &str = "https://127.0.0.1:2380";
 
 /// One of the three containers.
-struct Part {
+struct Component {
     program: &'static str,
     flag: &'static str,
     variable: &'static str,
     official: &'static str,
 }
 
-const ETCD: Part = Part {
+const ETCD: Component = Component {
     program: "etcd",
     flag: "--etcd-image",
     variable: "TFCONFORM_ETCD_IMAGE",
     official: "registry.k8s.io/etcd:3.6.5-0",
 };
-const SERVER: Part = Part {
+const SERVER: Component = Component {
     program: "kube-apiserver",
     flag: "--apiserver-image",
     variable: "TFCONFORM_APISERVER_IMAGE",
     official: "registry.k8s.io/kube-apiserver:v{version}",
 };
-const MANAGER: Part = Part {
+const MANAGER: Component = Component {
     program: "kube-controller-manager",
     flag: "--controller-manager-image",
     variable: "TFCONFORM_CONTROLLER_MANAGER_IMAGE",
@@ -79,10 +79,10 @@ pub async fn start(start: &Start<'_>) -> Result<Cluster> {
     )?;
 
     let name = format!("tfconform-{}", &tls::token()[..10]);
-    let removal = start.scratch.undo(&[same_engine(), removal_command(&name)?].concat())?;
+    let removal = start.scratch.undo(&[engine_environment(), removal_command(&name)?].concat())?;
     let containers = Containers { removal, folder: start.scratch.folder("cluster-")?, engine, name };
 
-    // etcd and the API server know each other by one certificate, which nobody else holds.
+    // etcd and the API server authenticate to each other with one certificate, made for this cluster.
     let (credentials, shared) = (Credentials::new()?, Identity::loopback()?);
     let etcd_files = [("etcd.crt", shared.certificate), ("etcd.key", shared.key)];
     let etcd = containers.request(&ETCD, etcd.with_exposed_port(PORT.into()), etcd_flags(), &etcd_files);
@@ -115,7 +115,7 @@ pub async fn start(start: &Start<'_>) -> Result<Cluster> {
     })
 }
 
-impl Part {
+impl Component {
     async fn image(&self, engine: &ContainerApi, start: &Start<'_>, named: &Option<String>) -> Result<GenericImage> {
         let named = named.clone().or_else(|| images::from_environment(self.variable));
         let image = images::expand(named.as_deref().unwrap_or(self.official), &start.wanted())?;
@@ -127,18 +127,18 @@ impl Part {
 }
 
 impl Containers {
-    fn name_of(&self, part: &Part) -> String {
-        format!("{}-{}", self.name, part.program)
+    fn name_of(&self, component: &Component) -> String {
+        format!("{}-{}", self.name, component.program)
     }
 
     fn request(
         &self,
-        part: &Part,
+        component: &Component,
         image: GenericImage,
         flags: Vec<String>,
         files: &[(&str, String)],
     ) -> ContainerRequest<GenericImage> {
-        let request = image.with_container_name(self.name_of(part)).with_label(LABEL, &self.name).with_cmd(flags);
+        let request = image.with_container_name(self.name_of(component)).with_label(LABEL, &self.name).with_cmd(flags);
         files.iter().fold(request, |request, (name, text)| {
             request.with_copy_to(format!("{FILES}/{name}"), text.clone().into_bytes())
         })
@@ -158,11 +158,11 @@ impl Containers {
 
     async fn await_server(&self, api: &Api) -> Result<()> {
         let began = Instant::now();
-        // The port of a container that has ended may swallow a connection.
+        // A connection to the port of a container that has ended may hang.
         let ready = || tokio::time::timeout(Duration::from_secs(2), api.ready());
         while let Err(unready) = ready().await.context("the API server did not answer").flatten() {
-            if let Some(last_words) = self.last_words().await {
-                return Err(did_not_start(last_words));
+            if let Some(exit_log) = self.exit_log().await {
+                return Err(did_not_start(exit_log));
             }
             if began.elapsed() > START_LIMIT {
                 return Err(did_not_start(format!("after {} s, {unready}", START_LIMIT.as_secs())));
@@ -172,10 +172,10 @@ impl Containers {
         Ok(())
     }
 
-    async fn last_words(&self) -> Option<String> {
-        for part in [ETCD, SERVER, MANAGER] {
-            if let Some(words) = self.engine.last_words(&self.name_of(&part)).await {
-                return Some(format!("{words}\n{} names another image", part.flag));
+    async fn exit_log(&self) -> Option<String> {
+        for component in [ETCD, SERVER, MANAGER] {
+            if let Some(log) = self.engine.exit_log(&self.name_of(&component)).await {
+                return Some(format!("{log}\n{} names another image", component.flag));
             }
         }
         None
@@ -190,11 +190,11 @@ impl Backend for Containers {
     }
 
     fn post_mortem(&self) -> Option<String> {
-        block_on(async { tokio::time::timeout(ANSWER_LIMIT, self.last_words()).await }).ok()?
+        block_on(async { tokio::time::timeout(ANSWER_LIMIT, self.exit_log()).await }).ok()?
     }
 }
 
-/// This program is the one client of the engine that is sure to be installed.
+/// tfconform removes the containers itself, because the user may have no `docker` or `podman` command.
 fn removal_command(name: &str) -> Result<Vec<String>> {
     let program = std::env::current_exe().context("cannot find this program's own file")?;
     Ok([&program.display().to_string(), "doctor", "--remove-containers", name].map(str::to_owned).into())

@@ -1,10 +1,13 @@
 //! The Docker API, as Docker and podman serve it, through testcontainers.
 
-use std::{collections::HashMap, time::Duration};
+use std::{
+    collections::HashMap,
+    time::{Duration, Instant},
+};
 
 use futures::TryStreamExt;
 use testcontainers::{
-    ContainerRequest, GenericImage,
+    ContainerRequest, GenericImage, TestcontainersError,
     bollard::{
         self, Docker,
         query_parameters::{ListContainersOptionsBuilder, LogsOptionsBuilder, RemoveContainerOptionsBuilder},
@@ -13,12 +16,16 @@ use testcontainers::{
     runners::AsyncRunner,
 };
 
-use super::container_cli::{ANSWER_LIMIT, refuse_remote_engine};
-use crate::error::{Context, Error, Result, causes};
+use super::container_cli::{ANSWER_LIMIT, refuse_remote_engine, without_containers};
+use crate::{
+    error::{Context, Error, Result, causes},
+    platform::Platform,
+};
 
 /// Every container of one cluster has its name under this label.
 pub const LABEL: &str = "tfconform.cluster";
 const START_LIMIT: Duration = Duration::from_secs(60);
+const PORT_LIMIT: Duration = Duration::from_secs(15);
 
 pub struct ContainerApi {
     docker: Docker,
@@ -41,7 +48,8 @@ impl ContainerApi {
             let place = std::env::var("DOCKER_HOST").unwrap_or_else(|_| "Docker's usual socket".into());
             Error::Environment(format!(
                 "no container engine answers at {place} ({cause}). Start Docker or `podman system service`, set \
-                 DOCKER_HOST to its socket, or use --cluster local"
+                 DOCKER_HOST to its socket, or {}",
+                without_containers(Platform::CURRENT)
             ))
         })
     }
@@ -71,7 +79,7 @@ impl ContainerApi {
         let start = async {
             let container = std::mem::ManuallyDrop::new(request.start().await?);
             match published {
-                Some(port) => container.get_host_port_ipv4(port).await.map(Some),
+                Some(port) => wait_for_port(PORT_LIMIT, || container.get_host_port_ipv4(port)).await.map(Some),
                 None => Ok(None),
             }
         };
@@ -79,7 +87,7 @@ impl ContainerApi {
     }
 
     /// The end of a container's log, if it has stopped.
-    pub async fn last_words(&self, container: &str) -> Option<String> {
+    pub async fn exit_log(&self, container: &str) -> Option<String> {
         let state = self.docker.inspect_container(container, None).await.ok()?.state?;
         if state.status? != bollard::models::ContainerStateStatusEnum::EXITED {
             return None;
@@ -114,6 +122,40 @@ impl ContainerApi {
     }
 }
 
+/// Asks until the engine names the host's port. Docker Desktop does so only some time after the container has started:
+/// <https://github.com/docker/for-mac/issues/5445>.
+async fn wait_for_port<F>(limit: Duration, ask: impl Fn() -> F) -> Result<u16, TestcontainersError>
+where
+    F: Future<Output = Result<u16, TestcontainersError>>,
+{
+    let began = Instant::now();
+    loop {
+        match ask().await {
+            Err(TestcontainersError::PortNotExposed { .. }) if began.elapsed() < limit => {}
+            answer => return answer,
+        }
+        tokio::time::sleep(Duration::from_millis(50)).await;
+    }
+}
+
 pub fn block_on<T>(future: impl Future<Output = T>) -> T {
     tokio::task::block_in_place(|| tokio::runtime::Handle::current().block_on(future))
+}
+
+#[cfg(test)]
+mod tests {
+    use std::cell::Cell;
+
+    use super::*;
+
+    #[tokio::test]
+    async fn a_port_that_is_reported_late_is_waited_for_but_not_for_ever() {
+        let asked = Cell::new(0);
+        let third_time = || async {
+            let not_yet = TestcontainersError::PortNotExposed { id: "etcd".into(), port: 6443.into() };
+            if asked.replace(asked.get() + 1) == 2 { Ok(40_000) } else { Err(not_yet) }
+        };
+        assert_eq!(wait_for_port(Duration::MAX, third_time).await.unwrap(), 40_000);
+        assert!(wait_for_port(Duration::ZERO, third_time).await.is_err());
+    }
 }

@@ -6,6 +6,7 @@ use tokio::process::Command;
 
 use crate::{
     error::{Context, Error, Result},
+    platform::Platform,
     process::{self, Output},
 };
 
@@ -14,7 +15,7 @@ pub const CHOICE: &str = "KIND_EXPERIMENTAL_PROVIDER";
 pub const ANSWER_LIMIT: Duration = Duration::from_secs(15);
 
 /// What decides which engine a command or a client reaches.
-const SETTINGS: [&str; 8] = [
+const ENGINE_VARIABLES: [&str; 8] = [
     "DOCKER_HOST",
     "DOCKER_CONTEXT",
     "DOCKER_CONFIG",
@@ -45,8 +46,9 @@ impl ContainerCli {
             problems.push(format!("{CHOICE}={choice} rules out any other"));
         }
         Err(Error::Environment(format!(
-            "kind needs Docker or podman, but {}. Install and start one, or use --cluster local",
-            problems.join(", and ")
+            "kind needs Docker or podman, but {}. Install and start one, or {}",
+            problems.join(", and "),
+            without_containers(Platform::CURRENT)
         )))
     }
 
@@ -55,7 +57,7 @@ impl ContainerCli {
         if which::which(name).is_err() {
             return unfit("is not installed");
         }
-        // Where `docker` is podman in disguise it lacks this field, and is then found under its own name.
+        // Where `docker` is a link to podman it lacks this field, and podman is then found under its own name.
         let field = if name == "docker" { "{{.ServerVersion}}" } else { "{{.Version.Version}}" };
         let answer = tokio::time::timeout(ANSWER_LIMIT, run(name, &["info", "--format", field])).await;
         let answer = answer.context(format!("{name} did not answer"))??;
@@ -90,10 +92,19 @@ impl ContainerCli {
     }
 }
 
-/// The words to put before a command so that it reaches the same engine from a later run, or from another shell.
-pub fn same_engine() -> Vec<String> {
-    let unset = SETTINGS.iter().filter(|name| std::env::var_os(name).is_none()).flat_map(|name| ["-u", name]);
-    let set = SETTINGS.iter().filter_map(|name| Some(format!("{name}={}", std::env::var(name).ok()?)));
+/// The advice for a user who has no container engine.
+pub fn without_containers(platform: Platform) -> &'static str {
+    if platform.conda_etcd().is_some() {
+        "use --cluster local"
+    } else {
+        "set KUBEBUILDER_ASSETS and use --cluster local"
+    }
+}
+
+/// An `env` prefix that makes a command reach the same container engine from a later run, or from another shell.
+pub fn engine_environment() -> Vec<String> {
+    let unset = ENGINE_VARIABLES.iter().filter(|name| std::env::var_os(name).is_none()).flat_map(|name| ["-u", name]);
+    let set = ENGINE_VARIABLES.iter().filter_map(|name| Some(format!("{name}={}", std::env::var(name).ok()?)));
     ["env"].into_iter().chain(unset).map(str::to_owned).chain(set).collect()
 }
 
@@ -115,7 +126,7 @@ pub fn is_loopback(uri: &http::Uri) -> bool {
     host == "localhost" || host.parse::<std::net::IpAddr>().is_ok_and(|address| address.is_loopback())
 }
 
-/// As kind reads a name without a registry. podman by itself would ask the user.
+/// Adds Docker Hub to a name that has no registry, as kind does. podman would ask the user to choose one.
 fn qualified(image: &str) -> String {
     match image.split_once('/') {
         Some((host, _)) if host == "localhost" || host.contains(['.', ':']) => image.to_owned(),

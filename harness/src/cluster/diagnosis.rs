@@ -1,30 +1,19 @@
 //! Whether this machine can run each kind of cluster, found out without starting or downloading anything.
 
-use super::{ContainerApi, Kind, container_cli::ContainerCli, images::KIND_VERSION, local};
-use crate::error::{Error, Result};
+use super::{ClusterKind, ContainerApi, container_cli::ContainerCli, images::KIND_VERSION, local};
+use crate::{error::Result, platform::Platform};
 
-impl Kind {
-    /// What it would run on. The error says what is missing, and how to mend that.
-    pub async fn diagnose(self) -> Result<String> {
-        match self {
-            Self::Local => local(),
-            Self::Kind => {
-                ContainerCli::find().await.map(|cli| format!("kind {KIND_VERSION} on {} {}", cli.name, cli.version))
-            }
-            Self::Container => ContainerApi::connect().await.map(|engine| format!("on {}", engine.about)),
-            Self::Existing => Ok("needs only --kubeconfig FILE and --context NAME".into()),
+/// What a cluster of this kind would run on. The error says what is missing, and what to do about it.
+pub async fn diagnose(kind: ClusterKind) -> Result<String> {
+    match kind {
+        ClusterKind::Local => match local::assets()? {
+            Some(folder) => Ok(format!("etcd and kube-apiserver from KUBEBUILDER_ASSETS={}", folder.display())),
+            None => local::conda_etcd(Platform::CURRENT).map(|_| "etcd and kube-apiserver from conda-forge".into()),
+        },
+        ClusterKind::Kind => {
+            ContainerCli::find().await.map(|cli| format!("kind {KIND_VERSION} on {} {}", cli.name, cli.version))
         }
-    }
-}
-
-fn local() -> Result<String> {
-    match local::assets()? {
-        Some(folder) => Ok(format!("etcd and kube-apiserver from KUBEBUILDER_ASSETS={}", folder.display())),
-        None if cfg!(target_arch = "x86_64") => Ok("etcd and kube-apiserver from conda-forge".into()),
-        None => Err(Error::Environment(
-            "conda-forge has no etcd for this processor. Set KUBEBUILDER_ASSETS to the folder that \
-             `setup-envtest use -p path` prints, or use --cluster container"
-                .into(),
-        )),
+        ClusterKind::Container => ContainerApi::connect().await.map(|engine| format!("on {}", engine.about)),
+        ClusterKind::Existing => Ok("needs only --kubeconfig FILE and --context NAME".into()),
     }
 }

@@ -1,4 +1,4 @@
-//! The flags that `local` and `container` have in common. They suit etcd 3.4 to 3.6.
+//! The flags that `local` and `container` have in common. They suit etcd 3.4 and later.
 
 /// For a lone etcd whose data need not survive.
 pub fn etcd(data: &str, client_url: &str, peer_url: &str) -> Vec<String> {

@@ -29,7 +29,8 @@ pub struct Start<'a> {
 }
 
 impl Start<'_> {
-    /// The pinned default if that will do, so that `1.34` means the same tomorrow.
+    /// The Kubernetes release to fetch. It is the pinned one if the flag allows that, so that `1.34` does not change
+    /// when a new patch release comes out.
     pub fn wanted(&self) -> Range {
         match self.kubernetes {
             Some(range) if !range.contains(&DEFAULT_VERSION) => range.clone(),
@@ -59,7 +60,7 @@ pub trait Backend: Send + Sync {
     /// `scratch` is enough.
     fn keep(self: Box<Self>, scratch: &Path) -> Option<String>;
 
-    /// The last words of a part of the cluster that has died.
+    /// If a program of the cluster has ended: its name, its exit status and the end of its log.
     fn post_mortem(&self) -> Option<String> {
         None
     }

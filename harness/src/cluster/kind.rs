@@ -60,7 +60,7 @@ pub async fn start(start: &Start<'_>) -> Result<Cluster> {
 
     let (program, file) = (kind.display().to_string(), kubeconfig.display().to_string());
     let choice = format!("{CHOICE}={}", cli.name);
-    let mut removal = container_cli::same_engine();
+    let mut removal = container_cli::engine_environment();
     removal.extend([&choice, "/bin/sh", "-c", REMOVE, "sh", &program, &name, &file].map(str::to_owned));
     let by_hand = format!(
         "{choice} {} delete cluster --name {name} --kubeconfig {}",
@@ -83,7 +83,7 @@ pub async fn start(start: &Start<'_>) -> Result<Cluster> {
              {KIND_VERSION}, and any --kind-config; `--cluster local` needs neither",
             images.join(" and "),
             cli.name,
-            complaint(&created.stderr)
+            shortened_error(&created.stderr)
         )));
     }
 
@@ -114,7 +114,7 @@ async fn is_usable(api: &Api) -> Result<bool> {
 }
 
 /// kind's error without its progress lines, and with a failed command and its output cut short.
-fn complaint(stderr: &str) -> String {
+fn shortened_error(stderr: &str) -> String {
     let error = stderr.split_once("ERROR: ").map_or(stderr, |(_, error)| error);
     let long_command = Regex::new(r#"command "(\S+ \S+) [^"]{200,}""#).expect("a valid pattern");
     let error = long_command.replace(error, r#"command "$1 …""#);

@@ -9,7 +9,7 @@ use crate::{
     yaml,
 };
 
-/// One node has nobody to elect, and on a busy machine a leader that renews its lease late exits.
+/// A single node needs no leader election. On a busy machine, a leader that renews its lease late would exit.
 const NO_ELECTIONS: &str = r#"kind: ClusterConfiguration
 controllerManager: {extraArgs: {leader-elect: "false"}}
 scheduler: {extraArgs: {leader-elect: "false"}}

@@ -1,6 +1,7 @@
 //! The `local` cluster: etcd, the API server and the clean-up controllers, as processes on this machine.
 
 use std::{
+    ffi::OsString,
     fs::File,
     net::{Ipv4Addr, TcpListener},
     path::{Path, PathBuf},
@@ -14,12 +15,12 @@ use tokio::process::{Child, Command};
 use super::{Api, Cluster, Start, credentials::Credentials, flags, handle::Backend};
 use crate::{
     error::{Context, Error, Result},
+    platform::Platform,
     process::Group,
     scratch,
-    version::{Range, Version},
+    version::Range,
 };
 
-const ETCD: Version = Version::new(3, 4, 16);
 /// A socket in the cluster's private folder, so only this user reaches it. etcd wants the name to look like an address.
 const ETCD_URL: &str = "unix://etcd:2379";
 const PEER_URL: &str = "unix://etcd:2380";
@@ -33,11 +34,14 @@ struct Processes {
     folder: TempDir,
 }
 
-/// The folder of binaries that Go projects name for their own tests, if the user has.
+/// The variable in which Go projects name a folder with etcd and an API server, for their own tests.
+pub fn named_assets() -> Option<OsString> {
+    std::env::var_os("KUBEBUILDER_ASSETS").filter(|folder| !folder.is_empty())
+}
+
+/// The folder that `KUBEBUILDER_ASSETS` names, if it is set. It must hold both programs.
 pub fn assets() -> Result<Option<PathBuf>> {
-    let Some(named) = std::env::var_os("KUBEBUILDER_ASSETS").filter(|folder| !folder.is_empty()) else {
-        return Ok(None);
-    };
+    let Some(named) = named_assets() else { return Ok(None) };
     let folder = std::path::absolute(named).context("cannot find KUBEBUILDER_ASSETS")?;
     match ["etcd", "kube-apiserver"].into_iter().find(|program| !folder.join(program).is_file()) {
         None => Ok(Some(folder)),
@@ -48,12 +52,27 @@ pub fn assets() -> Result<Option<PathBuf>> {
     }
 }
 
+/// The release of etcd to fetch, or what to do on a platform for which conda-forge lacks the programs.
+pub fn conda_etcd(platform: Platform) -> Result<Range> {
+    platform.conda_etcd().ok_or_else(|| {
+        Error::Environment(format!(
+            "conda-forge has no current API server for {platform}. Use --cluster container, or set KUBEBUILDER_ASSETS \
+             to the folder that `setup-envtest use -p path` prints"
+        ))
+    })
+}
+
+/// The conda-forge packages of etcd and of the API server.
+pub fn packages(kubernetes: Range) -> Result<[(&'static str, Range); 2]> {
+    Ok([("etcd", conda_etcd(Platform::CURRENT)?), ("kubernetes-server", kubernetes)])
+}
+
 pub async fn start(start: &Start<'_>) -> Result<Cluster> {
     let (etcd, server) = match assets()? {
         Some(folder) => (folder.clone(), folder),
         None => {
-            let (etcd, wanted) = (Range::exactly(&ETCD), start.wanted());
-            tokio::try_join!(start.programs.bin("etcd", &etcd), start.programs.bin("kubernetes-server", &wanted))?
+            let [etcd, server] = packages(start.wanted())?;
+            tokio::try_join!(start.programs.bin(etcd.0, &etcd.1), start.programs.bin(server.0, &server.1))?
         }
     };
     // The API server cannot be handed a socket, so another program may take the port that was found free for it.
@@ -98,8 +117,8 @@ async fn launch(start: &Start<'_>, etcd: &Path, server: &Path) -> Result<Cluster
     let api = Api::on_loopback(&kubeconfig).await?;
     let began = Instant::now();
     while let Err(unready) = api.ready().await {
-        if let Some(last_words) = processes.post_mortem() {
-            return Err(Error::Environment(format!("the local cluster did not start: {last_words}")));
+        if let Some(log) = processes.post_mortem() {
+            return Err(Error::Environment(format!("the local cluster did not start: {log}")));
         }
         if began.elapsed() > START_LIMIT {
             return Err(Error::Environment(format!(

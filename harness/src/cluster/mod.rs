@@ -1,4 +1,7 @@
-//! Real Kubernetes API servers, of four kinds behind one interface, and a plain client for them.
+//! Real Kubernetes API servers, and a plain client for them.
+//!
+//! `options` holds the flags that choose a kind of cluster. `local`, `container`, `kind` and `existing` each start or
+//! reach one kind, and return the `Cluster` of `handle`. Dropping that removes whatever was started.
 
 mod api;
 mod container;
@@ -18,5 +21,7 @@ mod options;
 
 pub use api::{Api, Patch};
 pub use container_api::ContainerApi;
+pub use diagnosis::diagnose;
 pub use handle::{Cluster, DEFAULT_VERSION, Programs, Start};
-pub use options::{Kind, Options};
+pub use local::packages as local_packages;
+pub use options::{ClusterKind, Options};

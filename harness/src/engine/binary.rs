@@ -1,6 +1,8 @@
 //! An engine's binary, and which engine it is.
 
 use std::{
+    fs::File,
+    io::Read,
     path::{Path, PathBuf},
     time::Duration,
 };
@@ -31,7 +33,7 @@ impl Engine {
     /// Asks a binary what it is. `home` is an empty folder for it to run in.
     pub async fn identify(path: &Path, home: &Path) -> Result<Self> {
         let what = format!("--engine {}", path.display());
-        let binary = std::path::absolute(path).usage(&what)?;
+        let binary = behind_wrapper(std::path::absolute(path).usage(&what)?);
         let mut command = tokio::process::Command::new(&binary);
         command
             .arg("version")
@@ -55,4 +57,16 @@ impl Engine {
             _ => Err(Error::Usage(format!("{what}: its `version` command names neither OpenTofu nor Terraform"))),
         }
     }
+}
+
+/// The GitHub actions `hashicorp/setup-terraform` and `opentofu/setup-opentofu` rename the engine to `NAME-bin`, and
+/// put a Node.js script in its place. That script needs the job's environment, and changes output and exit codes.
+fn behind_wrapper(path: PathBuf) -> PathBuf {
+    let target = path.canonicalize().unwrap_or_else(|_| path.clone());
+    let mut first_line = [0; 19];
+    let is_node_script = File::open(&target).and_then(|mut file| file.read_exact(&mut first_line)).is_ok()
+        && first_line == *b"#!/usr/bin/env node";
+    let mut renamed = target.into_os_string();
+    renamed.push("-bin");
+    if is_node_script && Path::new(&renamed).is_file() { renamed.into() } else { path }
 }

@@ -39,7 +39,7 @@ pub fn record_of(runner: &Runner, cell: &Cell, outcome: &Outcome, flags: &[Strin
         },
         engine: EngineRecord { name: cell.engine.name(), version: cell.engine.version().clone() },
         kubernetes: outcome.kubernetes.as_ref().map_or_else(asked, ToString::to_string),
-        cluster: runner.options.cluster.kind.to_string(),
+        cluster: runner.options.cluster.kind().to_string(),
         controllers: outcome.controllers,
         verdict: outcome.verdict(cell),
         snapshot: SnapshotStatus::None,

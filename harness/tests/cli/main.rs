@@ -21,6 +21,7 @@ mod explore;
 mod html;
 mod matrix;
 mod new;
+mod platform;
 mod registry;
 mod reports;
 mod stored;
