@@ -32,5 +32,16 @@ pub(crate) fn forget_package(command: &mut Command) -> &mut Command {
 
 /// The folder in which `tfconform` has unpacked conda-forge's `PACKAGE@VERSION`.
 pub(crate) fn fetch(package: &str) -> Result<PathBuf> {
-    output(cargo("run").args(["--quiet", "--bin", "tfconform", "--", "cache", "fetch", package])).map(PathBuf::from)
+    output(cache_fetch().arg(package)).map(PathBuf::from)
+}
+
+/// Fetches the packages that a run with no flags needs.
+pub(crate) fn fetch_defaults() -> Result {
+    output(&mut cache_fetch()).map(drop)
+}
+
+fn cache_fetch() -> Command {
+    let mut command = cargo("run");
+    command.args(["--quiet", "--bin", "tfconform", "--", "cache", "fetch"]);
+    command
 }

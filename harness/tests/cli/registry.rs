@@ -63,6 +63,20 @@ fn the_engine_installs_what_the_mirror_has(#[case] engine: &str, #[case] wanted:
 }
 
 #[test]
+fn a_damaged_cache_entry_is_installed_again() {
+    let project = mirrored(&["2.12.0"]);
+    let run = || project.run_with("--origin registry --provider 2.12.0", configure);
+    run().1.is("plan", "pass");
+    let entry = "cache/packages/tofu-registry-hashicorp-kubernetes/2.12.0";
+    // The file is replaced, because one that a dying process still runs cannot be written.
+    let binary = project.path(&format!("{entry}/terraform-provider-kubernetes_v2.12.0"));
+    fs::rename(project.write("cut", "cut"), binary).unwrap();
+    let (finished, results) = run();
+    finished.says(&format!("{entry} is damaged"));
+    results.is("plan", "pass");
+}
+
+#[test]
 fn a_release_that_the_mirror_lacks_is_bad_usage() {
     let project = mirrored(&["2.12.0"]);
     for wanted in ["2.11.0", "2.8.0..2.11.0"] {

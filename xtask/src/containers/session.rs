@@ -9,20 +9,14 @@ use super::images;
 use super::podman::Podman;
 use super::rootfs::about;
 use crate::Result;
-use crate::cargo::{self, fetch};
+use crate::cargo::{self, fetch, fetch_defaults};
 use crate::command::{hand_over, output};
 
 /// tfconform's default, and the older minor that the tests also run on.
 const KUBERNETES: [&str; 2] = ["1.34.3", "1.31.4"];
 
-/// What a default run needs. Nothing can be downloaded from within the namespace.
-const PROGRAMS: [&str; 5] = [
-    "kubernetes-kind@0.31.0",
-    "kubernetes-client@1.34.3",
-    "etcd@3.4.16",
-    "opentofu@1.11.5",
-    "terraform-provider-kubernetes@3.1.0",
-];
+/// What the tests need besides a default run's packages. Nothing can be downloaded from within the namespace.
+const PROGRAMS: [&str; 2] = ["kubernetes-kind@0.31.0", "kubernetes-client@1.34.3"];
 
 pub(crate) fn with_containers(mut args: &[OsString]) -> Result<ExitCode> {
     let mut versions = vec![KUBERNETES[0].to_owned()];
@@ -53,6 +47,7 @@ pub(crate) fn test_containers(args: &[OsString]) -> Result<ExitCode> {
 fn session(versions: &[String]) -> Result<Command> {
     check_machine()?;
     let store = images::ensure(versions)?;
+    fetch_defaults()?;
     let servers = versions.iter().map(|version| format!("kubernetes-server@{version}"));
     for package in servers.chain(PROGRAMS.map(String::from)) {
         fetch(&package)?;
