@@ -1,6 +1,8 @@
 description: A container's variables can change places once an apply has followed the import.
 links: [https://github.com/hashicorp/terraform-provider-kubernetes/issues/2639]
 tags: [founding, control, deployment, import]
+# An older API server ignores an apply that only reorders a keyed list, whichever client sends it.
+requires: {kubernetes: ">=1.29"}
 manifests:
   worker:
     apiVersion: apps/v1
