@@ -84,7 +84,7 @@ jobs:
           install -D -- "$BINARY" "$RUNNER_TEMP/programs/provider"
 
       # tfconform comes from the commit that holds this file. actionlint does not know these two properties of `job`
-      # yet, hence the way round through JSON.
+      # yet, so they are read through JSON.
       - uses: actions/cache@v5
         id: harness
         with:
@@ -97,9 +97,28 @@ jobs:
           ref: ${{ fromJSON(toJSON(job)).workflow_sha }}
           path: tfconform
           persist-credentials: false
-      - name: Build tfconform
+      - name: Download tfconform, or else build it
         if: steps.harness.outputs.cache-hit != 'true'
+        env:
+          REPOSITORY: ${{ fromJSON(toJSON(job)).workflow_repository }}
+          COMMIT: ${{ fromJSON(toJSON(job)).workflow_sha }}
         run: |
+          address=$GITHUB_SERVER_URL/$REPOSITORY
+          archive=tfconform-x86_64-unknown-linux-musl
+          # A private repository answers nothing here, and is then built.
+          tags=$(GIT_TERMINAL_PROMPT=0 git ls-remote --tags "$address" 'v*' | sed -n "s|^$COMMIT\trefs/tags/||p") || true
+          for tag in $tags; do
+            # An annotated tag's commit is listed as TAG^{}.
+            release=$address/releases/download/${tag%'^{}'}
+            if curl --fail --fail-early --silent --show-error --location --retry 3 --remote-name-all \
+              "$release/$archive.tar.gz" "$release/$archive.sha256"; then
+              sha256sum --check "$archive.sha256"
+              mkdir -p "$RUNNER_TEMP/harness/bin"
+              tar --extract --file "$archive.tar.gz" --directory "$RUNNER_TEMP/harness/bin" tfconform
+              exit
+            fi
+          done
+          echo "No release has a binary of $COMMIT, so it is built."
           rustup toolchain install stable --profile minimal --no-self-update
           cargo +stable install --locked --path tfconform --root "$RUNNER_TEMP/harness"
 

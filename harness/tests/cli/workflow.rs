@@ -1,4 +1,5 @@
-//! The reusable GitHub workflow. Its shell steps run here as they stand; the actions between them are played by copies.
+//! The GitHub workflows. The reusable one's shell steps run here unchanged. File copies stand in for its actions, and a
+//! folder for github.com.
 
 use std::{collections::HashMap, fs, path::PathBuf, process::Command};
 
@@ -8,6 +9,9 @@ use serde_json::Value;
 use crate::support::{BINARY, CONFIG_MAP, Finished, Project, REPOSITORY};
 
 const WORKFLOW: &str = ".github/workflows/conformance.yml";
+const RELEASE_WORKFLOW: &str = ".github/workflows/release.yml";
+const COMMIT: &str = "fromJSON(toJSON(job)).workflow_sha";
+const ARCHIVE: &str = "tfconform-x86_64-unknown-linux-musl";
 
 fn repository_file(path: &str) -> String {
     fs::read_to_string(format!("{REPOSITORY}/{path}")).unwrap()
@@ -36,7 +40,10 @@ impl Call {
         let defaults = workflow["on"]["workflow_call"]["inputs"].as_object().unwrap();
         let defaults = defaults.iter().map(|(name, input)| (name.as_str(), text(&input["default"])));
         let given = inputs.iter().map(|(name, value)| (*name, (*value).to_owned()));
-        let context = defaults.chain(given).map(|(name, value)| (format!("inputs.{name}"), value)).collect();
+        let mut context: HashMap<_, _> =
+            defaults.chain(given).map(|(name, value)| (format!("inputs.{name}"), value)).collect();
+        context.insert("fromJSON(toJSON(job)).workflow_repository".into(), "owner/tfconform".into());
+        context.insert(COMMIT.into(), "0".repeat(40));
 
         let project = Project::new();
         // The program under test stands for a second build of it, which would take minutes.
@@ -79,6 +86,7 @@ impl Call {
                         [("RUNNER_TEMP", "temp"), ("GITHUB_OUTPUT", "output"), ("GITHUB_STEP_SUMMARY", "summary")]
                             .map(|(name, part)| (name, path(part))),
                     )
+                    .env("GITHUB_SERVER_URL", format!("file://{}", self.project.path("github").display()))
                     .env("PATH", format!("{}:{}", self.project.path("bin").display(), std::env::var("PATH").unwrap())),
             ));
         }
@@ -112,7 +120,7 @@ impl Call {
 }
 
 #[test]
-fn actionlint_accepts_it_and_the_lines_in_the_docs() {
+fn actionlint_accepts_both_workflows_and_the_lines_in_the_docs() {
     let project = Project::new();
     let docs = repository_file("docs/ci.md");
     let caller = docs.split("```yaml\n").nth(1).unwrap().split("```").next().unwrap();
@@ -120,12 +128,14 @@ fn actionlint_accepts_it_and_the_lines_in_the_docs() {
     let caller = caller.replace(&format!("OWNER/tfconform/{WORKFLOW}@REF"), &format!("./{WORKFLOW}"));
     assert!(caller.contains("uses: ./"));
     project.write(".github/workflows/caller.yml", caller);
-    project.write(WORKFLOW, repository_file(WORKFLOW));
+    for workflow in [WORKFLOW, RELEASE_WORKFLOW] {
+        project.write(workflow, repository_file(workflow));
+    }
     fs::create_dir(project.path(".git")).unwrap();
     let actionlint = project.package("actionlint@1.7.12").join("bin/actionlint");
     Finished::of(Command::new(actionlint).arg("-verbose").current_dir(project.path(".")))
         .exits(0)
-        .says("0 errors in 2 files");
+        .says("0 errors in 3 files");
 }
 
 #[test]
@@ -166,4 +176,57 @@ fn a_failed_build_or_a_bad_count_stops_it() {
     call.job("build", "build").exits(1);
     assert!(!call.project.path("artifacts").exists());
     Call::new(&[("shards", "0")]).job("build", "build").exits(2).says("give a whole number from 1");
+}
+
+#[test]
+fn it_takes_the_binary_of_a_released_commit_and_builds_any_other() {
+    let mut call = Call::new(&[("build", "touch terraform-provider")]);
+    call.project.write("repository/go.mod", "");
+    call.project
+        .script("bin/cargo", r#"for root; do :; done; mkdir -p "$root/bin"; echo built > "$root/bin/tfconform""#);
+    call.project.write("github/owner/tfconform/tfconform", "released\n");
+    let history = format!(
+        "git() {{ command git -c user.name=test -c user.email=test@example.invalid \"$@\"; }}
+        git init --quiet
+        release() {{
+            git commit --quiet --allow-empty --message $1 && git tag $2 $1 && git rev-parse HEAD
+            folder=releases/download/$1
+            mkdir -p $folder && tar -czf $folder/{ARCHIVE}.tar.gz tfconform
+            (cd $folder && sha256sum {ARCHIVE}.tar.gz > {ARCHIVE}.sha256)
+        }}
+        release v1 && release v2 --message=annotated
+        release v3 && rm $folder/*.tar.gz
+        release v4 && echo damage >> $folder/{ARCHIVE}.tar.gz
+        git commit --quiet --allow-empty --message untagged && git rev-parse HEAD"
+    );
+    let commits = Finished::of(
+        Command::new("bash").args(["-ec", &history]).current_dir(call.project.path("github/owner/tfconform")),
+    );
+    let commits: Vec<&str> = commits.exits(0).stdout.lines().collect();
+    let expected = [Some("released\n"), Some("released\n"), Some("built\n"), None, Some("built\n")];
+    assert_eq!(commits.len(), expected.len());
+    for (commit, expected) in commits.into_iter().zip(expected) {
+        call.context.insert(COMMIT.into(), commit.into());
+        let finished = call.job("build", commit);
+        match expected {
+            Some(program) => assert_eq!(call.project.read(&format!("{commit}/temp/programs/tfconform")), program),
+            None => drop(finished.exits(1).says("did NOT match")),
+        }
+    }
+}
+
+#[test]
+fn all_agree_on_the_names_of_the_archives() {
+    let release: Value = serde_yaml::from_str(&repository_file(RELEASE_WORKFLOW)).unwrap();
+    let job = &release["jobs"]["archive"];
+    let pack = job["steps"].as_array().unwrap().iter().find(|step| step["with"]["archive"].is_string()).unwrap();
+    let name = |target: &str| text(&pack["with"]["archive"]).replace("$bin", "tfconform").replace("$target", target);
+    let targets = job["strategy"]["matrix"]["include"].as_array().unwrap().iter().map(|entry| text(&entry["target"]));
+    let names: Vec<String> = targets.map(|target| name(&target)).collect();
+    assert!(names.contains(&ARCHIVE.to_owned()));
+    assert_eq!(job["env"]["ARCHIVE"], name("${{ matrix.target }}"));
+    let binstall = repository_file("Cargo.toml").replace("{ name }", "tfconform");
+    assert!(binstall.contains(&format!("/{}.tar.gz", name("{ target }"))));
+    let docs = repository_file("docs/install.md");
+    assert_eq!(names.iter().find(|name| !docs.contains(&format!("{name}.tar.gz"))), None);
 }
