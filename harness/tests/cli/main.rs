@@ -22,6 +22,7 @@ mod explore;
 mod html;
 mod matrix;
 mod new;
+mod platform;
 mod registry;
 mod reports;
 mod site;
