@@ -14,6 +14,7 @@ mod interrupt;
 mod json;
 mod matrix;
 mod object;
+mod platform;
 mod process;
 mod provider;
 mod recorder;
@@ -21,6 +22,8 @@ mod report;
 mod runner;
 mod scenario;
 mod scratch;
+mod site;
+mod suggestion;
 #[cfg(test)]
 mod suite_tests;
 mod sweep;
