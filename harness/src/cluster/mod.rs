@@ -7,7 +7,7 @@ mod api;
 mod container;
 mod container_api;
 mod container_cli;
-mod crds;
+pub mod crds;
 mod credentials;
 mod diagnosis;
 mod existing;

@@ -18,6 +18,6 @@ pub use crash::{Crash, ProcessEnd};
 pub use diagnostic::Diagnostic;
 pub use invocation::Invocation;
 pub use plan::{Change, Plan};
-pub use reply::{Reply, TimeOut};
+pub use reply::{Reply, TimeOut, document};
 pub use state::State;
 pub use state_file::{Instance, StateFile};

@@ -107,14 +107,15 @@ impl Reply {
     pub fn extend(&mut self, later: Self) {
         self.errors.extend(later.errors);
         self.warnings.extend(later.warnings);
+        self.changes |= later.changes;
         self.provider_end = self.provider_end.take().or(later.provider_end);
         self.timed_out = self.timed_out.take().or(later.timed_out);
     }
+}
 
-    /// The JSON that the command printed, such as a plan or the state.
-    pub fn document<T: DeserializeOwned>(&self) -> Result<T> {
-        serde_json::from_str(&self.stdout).context("cannot read the JSON that the engine printed")
-    }
+/// Reads the JSON that a command printed, such as a plan or the state.
+pub fn document<T: DeserializeOwned>(printed: &str) -> Result<T> {
+    serde_json::from_str(printed).context("cannot read the JSON that the engine printed")
 }
 
 #[cfg(test)]

@@ -82,8 +82,9 @@ impl Fault {
     }
 }
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub enum Ending {
+    #[default]
     Passed,
     Failed(Failure),
     Unsupported {

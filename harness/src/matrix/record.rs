@@ -4,7 +4,9 @@ use crate::{
     cluster::DEFAULT_VERSION,
     process::quote,
     report::{Concern, EngineRecord, ProviderRecord, Record, SnapshotStatus},
-    runner::{Build, Cell, Ending, Outcome, Runner},
+    judge::Ending,
+ runner::{Cell, Outcome, Runner},
+ session::Build,
 };
 
 /// The record, before any snapshot is looked at. `flags` are those that the cell's runs have in common.
@@ -26,6 +28,11 @@ pub fn record_of(runner: &Runner, cell: &Cell, outcome: &Outcome, flags: &[Strin
             cell.engine.name()
         )
     });
+    let traced = outcome.trace_folder.iter().map(|folder| format!("trace: {}", folder.display()));
+    let concerns = [
+        (matches!(outcome.ending, Ending::Unsupported { foreseen: false, .. }), Concern::UnexplainedUnsupported),
+        (outcome.unconfirmed.is_some(), Concern::Unconfirmed),
+    ];
     Record {
         scenario: scenario.id.clone(),
         description: scenario.description.trim().to_owned(),
@@ -41,7 +48,7 @@ pub fn record_of(runner: &Runner, cell: &Cell, outcome: &Outcome, flags: &[Strin
         kubernetes: outcome.kubernetes.as_ref().map_or_else(asked, ToString::to_string),
         cluster: runner.options.cluster.kind().to_string(),
         controllers: outcome.controllers,
-        verdict: outcome.verdict(cell),
+        verdict: outcome.verdict(),
         snapshot: SnapshotStatus::None,
         seconds: (outcome.seconds * 100.0).round() / 100.0,
         step: failure.map(|failure| failure.step),
@@ -54,11 +61,8 @@ pub fn record_of(runner: &Runner, cell: &Cell, outcome: &Outcome, flags: &[Strin
         evidence: failure.map(|failure| failure.evidence.clone()).unwrap_or_default(),
         transcript: outcome.transcript.clone(),
         diff: None,
-        concerns: matches!(outcome.ending, Ending::Unsupported { foreseen: false, .. })
-            .then_some(Concern::UnexplainedUnsupported)
-            .into_iter()
-            .collect(),
-        notes: unconfirmed.chain(kept).collect(),
+        concerns: concerns.into_iter().filter_map(|(applies, concern)| applies.then_some(concern)).collect(),
+        notes: outcome.notes.iter().cloned().chain(unconfirmed).chain(kept).chain(traced).collect(),
         repeat: repeat_command(cell, flags),
     }
 }

@@ -14,7 +14,8 @@ fn outside(what: &str, wanted: &Option<OneOrMany<Range>>, found: &Version) -> Op
 /// Those that need no cluster to tell.
 pub fn of_binaries(Cell { scenario, provider, engine, .. }: &Cell) -> Option<String> {
     let (requires, profile) = (&scenario.requires, &provider.profile);
-    let has_manifests = || scenario.configurations().any(|stage| !stage.manifests.is_empty());
+    let adds_manifests = |step: &Step| matches!(step, Step::Configure(change) if !change.manifests.is_empty());
+    let has_manifests = || !scenario.manifests.is_empty() || scenario.steps.iter().any(adds_manifests);
     let imports_by_block =
         scenario.steps.iter().any(|step| matches!(step, Step::Import(import) if import.via == Via::Block));
     let unmet = [

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use tokio::sync::watch;
 
 use crate::{
-    cluster::{Api, Patch},
+    cluster::{Api, Patch, crds},
     error::{Context, Error, Result},
     json::items,
     object::{Location, Refusal},
@@ -135,7 +135,7 @@ impl CreatedObjects {
             Ok::<_, Error>(self.api.get(location).await?.filter(|object| object["metadata"]["uid"] == **uid))
         };
         if location.is_crd() {
-            return if live().await?.is_some() { self.api.remove_crd(&location.name).await } else { Ok(()) };
+            return if live().await?.is_some() { crds::remove(&self.api, &location.name).await } else { Ok(()) };
         }
         let object = match self.api.delete(location, Some(uid)).await? {
             // It has gone, or another has its name, or it is on its way.

@@ -11,7 +11,7 @@ use super::{
     owner::{LABEL, on_record},
 };
 use crate::{
-    cluster::{Api, Cluster, Patch},
+    cluster::{Api, Cluster, Patch, crds},
     error::Result,
     object::Location,
     program::Program,
@@ -102,10 +102,10 @@ impl Lease {
                 json_patch::merge(&mut object, &json!({"metadata": {"labels": {LABEL: "tfconform"}}}));
             }
             let api = self.api().clone();
-            on_record(&self.shared.created, None, location, async move { api.put_crd(&object).await }).await?;
+            on_record(&self.shared.created, None, location, async move { crds::put(&api, &object).await }).await?;
         }
         for crd in crds {
-            self.api().await_crd(&crd.object).await?;
+            crds::await_served(self.api(), &crd.object).await?;
         }
         Ok(())
     }

@@ -25,14 +25,12 @@ pub enum Mode {
 }
 
 #[derive(Clone, Copy)]
-pub struct Options<'a> {
+pub struct Options {
     pub mode: Mode,
     /// For each command.
     pub limit: Duration,
     /// Whether each reply's `stderr` is to hold the providers' log at debug level.
     pub debug_log: bool,
-    /// `TF_REATTACH_PROVIDERS` for a provider that the user has started.
-    pub attach: Option<&'a str>,
 }
 
 pub struct Session<'a> {
@@ -40,12 +38,14 @@ pub struct Session<'a> {
     pub engine: Engine,
     plugins: Vec<Plugin>,
     schemas: &'a Schemas,
-    pub options: Options<'a>,
+    pub options: Options,
+    /// `TF_REATTACH_PROVIDERS` for a provider that the user has started.
+    pub attached: Option<String>,
 }
 
 impl<'a> Session<'a> {
-    pub fn new(workspace: Workspace, engine: Engine, schemas: &'a Schemas, options: Options<'a>) -> Self {
-        Self { workspace, engine, plugins: Vec::new(), schemas, options }
+    pub fn new(workspace: Workspace, engine: Engine, schemas: &'a Schemas, options: Options) -> Self {
+        Self { workspace, engine, plugins: Vec::new(), schemas, options, attached: None }
     }
 
     /// In the order in which they were first used.
@@ -90,13 +90,13 @@ impl<'a> Session<'a> {
     /// With `state`, the command uses that file and leaves the session's own state alone.
     pub async fn run_on(&mut self, state: Option<&Path>, command: Command<'_>, limit: Duration) -> Result<Reply> {
         let mut environment = self.environment()?;
-        if let Some(attach) = self.options.attach {
+        if let Some(attach) = &self.attached {
             environment.push(("TF_REATTACH_PROVIDERS".into(), attach.into()));
         } else if let Some(running) = self.keep_running(&environment).await {
             environment.push(("TF_REATTACH_PROVIDERS".into(), running.to_string().into()));
             environment.extend(ENGINE_COLLECTOR.map(|(name, value)| (name.to_owned(), value.into())));
         }
-        let limit = if self.options.attach.is_some() { FOR_EVER } else { limit };
+        let limit = if self.attached.is_some() { FOR_EVER } else { limit };
         let invocation = Invocation { engine: &self.engine, folder: &self.workspace.folder, state, environment: &environment, limit };
         let mut reply = invocation.run(command).await?;
 
@@ -142,7 +142,7 @@ impl<'a> Session<'a> {
             crate::scratch::write(&folder.join("main.tf.json"), text).ok()?;
             let (engine, limit) = (&self.engine, self.options.limit);
             let invocation = Invocation { engine, folder: &folder, state: None, environment: &environment, limit };
-            invocation.run(Command::Schemas).await.ok()?.document().ok().map(Arc::new)
+            crate::engine::document(&invocation.run(Command::Schemas).await.ok()?.stdout).ok().map(Arc::new)
         };
         self.schemas.shapes.get(self.providers().map(|binary| binary.sha256.as_str()).collect(), fetch).await
     }

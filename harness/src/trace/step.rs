@@ -15,10 +15,21 @@ use crate::{
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Trace {
     pub namespace: String,
+    /// The run's own.
+    pub folder: String,
     /// The advisory checks that fail this run.
     pub counted_checks: Vec<Check>,
     /// Up to the one that stopped the run.
     pub steps: Vec<StepTrace>,
+    /// Each text and number in these must stay out of all that is shown.
+    pub sensitive: Vec<serde_json::Value>,
+}
+
+impl Trace {
+    /// The step under way.
+    pub fn current(&mut self) -> &mut StepTrace {
+        self.steps.last_mut().expect("a step has begun")
+    }
 }
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -120,6 +131,10 @@ impl StepTrace {
 
     pub fn exchanges(&self) -> impl Iterator<Item = &Exchange> {
         self.works().flat_map(|work| &work.exchanges)
+    }
+
+    pub fn exchanges_mut(&mut self) -> impl Iterator<Item = &mut Exchange> {
+        self.work.iter_mut().chain(&mut self.next_plan).flat_map(|work| &mut work.exchanges)
     }
 
     /// Whether its own commands ran to their end with no error.

@@ -2,26 +2,22 @@
 
 use indexmap::IndexMap;
 
-use super::Transcript;
+use super::lines::Lines;
 use crate::{
-    engine::{Attribute, Plan, Shown},
+    engine::{Attribute, Plan, Shown, changed_attributes, replace_paths},
     json::FieldPath,
 };
 
-impl Transcript {
-    /// `label` says which plan it is.
-    pub fn plan(&mut self, label: &str, plan: &Plan) {
-        let mut changes: Vec<_> = plan.changes().collect();
-        changes.sort_by_key(|change| &change.address);
-        if changes.is_empty() {
-            self.line(format!("{label}: no resources"));
-        }
-        for change in changes {
-            let import = if change.imports() { "import and " } else { "" };
-            self.line(format!("{label}: {import}{} {}", change.action(), change.address));
-            self.lines(2, change.replace_paths().iter().map(|path| format!("! {path} forces the replacement")));
-            self.lines(2, attribute_lines(&change.attributes()));
-        }
+/// `label` says which plan it is.
+pub fn add(lines: &mut Lines, label: &str, plan: &Plan) {
+    let mut changes: Vec<_> = plan.changes().collect();
+    changes.sort_by_key(|change| &change.address);
+    lines.add(1, changes.is_empty().then(|| format!("{label}: no resources")));
+    for change in changes {
+        let import = if change.imports() { "import and " } else { "" };
+        lines.add(1, [format!("{label}: {import}{} {}", change.action(), change.address)]);
+        lines.add(2, replace_paths(change).iter().map(|path| format!("! {path} forces the replacement")));
+        lines.add(2, attribute_lines(&changed_attributes(change)));
     }
 }
 

@@ -5,9 +5,12 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::Secrets;
+use crate::trace::{StepTrace, Trace};
 
 /// A shorter value is hidden only where it stands as a word, or a Secret's `a` would leave nothing to read.
 const HIDDEN_INSIDE_WORDS: usize = 6;
+/// A program may cut a long value short. From this length on, its start is hidden too.
+const HIDDEN_WHEN_CUT: usize = 24;
 
 static PLACEHOLDER: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new("<(?:secret|namespace|folder|server|uid|time|duration|address|ip|number)>").expect("valid")
@@ -42,6 +45,12 @@ pub struct Redactor {
 }
 
 impl Redactor {
+    pub fn of(trace: &Trace) -> Self {
+        let names = vec![(trace.namespace.clone(), "<namespace>"), (trace.folder.clone(), "<folder>")];
+        let refusals = trace.steps.iter().flat_map(StepTrace::exchanges).filter_map(|exchange| exchange.refusal.as_ref());
+        Self::new(&Secrets::of(&trace.sensitive), names, refusals.map(|refusal| refusal.causes.clone()).collect())
+    }
+
     /// `names` are the run's own texts, such as its namespace, each with its placeholder.
     pub fn new(secrets: &Secrets, names: Vec<(String, &'static str)>, causes: Vec<Vec<String>>) -> Self {
         let mut literals: Vec<_> =
@@ -71,14 +80,21 @@ impl Redactor {
 }
 
 fn hide(text: String, literal: &str, placeholder: &str) -> String {
-    if !text.contains(literal) {
+    let start_of_literal = &literal[..if placeholder == "<secret>" { literal.floor_char_boundary(HIDDEN_WHEN_CUT) } else { literal.len() }];
+    if !text.contains(start_of_literal) {
         return text;
     }
     let existing: Vec<_> = PLACEHOLDER.find_iter(&text).map(|found| found.range()).collect();
     let is_word = |c: Option<char>| c.is_some_and(char::is_alphanumeric);
     let (mut out, mut done) = (String::new(), 0);
-    for (start, _) in text.match_indices(literal) {
-        let end = start + literal.len();
+    for (start, _) in text.match_indices(start_of_literal) {
+        let shared = text[start..].chars().zip(literal.chars()).take_while(|(seen, own)| seen == own);
+        let end = start + shared.map(|(c, _)| c.len_utf8()).sum::<usize>();
+        // Another value may start alike. A text that was cut goes on with dots, a quote or nothing.
+        let is_cut = text[end..].chars().next().is_none_or(|next| ".…\"\n".contains(next));
+        if start < done || (end - start < literal.len() && !is_cut) {
+            continue;
+        }
         let inside_word = is_word(text[..start].chars().next_back()) || is_word(text[end..].chars().next());
         let overlaps = existing
             .iter()

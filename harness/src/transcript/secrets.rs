@@ -1,95 +1,87 @@
 //! The values that must never be shown, in each form in which they could turn up.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 
 use base64::{Engine, prelude::BASE64_STANDARD};
 use serde_json::Value;
 
-use crate::{
-    json,
-    scenario::{HclFacts, Object, Scenario, Step, namespace},
-};
+use crate::json;
 
-/// Where a Secret, or a typed resource for one, holds its values.
-const VALUE_FIELDS: [&str; 5] = ["data", "stringData", "binary_data", "data_wo", "binary_data_wo"];
+/// A shorter line of a value, or part of its base64, turns up by chance.
+const SHORTEST_PART: usize = 8;
+/// A sensitive number of fewer digits would hide every count and index.
+const FEWEST_DIGITS: usize = 4;
 
 #[derive(Debug, Clone, Default)]
 pub struct Secrets {
     pub(super) forms: BTreeSet<String>,
+    seen: HashSet<String>,
 }
 
 impl Secrets {
-    /// Those that a scenario spells out, which an error may quote before any plan or request has shown them.
-    pub fn of_scenario(scenario: &Scenario, own_namespace: &str) -> Self {
-        let (mut known, mut names) = (Vec::new(), BTreeSet::new());
-        for stage in scenario.configurations() {
-            for (name, manifest) in stage.manifests.into_iter().filter(|(_, manifest)| manifest["kind"] == "Secret") {
-                names.insert(name);
-                known.push(manifest);
-            }
-            known.extend(stage.hcl.and_then(|hcl| HclFacts::parse(&hcl).ok()).iter().flat_map(HclFacts::secrets));
-        }
-        let is_secret = |object: &Object| match object {
-            Object::Manifest(name) => names.contains(name),
-            Object::Other(other) => other.kind == "Secret",
-        };
-        for step in scenario.all_steps() {
-            match (step, step.object().is_some_and(is_secret)) {
-                (Step::Create(create), _) if create.object["kind"] == "Secret" => known.push(create.object.clone()),
-                (Step::Patch(patch), true) => known.extend([patch.merge.clone().into(), patch.apply.clone().into()]),
-                (Step::Assert(assert), true) => {
-                    known.extend([assert.has.clone().into(), assert.contains.clone().into()])
-                }
+    /// Every text and number in the values.
+    pub fn of<'a>(values: impl IntoIterator<Item = &'a Value>) -> Self {
+        let mut secrets = Self::default();
+        for value in values.into_iter().flat_map(json::descendants) {
+            match value {
+                Value::String(text) => secrets.add(text),
+                Value::Number(number) if number.to_string().len() >= FEWEST_DIGITS => secrets.add(&number.to_string()),
                 _ => {}
             }
         }
-        let mut secrets = Self::default();
-        secrets.of_secret(&namespace::fill_value(&known.into(), own_namespace));
         secrets
     }
 
     /// One value, which may be plain or in base64.
-    pub fn text(&mut self, value: &str) {
-        let decoded = BASE64_STANDARD.decode(value).ok().and_then(|bytes| String::from_utf8(bytes).ok());
-        self.forms.insert(BASE64_STANDARD.encode(value));
-        for plain in [Some(value), decoded.as_deref()].into_iter().flatten() {
-            // Errors quote a value as it is, as a string in Go or JSON, wrapped anew, or only in part.
-            let quote = |text: &str| {
-                Value::from(text).to_string().split_at(1).1.strip_suffix('"').unwrap_or_default().to_owned()
-            };
-            let for_html = quote(plain).replace('<', "\\u003c").replace('>', "\\u003e").replace('&', "\\u0026");
-            let unwrapped = plain.split_whitespace().collect::<Vec<_>>().join(" ");
-            self.forms.extend([plain.trim().to_owned(), quote(plain), quote(&quote(plain)), for_html, unwrapped]);
-            self.forms.extend(plain.lines().map(str::trim).filter(|line| line.len() >= 8).map(str::to_owned));
+    fn add(&mut self, value: &str) {
+        if value.trim().is_empty() || !self.seen.insert(value.to_owned()) {
+            return;
         }
-        self.forms.retain(|form| !form.trim().is_empty());
-    }
-
-    /// Every string in a value.
-    pub fn all(&mut self, value: &Value) {
-        json::descendants(value).filter_map(Value::as_str).for_each(|text| self.text(text));
-    }
-
-    /// The values of something that is known to be a Secret, a part of one, or a list of them.
-    pub fn of_secret(&mut self, secret: &Value) {
-        for part in json::descendants(secret).filter(|part| part.is_object()) {
-            for values in VALUE_FIELDS.map(|field| &part[field]) {
-                self.all(values);
-                // A PIN without its quotes is refused by the server, in an error that repeats it.
-                json::descendants(values)
-                    .filter(|value| value.is_number())
-                    .for_each(|number| self.text(&number.to_string()));
+        self.forms.insert(BASE64_STANDARD.encode(value));
+        let decoded = BASE64_STANDARD.decode(value).ok().and_then(|bytes| String::from_utf8(bytes).ok());
+        for plain in [Some(value), decoded.as_deref()].into_iter().flatten().filter(|plain| !plain.trim().is_empty()) {
+            // Errors quote a value as it is, as a string in Go or JSON, wrapped anew, or only in part.
+            let once = quoted(plain);
+            self.forms.extend(once.iter().flat_map(|text| quoted(text)).chain(once.iter().cloned()));
+            self.forms.extend([plain.trim().to_owned(), Vec::from_iter(plain.split_whitespace()).join(" ")]);
+            self.forms.insert(Vec::from_iter(plain.bytes().map(|byte| format!("{byte:#x}"))).join(", "));
+            self.forms.extend(inside_base64(plain).filter(|part| part.len() >= SHORTEST_PART));
+            match serde_yaml::from_str::<Value>(plain).ok().filter(|object| object["apiVersion"].is_string() && object["kind"].is_string()) {
+                // A provider may mark a whole manifest, whose lines are also those of its plan and its requests.
+                Some(object) => {
+                    let values = [&object["data"], &object["stringData"]].into_iter().filter(|_| object["kind"] == "Secret");
+                    self.forms.extend(Self::of(values).forms);
+                }
+                None => self.forms.extend(plain.lines().map(str::trim).filter(|line| line.len() >= SHORTEST_PART).map(str::to_owned)),
             }
         }
     }
+}
 
-    /// The values of the Secrets that stand anywhere in `value`.
-    pub fn within(&mut self, value: &Value) {
-        json::descendants(value).filter(|part| part["kind"] == "Secret").for_each(|secret| self.of_secret(secret));
-    }
+/// Between the quotes: as JSON, as Go's JSON, as Go's `%q`, and as its `%+q`.
+fn quoted(text: &str) -> BTreeSet<String> {
+    let json = Value::from(text).to_string();
+    let json = json[1..json.len() - 1].to_owned();
+    let for_html = |c: char| if "<>&\u{2028}\u{2029}".contains(c) { format!("\\u{:04x}", u32::from(c)) } else { c.to_string() };
+    let as_go = |only_ascii: bool| text.chars().map(|c| go_character(c, only_ascii)).collect();
+    BTreeSet::from([json.chars().map(for_html).collect(), as_go(false), as_go(true), json])
+}
 
-    /// The same for a resource's values, since a typed resource says that it is a Secret only by its type.
-    pub fn of_resource(&mut self, resource_type: &str, values: &Value) {
-        if resource_type.contains("secret") { self.of_secret(values) } else { self.within(values) }
+fn go_character(c: char, only_ascii: bool) -> String {
+    let short = "\x07\x08\x0c\n\r\t\x0b\\\"".chars().zip("abfnrtv\\\"".chars()).find(|(special, _)| *special == c);
+    // Rust and Go agree on which characters can be printed.
+    let is_printable = || format!("a{c}").escape_debug().count() == 2;
+    match (short, u32::from(c)) {
+        (Some((_, letter)), _) => format!("\\{letter}"),
+        (None, 0x20..0x7f) => c.to_string(),
+        (None, code @ ..0x80) => format!("\\x{code:02x}"),
+        _ if !only_ascii && is_printable() => c.to_string(),
+        (None, code @ ..0x10000) => format!("\\u{code:04x}"),
+        (None, code) => format!("\\U{code:08x}"),
     }
+}
+
+/// What the base64 of a longer text holds of this one, at each of the three places where it can start.
+fn inside_base64(text: &str) -> impl Iterator<Item = String> {
+    (0..3).filter_map(|skipped| text.as_bytes().get(skipped..)).map(|bytes| BASE64_STANDARD.encode(&bytes[..bytes.len() / 3 * 3]))
 }

@@ -2,22 +2,19 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::Transcript;
 use crate::recorder::{Exchange, Verb};
 
-impl Transcript {
-    /// Resources are applied side by side, so objects are sorted. One object's requests keep their order, and a
-    /// request that is repeated with the same result shows once.
-    pub fn traffic(&mut self, exchanges: &[Exchange]) {
-        let mut by_object: BTreeMap<_, Vec<String>> = BTreeMap::new();
-        for exchange in exchanges {
-            let (blocks, block) = (by_object.entry(exchange.location.to_string()).or_default(), block(exchange));
-            if !blocks.contains(&block) {
-                blocks.push(block);
-            }
+/// Resources are applied side by side, so objects are sorted. One object's requests keep their order, and a request
+/// that is repeated with the same result shows once.
+pub fn blocks(exchanges: &[Exchange]) -> Vec<String> {
+    let mut by_object: BTreeMap<_, Vec<String>> = BTreeMap::new();
+    for exchange in exchanges {
+        let (blocks, block) = (by_object.entry(exchange.location.to_string()).or_default(), block(exchange));
+        if !blocks.contains(&block) {
+            blocks.push(block);
         }
-        self.lines(1, by_object.into_values().flatten());
     }
+    by_object.into_values().flatten().collect()
 }
 
 fn block(exchange: &Exchange) -> String {

@@ -122,7 +122,8 @@ impl Comparison<'_> {
         let name = last_name(path);
         let may_have_sent = |write: &&Exchange| {
             let has_field = |part: &Value| !part[name].is_null() || part["path"].as_str().is_some_and(|pointer| pointer.contains(name));
-            write.verb != Verb::Delete && (write.body.is_null() || json::descendants(&write.body).any(has_field))
+            let body = write.decoded.as_ref().unwrap_or(&write.body);
+            write.verb != Verb::Delete && (body.is_null() || json::descendants(body).any(has_field))
         };
         !self.writes.iter().any(may_have_sent)
     }

@@ -1,0 +1,23 @@
+//! Carries out a [`crate::program::Program`], and writes what happened into a [`crate::trace::Trace`].
+//!
+//! It gives no verdict. After each step, and between the checks of one, it asks the judge whether to go on.
+
+mod annotations;
+mod context;
+mod driver;
+mod dry_runs;
+mod execution;
+mod inquiry;
+mod inventory;
+mod journal;
+mod leftovers;
+mod operations;
+mod ownership;
+mod sensitive;
+mod steps;
+mod twin;
+mod waiting;
+
+pub use context::Job;
+pub use journal::Journal;
+pub use steps::execute;

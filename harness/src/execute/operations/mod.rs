@@ -1,0 +1,13 @@
+//! One file for each operation, or for a few that belong together.
+
+mod apply;
+mod assert;
+mod destroy;
+mod fault;
+mod import;
+mod release;
+mod table;
+mod target;
+mod write;
+
+pub use table::perform;

@@ -1,0 +1,94 @@
+//! One attempt at a cell, on a lease that is ready: execute, judge, render.
+
+use std::{collections::BTreeSet, path::Path};
+
+use super::{Cell, Outcome, Runner};
+use crate::{
+    engine::Engine,
+    error::Result,
+    execute::{Job, Journal, execute},
+    judge::{self, Finding, known_bugs},
+    program::Program,
+    sandbox::Lease,
+    session::{self, Build, Mode, ProviderBinary, Session, Workspace},
+    transcript::{self, Redactor},
+};
+
+pub struct Attempt<'a> {
+    pub runner: &'a Runner,
+    pub cell: &'a Cell,
+    pub program: &'a Program,
+    pub lease: &'a Lease,
+    pub engine: Engine,
+    pub tested: &'a ProviderBinary,
+    pub mode: Mode,
+}
+
+impl Attempt<'_> {
+    pub async fn run(self, outcome: &mut Outcome) -> Result<()> {
+        let Self { runner, cell, program, lease, engine, tested, mode } = self;
+        let (scenario, options, folder) = (&*cell.scenario, &runner.options, runner.scratch.folder("run-")?);
+        let journal = options.trace.as_deref().map(|root| journal(root, cell, lease)).transpose()?;
+        // A kept provider has one configuration for good, and its log is not in the engine's.
+        let has_settings = scenario.provider_config.is_some() || program.sources().any(|source| source.outline.has("provider"));
+        let mode = if has_settings || journal.is_some() { Mode::Fresh } else { mode };
+        let session_options = session::Options { mode, limit: options.timeout, debug_log: journal.is_some() };
+        let mut session = Session::new(Workspace::new(folder.path(), &lease.namespace)?, engine, &runner.schemas, session_options);
+
+        let job = Job {
+            scenario,
+            program,
+            lease,
+            tested,
+            engine: &cell.engine,
+            binaries: &runner.binaries,
+            schemas: &runner.schemas,
+            checks: &options.checks,
+            attach: options.attach.as_deref(),
+            journal: journal.as_ref(),
+        };
+        let trace = execute(job, &mut session).await?;
+
+        let conditions = known_bugs::Conditions {
+            provider: &cell.provider.profile,
+            version: &cell.provider.counts_as(),
+            engine: cell.engine.name(),
+            engine_version: cell.engine.version(),
+            kubernetes: &lease.cluster().version,
+        };
+        let bugs: Vec<_> = known_bugs::applying(scenario, conditions).collect();
+        let (judgement, redactor) = (judge::judge(&trace, scenario, &bugs), Redactor::of(&trace));
+        outcome.ending = judgement.ending(|text| redactor.redact(text));
+        outcome.transcript = transcript::render(&trace, &judgement, &redactor);
+        // An entry for an advisory check says nothing of a run in which that check does not count.
+        outcome.expects_bug = bugs.iter().any(|bug| !bug.check.is_advisory() || trace.counted_checks.contains(&bug.check));
+        (outcome.is_known_bug, outcome.is_unloadable) = (judgement.is_known_bug, judgement.is_unloadable());
+        let notes = judgement.findings.iter().flatten().filter_map(|finding| match finding {
+            Finding::Advice(fault) => Some(format!("{} (advisory): {}", fault.check, fault.text)),
+            Finding::Unchecked(gap) => Some(gap.clone()),
+            _ => None,
+        });
+        outcome.notes = notes.map(|note| redactor.redact(&note)).collect::<BTreeSet<_>>().into_iter().collect();
+
+        if let Some(journal) = journal {
+            journal.finish(&trace, &outcome.transcript)?;
+            outcome.trace_folder = Some(journal.folder);
+        }
+        if options.keep {
+            session::hand_over(&session, &lease.cluster().kubeconfig)?;
+            outcome.kept = Some(folder.keep().join("config"));
+        }
+        Ok(())
+    }
+}
+
+/// `DIR/SCENARIO/PROVIDER_ENGINE_KUBERNETES`.
+fn journal(root: &Path, Cell { scenario, provider, engine, .. }: &Cell, lease: &Lease) -> Result<Journal> {
+    let plain = |text: &str| text.replace(|c: char| !c.is_alphanumeric() && !"-_.".contains(c), "-").trim_matches(['-', '.']).to_owned();
+    let build = match &provider.build {
+        Build::Release(version) => version.to_string(),
+        Build::Path { path, .. } => plain(&path.to_string_lossy()),
+    };
+    let cell = format!("{}-{build}_{}-{}_{}", provider.profile.local_name(), engine.name(), engine.version(), lease.cluster().version);
+    Journal::new(root.join(plain(&scenario.id)).join(cell))
+}
