@@ -16,7 +16,7 @@ use crate::{
     matrix::{Snapshots, record_of},
     report::Verdict,
     runner::Runner,
-    scenario::Suite,
+    suite::Suite,
 };
 
 #[derive(Parser)]

@@ -14,7 +14,7 @@ use crate::{
     error::{Error, Result},
     exit::Exit,
     report::FORMAT,
-    runner::{Mode, Runner},
+    session::{Mode}, runner::{Runner},
     terminal,
 };
 

@@ -15,7 +15,7 @@ use super::{
     subject::{Candidates, Subject, Trial},
 };
 use crate::{
-    check::Failure,
+    judge::Failure,
     scenario::{Check, Step, StepRef},
     yaml,
 };

@@ -7,10 +7,10 @@ use super::{
     search::Answer,
 };
 use crate::{
-    check::Failure,
+    judge::Failure,
     error::{Error, Result},
     provider::Profile,
-    runner::{Build, Cell, Ending, EngineChoice, Mode, ProviderChoice, Runner},
+    session::{Build, EngineChoice, Mode, ProviderChoice}, runner::{Cell, Runner}, judge::{Ending},
     scenario::Scenario,
     version::{Range, Version},
 };

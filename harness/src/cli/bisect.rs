@@ -12,7 +12,7 @@ use crate::{
     exit::Exit,
     interrupt,
     provider::{Profile, Profiles},
-    runner::{EngineChoice, Runner},
+    session::{EngineChoice}, runner::{Runner},
     scratch,
     terminal::{self, printable},
     version::{self, Range, Version},

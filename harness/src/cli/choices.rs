@@ -7,7 +7,7 @@ use crate::{
     engine::Engine,
     error::{Error, Result},
     provider::Profiles,
-    runner::{Build, EngineChoice, ProviderChoice, Runner},
+    session::{Build, EngineChoice, ProviderChoice}, runner::{Runner},
     scenario::{EngineName, Scenario},
     version::{Range, Version},
 };

@@ -9,7 +9,7 @@ use crate::{
     error::{Context, Error, Result},
     exit::Exit,
     platform::{self, Platform},
-    runner::Origin,
+    session::Origin,
     terminal::{self, BAD, GOOD},
     toolchain::Cache,
 };

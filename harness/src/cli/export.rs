@@ -8,6 +8,7 @@ use crate::{
     exit::Exit,
     export::{SCRIPT, export},
     process::quote,
+    program::compile,
     runner::requirements,
     scratch,
     terminal::say,
@@ -39,6 +40,7 @@ pub async fn run(args: Args) -> Result<Exit> {
         providers: Vec::from_iter(provider),
         engines: Vec::from_iter(engine),
         profiles,
+        timeout: std::time::Duration::from_secs(180),
         ..Setting::default()
     };
     let runner = setting.runner(false)?;
@@ -53,7 +55,9 @@ pub async fn run(args: Args) -> Result<Exit> {
             cell.scenario.id, cell.provider, cell.engine
         )));
     }
-    let files = export(cell)?;
+    let program = compile(&cell.scenario)?;
+    let shapes = if program.needs_shapes() { runner.shapes(cell).await? } else { Default::default() };
+    let files = export(cell, &program, &shapes)?;
     if fs::read_dir(&out).is_ok_and(|mut entries| entries.next().is_some()) {
         return Err(Error::Usage(format!(
             "{} is not empty; name a new folder, so that nothing is overwritten",

@@ -12,7 +12,7 @@ use crate::{
     interrupt,
     matrix::{self, Matrix, ShardChoice, Snapshots},
     report::{Outputs, Report},
-    scenario::Suite,
+    suite::Suite,
     terminal,
 };
 
@@ -35,6 +35,9 @@ pub struct Args {
     /// Print the transcript of every run, also of those that pass
     #[arg(long, short)]
     verbose: bool,
+    /// Write each run's configurations, plans, requests and logs into this folder
+    #[arg(long, value_name = "DIR")]
+    trace: Option<PathBuf>,
     /// Keep the cluster and each run's folder afterwards, so that you can run more commands there
     #[arg(long)]
     keep: bool,
@@ -74,7 +77,8 @@ impl Args {
 
 pub async fn run(args: Args) -> Result<Exit> {
     let (began, interrupted) = (Instant::now(), interrupt::signalled());
-    let runner = args.setting.runner(args.keep)?;
+    let mut runner = args.setting.runner(args.keep)?;
+    runner.options.trace.clone_from(&args.trace);
     let suite = args.suite.open(&runner.scratch)?;
     let (scenarios, snapshots) = (suite.select(&args.select, &args.tags)?, args.snapshots(&suite)?);
     let flags = [args.suite.flags(), args.setting.flags(), path_flags("--snapshots", &args.snapshots)].concat();

@@ -16,8 +16,8 @@ use crate::{
     matrix::Axes,
     platform::{self, Platform},
     provider::{Profile, Profiles},
-    runner::{self, Mode, Origin, Runner},
-    scenario::{DEFAULT_PROVIDER, Scenario, Suite},
+    runner::{self, Runner}, session::{Mode, Origin},
+    scenario::{Check, DEFAULT_PROVIDER, Scenario}, suite::{Suite},
     scratch::{self, Scratch},
     terminal,
     version::{self, Range, Version},
@@ -72,9 +72,12 @@ pub struct Setting {
     /// How long one engine command may take
     #[arg(long, value_name = "D", default_value = "3m", value_parser = timeout)]
     pub timeout: Duration,
-    /// Start the provider anew for each command, as users do; slower, with the same results
+    /// Start the provider anew for each command, as users do; slower
     #[arg(long)]
     pub fresh_provider: bool,
+    /// Let an advisory check fail a run: clears, repairs or secrets; repeatable
+    #[arg(long = "check", value_name = "CHECK", value_delimiter = ',')]
+    pub checks: Vec<Check>,
     #[command(flatten)]
     pub cluster: cluster::Options,
 }
@@ -94,8 +97,11 @@ impl Setting {
             origin: self.origin(),
             jobs: self.jobs_that_fit(),
             timeout: self.timeout,
-            mode: if self.fresh_provider { Mode::Fresh } else { Mode::Quick },
+            mode: if self.fresh_provider { Mode::Fresh } else { Mode::Kept },
             keep,
+            checks: self.checks.clone(),
+            trace: None,
+            attach: None,
         };
         Runner::new(options, Scratch::new()?)
     }
@@ -154,7 +160,8 @@ impl Setting {
         let switches =
             [(self.origin() == Origin::Registry, "--origin=registry"), (self.fresh_provider, "--fresh-provider")];
         let switches = switches.iter().filter(|(on, _)| *on).map(|(_, flag)| (*flag).to_owned()).collect();
-        [path_flags("--profile", &self.profiles), self.cluster.arguments(), switches].concat()
+        let checks = self.checks.iter().map(|check| format!("--check={check}")).collect();
+        [path_flags("--profile", &self.profiles), self.cluster.arguments(), switches, checks].concat()
     }
 }
 

@@ -9,8 +9,8 @@ use crate::{
     interrupt,
     matrix::Axes,
     report,
-    runner::{Build, EngineChoice, Runner},
-    scenario::{EngineName, Scenario, Suite},
+    session::{Build, EngineChoice}, runner::{Runner},
+    scenario::{EngineName, Scenario}, suite::{Suite},
     scratch,
     sweep::{self, History, Sweep},
 };

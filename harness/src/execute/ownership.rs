@@ -10,7 +10,7 @@ use serde_json::Value;
 use crate::{
     engine::{Instance, StateFile},
     json,
-    object::ObjectRef,
+    object::{ObjectRef, kind_in},
     provider::{Profile, Role, fits},
 };
 
@@ -82,8 +82,6 @@ fn names(instance: &Instance) -> impl Iterator<Item = Name> {
     let manifests = json::children(attributes).map(|value| ObjectRef::of(&value["value"])).filter(|object| !object.kind.is_empty());
     let manifests = manifests.map(|object| (object.kind.to_lowercase(), object.namespace.unwrap_or_default(), object.name));
 
-    let is_version = |word: &&str| word.strip_prefix('v').is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
-    let kind: String = instance.resource_type.split('_').skip(1).filter(|word| !is_version(word)).collect();
     let id = attributes["id"].as_str().map(|id| id.split_once('/').unwrap_or(("", id)));
-    manifests.chain(id.map(|(namespace, name)| (kind, namespace.to_owned(), name.to_owned())))
+    manifests.chain(id.map(|(namespace, name)| (kind_in(instance.resource_type), namespace.to_owned(), name.to_owned())))
 }

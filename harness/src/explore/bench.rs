@@ -14,7 +14,7 @@ use super::{
 use crate::{
     error::{Error, Result},
     object::Refusal,
-    runner::{Cell, Mode, Outcome, ProviderChoice, Runner},
+    runner::{Cell, Outcome, Runner}, session::{Mode, ProviderChoice},
     scenario::{DEFAULT_PROVIDER, Scenario},
     version::Version,
 };

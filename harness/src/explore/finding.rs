@@ -10,7 +10,7 @@ use super::{
     symptom::{Group, Symptom},
 };
 use crate::{
-    check::Failure,
+    judge::Failure,
     error::{Context, Result},
     matrix,
     runner::Cell,

@@ -8,11 +8,12 @@ use tokio::sync::Mutex;
 
 use crate::{
     cluster::{Api, Patch},
-    error::{Error, Result},
+    error::Result,
     json,
     object::{Location, Refusal},
-    runner::Lease,
-    scenario::{Scenario, Step, namespace},
+    program::{self, Operation, Write, compile},
+    sandbox::Lease,
+    scenario::{Scenario, namespace},
 };
 
 const DELETION_LIMIT: Duration = Duration::from_secs(20);
@@ -52,10 +53,10 @@ impl Plain {
 
     /// Plays a scenario of one manifest, whose object is `at`, and deletes the object. Returns the first refusal.
     pub async fn play(&self, at: &Location, scenario: &Scenario) -> Result<Option<Refusal>> {
-        let has_null = |manifest: Value| json::descendants(&manifest).any(Value::is_null);
+        let has_null = |manifest| json::descendants(manifest).any(Value::is_null);
         match self.play_with(at, scenario, Nulls::Stripped).await? {
             // kubectl sends a null as it stands, so a provider that does the same is a correct client too.
-            None if scenario.configurations().flat_map(|stage| stage.manifests.into_values()).any(has_null) => {
+            None if compile(scenario)?.manifests().any(has_null) => {
                 self.play_with(at, scenario, Nulls::Sent).await
             }
             refusal => Ok(refusal),
@@ -77,22 +78,27 @@ impl Plain {
         let named = scenario.field_manager.as_ref();
         let manager = named.and_then(|manager| manager.name.as_deref()).unwrap_or(&self.manager);
         let apply = Patch::Apply { force: named.is_some_and(|manager| manager.force) };
-        let mut configuration = scenario.first_configuration();
-        for step in &scenario.steps {
-            configuration.change(step).map_err(Error::Environment)?;
-            let manifest = configuration.manifests.values().next().unwrap_or(&Value::Null);
-            let answer = match step {
-                Step::Apply(_) => self.lease.api().patch(at, apply, &self.body(manifest, nulls), manager).await?,
-                Step::Create(_) => self.lease.api().create(at, &self.body(manifest, nulls), "kubectl-create").await?,
-                Step::Patch(patch) => {
-                    let merge = self.body(&patch.merge.clone().into(), Nulls::Sent);
-                    self.lease.api().patch(at, Patch::Merge, &merge, "kubectl-patch").await?
+        let (api, program) = (self.lease.api(), compile(scenario)?);
+        let mut configuration = program.first.clone();
+        for operation in program.operations() {
+            let answer = match operation {
+                Operation::Configure(changes) => {
+                    changes.iter().for_each(|change| configuration.apply(change));
+                    continue;
+                }
+                Operation::Apply(..) => {
+                    let manifest = configuration.manifests.values().next().map_or(&Value::Null, AsRef::as_ref);
+                    api.patch(at, apply, &self.body(manifest, nulls), manager).await?
+                }
+                Operation::Write(Write::Create { object, manager }) => api.create(at, &self.body(object, nulls), manager).await?,
+                Operation::Write(Write::Patch { patch: program::Patch::Merge(merge), manager, .. }) => {
+                    api.patch(at, Patch::Merge, &self.body(merge, Nulls::Sent), manager).await?
                 }
                 // A plain client has no state to forget, import or upgrade.
                 _ => continue,
             };
             match answer {
-                Ok(live) => self.lease.created(at.clone(), live["metadata"]["uid"].as_str().unwrap_or_default()),
+                Ok(live) => self.lease.owner.gate().created(at.clone(), live["metadata"]["uid"].as_str().unwrap_or_default()),
                 Err(refusal) => return Ok(Some(refusal)),
             }
         }

@@ -14,9 +14,9 @@ use super::{
     symptom::Symptom,
 };
 use crate::{
-    check::Failure,
+    judge::Failure,
     error::{Error, Result},
-    runner::{Ending, Mode},
+    judge::{Ending}, session::{Mode},
     terminal,
 };
 

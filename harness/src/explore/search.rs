@@ -24,7 +24,7 @@ use crate::{
     matrix,
     object::ObjectRef,
     report::{EngineRecord, ProviderRecord, Record},
-    runner::{Build, Cell, Ending, Runner},
+    session::{Build}, runner::{Cell, Runner}, judge::{Ending},
     terminal,
     version::Version,
 };
@@ -98,7 +98,7 @@ impl Search<'_> {
         Ok(Setting {
             provider: ProviderRecord { source, version, sha256, path },
             engine: EngineRecord { name: engine.name(), version: engine.version().clone() },
-            kubernetes: bench.plain.lease.stage.cluster.version.to_string(),
+            kubernetes: bench.plain.lease.cluster().version.to_string(),
             left_out,
             dropped: 0,
             seconds: 0.0,

@@ -9,7 +9,7 @@ use crate::{
     cluster::Api,
     error::Result,
     object::{Location, ObjectRef},
-    runner::Lease,
+    sandbox::Lease,
     scenario::{Crd, namespace},
 };
 

@@ -5,7 +5,7 @@ use std::{collections::BTreeSet, sync::LazyLock};
 use regex::Regex;
 
 use super::case::{Case, Lifecycle};
-use crate::{check::Failure, scenario::Check};
+use crate::{judge::Failure, scenario::Check};
 
 /// What stands for a name or a value, in the order in which they are taken out.
 static PARTICULARS: LazyLock<[Regex; 6]> = LazyLock::new(|| {

@@ -3,60 +3,52 @@
 use serde_json::Value;
 
 use super::{
-    script::{Export, NAMESPACE, word},
-    steps::cannot,
+    script::{Script, cannot, word},
+    target::stub,
 };
 use crate::{
     error::Result,
     json::{self, FieldPath, Segment},
-    scenario::{Assert, namespace},
+    program::{Assertion, Configuration, Wanted},
 };
 
-impl Export<'_> {
-    pub fn assert(&mut self, assert: &Assert, file: &str) -> Result<()> {
-        let filled = |pattern: &Option<serde_json::Map<_, _>>| {
-            namespace::fill_value(&pattern.clone().unwrap_or_default().into(), NAMESPACE)
-        };
-        let Some(object) = &assert.object else {
-            return if assert.state.is_some() {
-                Err(cannot("a script cannot match the `state`"))
-            } else {
-                self.outputs(&filled(&assert.outputs))
-            };
-        };
-        let contains = filled(&assert.contains);
-        if json::descendants(&contains).any(Value::is_array) {
-            return Err(cannot("kubectl cannot match a list in any order, as `contains` does; use `has`"));
-        }
-        let mut fields = Vec::new();
-        [filled(&assert.has), contains].iter().for_each(|pattern| leaves(FieldPath::default(), pattern, &mut fields));
-        fields.extend(assert.lacks.iter().map(|pointer| (FieldPath::of_pointer(&self.fill(pointer)), String::new())));
-
-        let file = self.object_file(file, &self.stub(object));
-        let look = assert.within.map_or("look".to_owned(), |limit| format!("look within {}", limit.as_secs().max(1)));
-        self.say(format!("{look} {} {file}", if assert.absent { "absent" } else { "exists" }));
-        for (path, value) in fields {
-            self.say(format!("{look} field {file} {} {}", word(&json_path(&path)), word(&value)));
-        }
-        Ok(())
+pub fn assert(script: &mut Script, configuration: &Configuration, assertion: &Assertion, name: &str) -> Result<()> {
+    let rendering = script.rendering;
+    let (target, wanted, within) = match assertion {
+        Assertion::Object { target, wanted, within } => (target, wanted, within),
+        Assertion::State { .. } => return Err(cannot("a script cannot match the `state`")),
+        Assertion::Outputs(wanted) => return outputs(script, &rendering.value(wanted)),
+    };
+    let file = script.object_file(name, &stub(configuration, target)?);
+    let look = within.map_or("look".to_owned(), |limit| format!("look within {}", limit.as_secs().max(1)));
+    let Wanted::Present { has, contains, lacks } = wanted else {
+        script.say(format!("{look} absent {file}"));
+        return Ok(());
+    };
+    if json::descendants(contains).any(Value::is_array) {
+        return Err(cannot("kubectl cannot match a list in any order, as `contains` does; use `has`"));
     }
-
-    fn outputs(&mut self, wanted: &Value) -> Result<()> {
-        for (name, value) in wanted.as_object().into_iter().flatten() {
-            if json::descendants(value).any(Value::is_object) {
-                return Err(cannot("a script cannot match an output that holds a map"));
-            }
-            // Go's JSON spells these three out.
-            let json = value.to_string().replace('<', "\\u003c").replace('>', "\\u003e").replace('&', "\\u0026");
-            self.say(format!(
-                "[ \"$(\"$engine\" output -json {})\" = {} ] || fail {}",
-                word(name),
-                word(&json),
-                word(&format!("the output {name} differs"))
-            ));
-        }
-        Ok(())
+    let mut fields = Vec::new();
+    [has, contains].iter().for_each(|pattern| leaves(FieldPath::default(), &rendering.value(pattern), &mut fields));
+    fields.extend(lacks.iter().map(|pointer| (FieldPath::of_pointer(&rendering.text(pointer)), String::new())));
+    script.say(format!("{look} exists {file}"));
+    for (path, value) in fields {
+        script.say(format!("{look} field {file} {} {}", word(&json_path(&path)), word(&value)));
     }
+    Ok(())
+}
+
+fn outputs(script: &mut Script, wanted: &Value) -> Result<()> {
+    for (name, value) in wanted.as_object().into_iter().flatten() {
+        if json::descendants(value).any(Value::is_object) {
+            return Err(cannot("a script cannot match an output that holds a map"));
+        }
+        // Go's JSON spells these three out.
+        let json = value.to_string().replace('<', "\\u003c").replace('>', "\\u003e").replace('&', "\\u0026");
+        let differs = format!("the output {name} differs");
+        script.say(format!("[ \"$(\"$engine\" output -json {})\" = {} ] || fail {}", word(name), word(&json), word(&differs)));
+    }
+    Ok(())
 }
 
 /// Each scalar with the text that kubectl prints for it, and the place after each list's end with none.

@@ -101,10 +101,10 @@ impl Outline {
         block.map_or(&[], |block| &block.ignore_changes)
     }
 
-    /// The name that a resource gives its object outright.
-    pub fn object_name(&self, resource_type: &str, name: &str) -> Option<&str> {
+    /// The name that a resource gives its object outright, and the namespace if it does the same for that.
+    pub fn object_name(&self, resource_type: &str, name: &str) -> Option<(&str, Option<&str>)> {
         let (.., body) = self.resources().find(|found| (found.0, found.1) == (resource_type, name))?;
-        metadata(body)["name"].as_str()
+        Some((metadata(body)["name"].as_str()?, metadata(body)["namespace"].as_str()))
     }
 
     pub fn fixed_names(&self) -> impl Iterator<Item = FixedName> {

@@ -8,7 +8,7 @@ use crate::{
     error::Result,
     provider::Profiles,
     report::Shard,
-    runner::{Cell, EngineChoice, ProviderChoice},
+    runner::{Cell}, session::{EngineChoice, ProviderChoice},
     scenario::{DEFAULT_PROVIDER, Scenario},
     version::Range,
 };

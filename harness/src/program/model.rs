@@ -196,6 +196,11 @@ impl Program {
         self.first.sources().chain(later)
     }
 
+    /// Whether an edit has set a value that only the provider's schema can tell from a block.
+    pub fn needs_shapes(&self) -> bool {
+        self.sources().any(|source| crate::hcl::needs_shapes(&source.text))
+    }
+
     /// Those under `meanwhile` too.
     pub fn writes(&self) -> impl Iterator<Item = &Write> {
         self.operations().flat_map(|operation| match operation {

@@ -160,6 +160,7 @@ pub enum Concern {
     DevSnapshotDiffers,
     SnapshotMissing,
     UnexplainedUnsupported,
+    Unconfirmed,
 }
 
 impl Concern {
@@ -174,6 +175,7 @@ impl fmt::Display for Concern {
             Self::Varies => "the outcome varies",
             Self::SnapshotDiffers | Self::DevSnapshotDiffers => "snapshot differs",
             Self::SnapshotMissing => "no snapshot",
+            Self::Unconfirmed => "failed once, then passed",
             Self::UnexplainedUnsupported => "not explained by `requires`",
         })
     }

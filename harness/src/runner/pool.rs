@@ -19,7 +19,8 @@ use crate::{
     sandbox::{Lease, SharedCluster},
     scenario::Check,
     scratch::Scratch,
-    session::{Binaries, Memo, Mode, Origin, Schemas},
+    hcl::Shapes,
+session::{self, Binaries, Memo, Mode, Origin, Schemas, Session, Workspace},
     version::Range,
 };
 
@@ -132,6 +133,15 @@ impl Runner {
             async { usage(self.cluster(cell.kubernetes.as_ref()).await.map(drop)) },
         )
         .map(drop)
+    }
+
+    /// The schema of the cell's provider. It needs no cluster.
+    pub async fn shapes(&self, cell: &Cell) -> Result<Arc<Shapes>> {
+        let (engine, provider) = tokio::try_join!(self.binaries.engine(&cell.engine), self.binaries.provider(&cell.provider, &cell.engine))?;
+        let (folder, options) = (self.scratch.folder("schema-")?, session::Options { mode: Mode::Fresh, limit: self.options.timeout, debug_log: false });
+        let mut session = Session::new(Workspace::new(folder.path(), "default")?, engine, &self.schemas, options);
+        session.use_provider(provider)?;
+        session.shapes().await.ok_or_else(|| Error::Environment(format!("{} cannot read the schema of {}", cell.engine, cell.provider)))
     }
 
     /// A part of the cell's cluster for a client of the caller's own. It takes no job slot.

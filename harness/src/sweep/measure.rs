@@ -14,7 +14,7 @@ use crate::{
     exit::Exit,
     matrix,
     report::Record,
-    runner::{Cell, EngineChoice, Mode, ProviderChoice, Runner},
+    runner::{Cell, Runner}, session::{EngineChoice, Mode, ProviderChoice},
     terminal::{self, BOLD, DIM, printable},
     version::{Range, Version},
 };
