@@ -14,7 +14,8 @@ use crate::{
     error::{Error, Result},
     exit::Exit,
     report::FORMAT,
-    session::{Mode}, runner::{Runner},
+    runner::Runner,
+    session::Mode,
     terminal,
 };
 

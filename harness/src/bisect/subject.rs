@@ -7,11 +7,13 @@ use super::{
     search::Answer,
 };
 use crate::{
-    judge::Failure,
     error::{Error, Result},
+    judge::Ending,
+    judge::Failure,
     provider::Profile,
-    session::{Build, EngineChoice, Mode, ProviderChoice}, runner::{Cell, Runner}, judge::{Ending},
+    runner::{Cell, Runner},
     scenario::Scenario,
+    session::{Build, EngineChoice, Mode, ProviderChoice},
     version::{Range, Version},
 };
 

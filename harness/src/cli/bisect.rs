@@ -12,8 +12,9 @@ use crate::{
     exit::Exit,
     interrupt,
     provider::{Profile, Profiles},
-    session::{EngineChoice}, runner::{Runner},
+    runner::Runner,
     scratch,
+    session::EngineChoice,
     terminal::{self, printable},
     version::{self, Range, Version},
 };

@@ -7,8 +7,9 @@ use crate::{
     engine::Engine,
     error::{Error, Result},
     provider::Profiles,
-    session::{Build, EngineChoice, ProviderChoice}, runner::{Runner},
+    runner::Runner,
     scenario::{EngineName, Scenario},
+    session::{Build, EngineChoice, ProviderChoice},
     version::{Range, Version},
 };
 

@@ -11,7 +11,7 @@ use crate::{
     exit::Exit,
     object::ObjectRef,
     provider::Profiles,
-    scenario::{self, Crd, CrdFolders, DEFAULT_PROVIDER, HclFacts},
+    scenario::{Crd, CrdFolders, DEFAULT_PROVIDER},
     scratch, terminal, yaml,
 };
 
@@ -45,7 +45,7 @@ pub async fn run(args: Args) -> Result<Exit> {
         return Err(Error::Usage(format!("{} exists already; choose another name", taken.display())));
     }
     // Checked without its CRDs, so that nothing has been written if it is refused.
-    scenario::from_text(&draft.render(None), "new", &path, &CrdFolders::new(Vec::new()))
+    crate::suite::from_text(&draft.render(None), "new", &path, &CrdFolders::new(Vec::new()))
         .usage("the files given with --from would make an invalid scenario")?;
     if let Some(crds) = &crds {
         scratch::publish(crds, draft.crds.iter().map(yaml::write).collect::<Vec<_>>().join("---\n"))?;
@@ -107,7 +107,7 @@ impl Draft {
     /// Adds a file's text without the blocks that the harness writes itself.
     fn add_hcl(&mut self, file: &Path) -> Result<()> {
         let mut text = yaml::read(file)?.replace("\r\n", "\n");
-        let blocks = HclFacts::read(&text, |body| {
+        let blocks = crate::hcl::read(&text, |body| {
             let outline = |block: &hcl_edit::structure::Block| {
                 let label = block.labels.first().map(|label| label.as_str().to_owned()).unwrap_or_default();
                 (block.ident.as_str().to_owned(), label, block.body.has_attribute("alias"), block.span())

@@ -16,9 +16,11 @@ use crate::{
     matrix::Axes,
     platform::{self, Platform},
     provider::{Profile, Profiles},
-    runner::{self, Runner}, session::{Mode, Origin},
-    scenario::{Check, DEFAULT_PROVIDER, Scenario}, suite::{Suite},
+    runner::{self, Runner},
+    scenario::{Check, DEFAULT_PROVIDER, Scenario},
     scratch::{self, Scratch},
+    session::{Mode, Origin},
+    suite::Suite,
     terminal,
     version::{self, Range, Version},
 };

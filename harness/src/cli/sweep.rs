@@ -9,9 +9,11 @@ use crate::{
     interrupt,
     matrix::Axes,
     report,
-    session::{Build, EngineChoice}, runner::{Runner},
-    scenario::{EngineName, Scenario}, suite::{Suite},
+    runner::Runner,
+    scenario::{EngineName, Scenario},
     scratch,
+    session::{Build, EngineChoice},
+    suite::Suite,
     sweep::{self, History, Sweep},
 };
 

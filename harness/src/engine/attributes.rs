@@ -28,43 +28,38 @@ pub struct Attribute {
     pub after: Shown,
 }
 
-    pub fn changed_attributes(change: &Change) -> Vec<Attribute> {
-        if matches!(change.action(), Action::Delete | Action::Forget) {
-            return Vec::new();
-        }
-        let values = &change.values;
-        let side =
-            |value, unknown, sensitive| marked(value, unknown, sensitive).unwrap_or(Value::Object(Default::default()));
-        let before = side(&values.before, &Value::Null, &values.before_sensitive);
-        let after = side(&values.after, &values.after_unknown, &values.after_sensitive);
-        let attribute = |Difference { path, left, right }| Attribute { path, before: shown(left), after: shown(right) };
-        let is_news = |attribute: &Attribute| match (&attribute.before, &attribute.after) {
-            (Shown::Absent, Shown::Unknown | Shown::Absent) => false,
-            // A typed resource has an empty list for each block that is not written.
-            (Shown::Absent, Shown::Value(Value::Array(_))) => change.action() == Action::Update,
-            _ => true,
-        };
-        json::differences(&before, &after)
-            .into_iter()
-            .flat_map(Difference::leaves)
-            .map(attribute)
-            .filter(is_news)
-            .collect()
+pub fn changed_attributes(change: &Change) -> Vec<Attribute> {
+    if matches!(change.action(), Action::Delete | Action::Forget) {
+        return Vec::new();
     }
+    let values = &change.values;
+    let side =
+        |value, unknown, sensitive| marked(value, unknown, sensitive).unwrap_or(Value::Object(Default::default()));
+    let before = side(&values.before, &Value::Null, &values.before_sensitive);
+    let after = side(&values.after, &values.after_unknown, &values.after_sensitive);
+    let attribute = |Difference { path, left, right }| Attribute { path, before: shown(left), after: shown(right) };
+    let is_news = |attribute: &Attribute| match (&attribute.before, &attribute.after) {
+        (Shown::Absent, Shown::Unknown | Shown::Absent) => false,
+        // A typed resource has an empty list for each block that is not written.
+        (Shown::Absent, Shown::Value(Value::Array(_))) => change.action() == Action::Update,
+        _ => true,
+    };
+    json::differences(&before, &after).into_iter().flat_map(Difference::leaves).map(attribute).filter(is_news).collect()
+}
 
-    /// The attributes that force a replacement.
-    pub fn replace_paths(change: &Change) -> Vec<String> {
-        let segment = |step: &Value| match (step.as_u64(), step.as_str()) {
-            (Some(index), _) => Segment::Index(index as usize),
-            (None, key) => Segment::Key(key.unwrap_or("*").to_owned()),
-        };
-        let mut paths: Vec<String> = items(&change.values.replace_paths)
-            .iter()
-            .map(|path| FieldPath(items(path).iter().map(segment).collect()).to_string())
-            .collect();
-        paths.sort();
-        paths
-    }
+/// The attributes that force a replacement.
+pub fn replace_paths(change: &Change) -> Vec<String> {
+    let segment = |step: &Value| match (step.as_u64(), step.as_str()) {
+        (Some(index), _) => Segment::Index(index as usize),
+        (None, key) => Segment::Key(key.unwrap_or("*").to_owned()),
+    };
+    let mut paths: Vec<String> = items(&change.values.replace_paths)
+        .iter()
+        .map(|path| FieldPath(items(path).iter().map(segment).collect()).to_string())
+        .collect();
+    paths.sort();
+    paths
+}
 
 /// The places where the two sides differ only in an empty or a null value, which [`changed_attributes`] leaves out.
 pub fn changed_blanks(change: &Change) -> Vec<FieldPath> {

@@ -17,9 +17,11 @@ static UNDECODABLE: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(pattern).expect("valid")
 });
 /// How an engine logs the end of a provider that it started.
-static EXITED: LazyLock<Regex> = LazyLock::new(|| Regex::new(r#"plugin process exited: .*error="(.*)""#).expect("valid"));
+static EXITED: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r#"plugin process exited: .*error="(.*)""#).expect("valid"));
 static OPEN_CALL: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?m)^\S+/(?:plugin6?\.\(\*GRPCProvider\)\.([A-Z]\w+)|go-plugin\.\(\*Client\)\.(Start))\(").expect("valid")
+    Regex::new(r"(?m)^\S+/(?:plugin6?\.\(\*GRPCProvider\)\.([A-Z]\w+)|go-plugin\.\(\*Client\)\.(Start))\(")
+        .expect("valid")
 });
 
 /// A program gets these from its own faults. Any other signal was sent to it.
@@ -59,7 +61,9 @@ impl ProcessEnd {
         let logged = EXITED.captures(stderr).map(|found| found[1].to_owned());
         let is_own = match (status.map(|status| status.signal()), &logged) {
             (Some(signal), _) => signal.is_none_or(|signal| OWN_SIGNALS.iter().any(|(own, _)| *own as i32 == signal)),
-            (None, Some(how)) => how.starts_with("exit status") || OWN_SIGNALS.iter().any(|(_, name)| how.contains(name)),
+            (None, Some(how)) => {
+                how.starts_with("exit status") || OWN_SIGNALS.iter().any(|(_, name)| how.contains(name))
+            }
             (None, None) => false,
         };
         if is_own {
@@ -71,13 +75,17 @@ impl ProcessEnd {
     /// For an engine that panicked. That is the provider's doing only if it sent a value that fits no type.
     pub(super) fn of_engine_panic(stderr: &str) -> Option<Self> {
         let [cause] = UNDECODABLE.captures(stderr)?.extract().1;
-        Some(Self::Crashed(Crash { line: format!("the engine panicked on the provider's answer: {cause}"), site: None }))
+        Some(Self::Crashed(Crash {
+            line: format!("the engine panicked on the provider's answer: {cause}"),
+            site: None,
+        }))
     }
 }
 
 fn site(stack: &str) -> Option<String> {
     let frames: Vec<[&str; 2]> = FRAME.captures_iter(stack).map(|frame| frame.extract().1).collect();
-    let [function, place] = frames.iter().find(|[function, _]| function.contains("terraform-provider-")).or(frames.first())?;
+    let [function, place] =
+        frames.iter().find(|[function, _]| function.contains("terraform-provider-")).or(frames.first())?;
     let file = Vec::from_iter(place.rsplitn(3, '/').take(2));
     Some(format!("{} ({})", function.rsplit('/').next()?, Vec::from_iter(file.into_iter().rev()).join("/")))
 }
@@ -102,7 +110,9 @@ mod tests {
 
     #[test]
     fn only_a_programs_own_end_is_a_crash() {
-        let crashed = |status: Option<i32>, log| matches!(ProcessEnd::of(status.map(ExitStatus::from_raw), log), ProcessEnd::Crashed(_));
+        let crashed = |status: Option<i32>, log| {
+            matches!(ProcessEnd::of(status.map(ExitStatus::from_raw), log), ProcessEnd::Crashed(_))
+        };
         assert!(crashed(Some(1 << 8), "") && crashed(Some(11), ""));
         assert!(crashed(None, "plugin process exited: id=1 error=\"exit status 1\""));
         assert!(!crashed(Some(9), "") && !crashed(None, "plugin process exited: id=1 error=\"signal: killed\""));
@@ -112,7 +122,9 @@ mod tests {
     #[test]
     fn an_engines_panic_is_the_providers_only_while_its_answer_is_decoded() {
         let end = |frame| {
-            ProcessEnd::of_engine_panic(&format!("CRASH\n\npanic: bad\ngoroutine 7 [running]:\nx/internal/{frame}(0x0)\n"))
+            ProcessEnd::of_engine_panic(&format!(
+                "CRASH\n\npanic: bad\ngoroutine 7 [running]:\nx/internal/{frame}(0x0)\n"
+            ))
         };
         assert!(end("plugin6.decodeDynamicValue").is_some());
         assert_eq!(end("command.Run"), None);

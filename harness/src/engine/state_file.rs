@@ -77,8 +77,10 @@ fn provider(resource: &Value) -> &str {
 
 /// One step of a path. A value of a dynamic type is stored beside that type.
 fn follow<'a>(value: &'a Value, step: &Value) -> &'a Value {
-    let is_dynamic = value.as_object().is_some_and(|map| map.len() == 2 && map.contains_key("type") && map.contains_key("value"));
-    let (value, key) = (if is_dynamic { &value["value"] } else { value }, step["value"].get("value").unwrap_or(&step["value"]));
+    let is_dynamic =
+        value.as_object().is_some_and(|map| map.len() == 2 && map.contains_key("type") && map.contains_key("value"));
+    let (value, key) =
+        (if is_dynamic { &value["value"] } else { value }, step["value"].get("value").unwrap_or(&step["value"]));
     match key.as_u64() {
         Some(index) => &value[index as usize],
         None => &value[key.as_str().unwrap_or_default()],

@@ -7,14 +7,20 @@ use super::context::Context;
 use crate::{engine::Diagnostic, error::Result, hcl::Outline, json};
 
 /// Sets `inner_block` and `key_is_in_cluster`.
-pub async fn annotate(errors: &mut [Diagnostic], files: &IndexMap<String, String>, context: &Context<'_>) -> Result<()> {
+pub async fn annotate(
+    errors: &mut [Diagnostic],
+    files: &IndexMap<String, String>,
+    context: &Context<'_>,
+) -> Result<()> {
     let mut outlines = IndexMap::new();
     let mut read_objects = None;
     for error in errors {
-        let Some((range, text)) = error.range.as_ref().and_then(|range| Some((range, files.get(&range.filename)?))) else {
+        let Some((range, text)) = error.range.as_ref().and_then(|range| Some((range, files.get(&range.filename)?)))
+        else {
             continue;
         };
-        let line_end = || text.split_inclusive('\n').take(range.start.line).map(str::len).sum::<usize>().saturating_sub(2);
+        let line_end =
+            || text.split_inclusive('\n').take(range.start.line).map(str::len).sum::<usize>().saturating_sub(2);
         let byte = if range.start.byte > 0 { range.start.byte } else { line_end() };
         let outline = outlines.entry(range.filename.clone()).or_insert_with(|| Outline::of_file(&range.filename, text));
         error.inner_block = outline.inner_block_at(byte).map(str::to_owned);
@@ -39,7 +45,8 @@ async fn objects_read(context: &Context<'_>) -> Result<Vec<Value>> {
 
 /// The key that an expression could not find, and the name that stands before it.
 fn missing_key(error: &Diagnostic) -> Option<(String, String)> {
-    let snippet = error.snippet.as_ref().filter(|_| error.address.is_none() && !error.detail.starts_with("Can't access"))?;
+    let snippet =
+        error.snippet.as_ref().filter(|_| error.address.is_none() && !error.detail.starts_with("Can't access"))?;
     let before = snippet.code.get(..snippet.highlight_start_offset)?;
     let parent = before.rsplit(['.', '[', ']', '"']).find(|name| name.starts_with(char::is_alphabetic))?;
     Some((parent.to_owned(), error.name()?.to_owned()))

@@ -65,7 +65,11 @@ impl<'a, 's> Driver<'a, 's> {
     }
 
     /// The files of a configuration, with these import blocks.
-    pub async fn files(&self, configuration: &Configuration, imports: &[ImportBlock]) -> Result<IndexMap<String, String>> {
+    pub async fn files(
+        &self,
+        configuration: &Configuration,
+        imports: &[ImportBlock],
+    ) -> Result<IndexMap<String, String>> {
         let rendering = Rendering { attached: self.session.attached.is_some(), ..self.context.rendering() };
         let mut files = rendering.files(configuration, imports, &self.main_provider().choice.counts_as())?;
         for (path, text) in files.iter_mut().filter(|(path, text)| path.ends_with(".tf") && hcl::needs_shapes(text)) {
@@ -87,7 +91,12 @@ impl<'a, 's> Driver<'a, 's> {
     }
 
     /// The same, for a command that has good reason to wait for `delay`.
-    pub async fn run_patiently(&mut self, command: Command<'_>, work: &mut Work, delay: Duration) -> Outcome<Option<String>> {
+    pub async fn run_patiently(
+        &mut self,
+        command: Command<'_>,
+        work: &mut Work,
+        delay: Duration,
+    ) -> Outcome<Option<String>> {
         let (context, began) = (self.context, Instant::now());
         if context.kinds_changed.swap(false, Ordering::Relaxed) {
             self.session.restart_providers();
@@ -109,7 +118,13 @@ impl<'a, 's> Driver<'a, 's> {
         work.exchanges.extend(exchanges);
         if let Some(journal) = context.job.journal {
             let messages = context.job.schemas.messages(self.main_provider()).await;
-            journal.command(command, reply.as_ref().ok(), &self.session.workspace.files, &context.recorder, &messages)?;
+            journal.command(
+                command,
+                reply.as_ref().ok(),
+                &self.session.workspace.files,
+                &context.recorder,
+                &messages,
+            )?;
         }
 
         let mut reply = reply?;

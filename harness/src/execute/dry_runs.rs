@@ -27,7 +27,11 @@ impl ManifestHistory {
         self.0.retain(|name, _| configuration.manifests.contains_key(name));
         for (name, manifest) in &configuration.manifests {
             let form = context.rendering().object(manifest);
-            let uid = context.find(&ObjectRef::of(&form)).await?.map(|(_, live)| live["metadata"]["uid"].clone()).unwrap_or_default();
+            let uid = context
+                .find(&ObjectRef::of(&form))
+                .await?
+                .map(|(_, live)| live["metadata"]["uid"].clone())
+                .unwrap_or_default();
             let (known_uid, forms) = self.0.entry(name.clone()).or_default();
             if *known_uid != uid {
                 (*known_uid, *forms) = (uid, Vec::new());
@@ -43,15 +47,32 @@ impl ManifestHistory {
 }
 
 /// For the configuration that the last of `steps` has applied.
-pub async fn dry_runs(context: &Context<'_>, applied: &Configuration, history: &ManifestHistory, steps: &[StepTrace]) -> Result<Vec<DryRun>> {
+pub async fn dry_runs(
+    context: &Context<'_>,
+    applied: &Configuration,
+    history: &ManifestHistory,
+    steps: &[StepTrace],
+) -> Result<Vec<DryRun>> {
     let (rendering, mut found) = (context.rendering(), Vec::new());
     for (name, manifest) in &applied.manifests {
         let (objects, leftovers, computed_fields) = Default::default();
-        let mut dry_run = DryRun { name: name.clone(), address: rendering.address(name), objects, leftovers, computed_fields };
+        let mut dry_run =
+            DryRun { name: name.clone(), address: rendering.address(name), objects, leftovers, computed_fields };
         let manifest = rendering.object(manifest);
         if let Some((location, _)) = context.find(&ObjectRef::of(&manifest)).await? {
-            let writes = steps.iter().flat_map(StepTrace::exchanges).filter(|write| write.wrote() && is_to(write, &location)).collect();
-            let subject = Subject { api: context.api(), name, manifest: &manifest, location: &location, writes, has_hcl: applied.hcl.is_some() };
+            let writes = steps
+                .iter()
+                .flat_map(StepTrace::exchanges)
+                .filter(|write| write.wrote() && is_to(write, &location))
+                .collect();
+            let subject = Subject {
+                api: context.api(),
+                name,
+                manifest: &manifest,
+                location: &location,
+                writes,
+                has_hcl: applied.hcl.is_some(),
+            };
             subject.examine(context, history, &mut dry_run).await?;
         }
         found.push(dry_run);
@@ -80,7 +101,10 @@ impl Subject<'_> {
         let own_manager = context.rendering().manifest_manager();
         let is_provider = |manager: &str| {
             own_manager.as_deref() == Some(manager)
-                || self.writes.iter().any(|write| write.manager == manager && (write.verb != Verb::Apply || !self.has_hcl))
+                || self
+                    .writes
+                    .iter()
+                    .any(|write| write.manager == manager && (write.verb != Verb::Apply || !self.has_hcl))
         };
         // Under the provider's own manager, the dry run also removes what the provider should have.
         let as_provider = match self.writes.last().filter(|write| write.verb == Verb::Apply && !self.has_hcl) {
@@ -92,12 +116,15 @@ impl Subject<'_> {
             None => {
                 let (live, plain) = apply(OWN_MANAGER).await?.map_err(|refusal| self.refused(refusal))?;
                 let forms = history.forms(self.name, &live).iter();
-                let suspects = forms.flat_map(|earlier| leftovers::find(earlier, self.manifest, &live, is_provider)).collect();
+                let suspects =
+                    forms.flat_map(|earlier| leftovers::find(earlier, self.manifest, &live, is_provider)).collect();
                 dry_run.leftovers = self.removable(suspects).await?;
                 (live, plain)
             }
         };
-        let is_other = |entry: &Value| entry["subresource"] != "status" && !is_provider(entry["manager"].as_str().unwrap_or_default());
+        let is_other = |entry: &Value| {
+            entry["subresource"] != "status" && !is_provider(entry["manager"].as_str().unwrap_or_default())
+        };
         if items(&live["metadata"]["managedFields"]).iter().any(is_other) {
             dry_run.computed_fields = context.job.scenario.computed_fields.clone().unwrap_or_default();
         }
@@ -114,7 +141,10 @@ impl Subject<'_> {
             let remove = |path: &FieldPath| json!([{"op": "remove", "path": path.pointer()}]);
             let (live, without) = match self.side_by_side(Patch::Json, &remove(&path), OWN_MANAGER).await? {
                 Ok(pair) => pair,
-                Err(_) => self.side_by_side(Patch::Json, &remove(&dropped), OWN_MANAGER).await?.map_err(|refusal| self.refused(refusal))?,
+                Err(_) => self
+                    .side_by_side(Patch::Json, &remove(&dropped), OWN_MANAGER)
+                    .await?
+                    .map_err(|refusal| self.refused(refusal))?,
             };
             let value = live.pointer(&path.pointer()).filter(|value| without.pointer(&path.pointer()) != Some(value));
             found.extend(value.map(|value| (path, value.clone())));
@@ -123,7 +153,10 @@ impl Subject<'_> {
     }
 
     fn refused(&self, refusal: Refusal) -> Error {
-        Error::Environment(format!("cannot check \"{}\": the API server refuses a dry run of its manifest ({refusal})", self.name))
+        Error::Environment(format!(
+            "cannot check \"{}\": the API server refuses a dry run of its manifest ({refusal})",
+            self.name
+        ))
     }
 
     /// The live object, and what a patch would make of that very object.

@@ -47,7 +47,18 @@ pub struct Entry {
 impl Entry {
     fn new(location: Location, uid: String, is_held: bool) -> Self {
         let (live, owner, last_owner, role, outside_changes) = Default::default();
-        Self { location, uid, live, owner, last_owner, role, is_held, imported: false, outside_changes, deleted_outside: false }
+        Self {
+            location,
+            uid,
+            live,
+            owner,
+            last_owner,
+            role,
+            is_held,
+            imported: false,
+            outside_changes,
+            deleted_outside: false,
+        }
     }
 }
 
@@ -91,8 +102,12 @@ impl Inventory {
                 self.entries.insert(location.identity(), Entry::new(location, uid, true));
             }
             // An import reads its object.
-            for location in log.read.iter().filter(|read| names.as_ref().is_none_or(|names| names.contains(read.name.as_str()))) {
-                self.entries.entry(location.identity()).or_insert_with(|| Entry::new(location.clone(), String::new(), false));
+            for location in
+                log.read.iter().filter(|read| names.as_ref().is_none_or(|names| names.contains(read.name.as_str())))
+            {
+                self.entries
+                    .entry(location.identity())
+                    .or_insert_with(|| Entry::new(location.clone(), String::new(), false));
             }
         });
     }
@@ -101,7 +116,8 @@ impl Inventory {
         let objects: HashMap<&str, &Value> =
             self.entries.values().filter_map(|entry| Some((entry.owner.as_deref()?, entry.live.as_ref()?))).collect();
         for (instance, profile) in ownership.instances() {
-            let of_rules = profile.resources.get(instance.resource_type).and_then(|rules| rules.import_id(instance.attributes));
+            let of_rules =
+                profile.resources.get(instance.resource_type).and_then(|rules| rules.import_id(instance.attributes));
             let manifest = profile.manifest.as_ref().filter(|manifest| manifest.resource == instance.resource_type);
             let of_object = || manifest?.import_id(&ObjectRef::of(objects.get(instance.address.as_str())?)).ok();
             let id = of_rules.or_else(of_object).or(instance.attributes["id"].as_str().map(str::to_owned));
@@ -137,9 +153,16 @@ impl Inventory {
 
     /// The objects that a resource has, or if it has none, those that it had.
     pub fn made_by(&self, address: &str) -> Vec<&Location> {
-        let own = || self.entries.values().filter(|entry| entry.last_owner.as_deref() == Some(address) && entry.role != Role::Ignored);
+        let own = || {
+            self.entries
+                .values()
+                .filter(|entry| entry.last_owner.as_deref() == Some(address) && entry.role != Role::Ignored)
+        };
         let has_any = own().any(|entry| entry.owner.is_some() && entry.live.is_some());
-        own().filter(|entry| !has_any || (entry.owner.is_some() && entry.live.is_some())).map(|entry| &entry.location).collect()
+        own()
+            .filter(|entry| !has_any || (entry.owner.is_some() && entry.live.is_some()))
+            .map(|entry| &entry.location)
+            .collect()
     }
 }
 
@@ -155,7 +178,8 @@ fn update(entry: &mut Entry, live: Option<Value>, ownership: &Ownership) {
     let (uid, owner) = (object["metadata"]["uid"].as_str().unwrap_or_default(), ownership.owner(object));
     if uid != entry.uid {
         // Someone else has made it.
-        *entry = Entry { last_owner: entry.last_owner.take(), ..Entry::new(entry.location.clone(), uid.to_owned(), false) };
+        *entry =
+            Entry { last_owner: entry.last_owner.take(), ..Entry::new(entry.location.clone(), uid.to_owned(), false) };
     }
     if owner.is_some() && !entry.is_held {
         (entry.is_held, entry.imported) = (true, true);

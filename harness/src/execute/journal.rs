@@ -39,7 +39,8 @@ impl Journal {
 
     pub(super) fn begin(&self, number: Option<usize>, title: &str) {
         let verb = title.split(' ').next().unwrap_or_default();
-        *self.step() = (self.folder.join(number.map_or("final-destroy".into(), |number| format!("{number:02}-{verb}"))), 0);
+        *self.step() =
+            (self.folder.join(number.map_or("final-destroy".into(), |number| format!("{number:02}-{verb}"))), 0);
     }
 
     /// There is no reply if the command was cut off.
@@ -53,13 +54,16 @@ impl Journal {
     ) -> Result<()> {
         let (folder, count) = &mut *self.step();
         *count += 1;
-        let write = |name: &str, text: &str| scratch::write(&folder.join(name), text.replace(recorder.token(), "<token>"));
+        let write =
+            |name: &str, text: &str| scratch::write(&folder.join(name), text.replace(recorder.token(), "<token>"));
         files.iter().try_for_each(|(path, text)| write(&format!("configuration/{path}"), text))?;
 
         let name = format!("{count}-{}", command.arguments(true)[0]);
         let (stdout, stderr) = reply.map_or(("", ""), |reply| (&reply.stdout, &reply.stderr));
         match (command, serde_json::from_str::<Value>(stdout)) {
-            (Command::Show { plan }, Ok(shown)) => write(&format!("{name}/{}.json", plan.map_or("state", |_| "plan")), &format!("{shown:#}\n"))?,
+            (Command::Show { plan }, Ok(shown)) => {
+                write(&format!("{name}/{}.json", plan.map_or("state", |_| "plan")), &format!("{shown:#}\n"))?
+            }
             _ => write(&format!("{name}/engine.log"), stdout)?,
         }
         write(&format!("{name}/provider.log"), stderr)?;
@@ -76,7 +80,10 @@ impl Journal {
 
     pub fn finish(&self, trace: &Trace, transcript: &str) -> Result<()> {
         let trace = Trace { sensitive: Vec::new(), ..trace.clone() };
-        scratch::write(&self.folder.join("trace.json"), serde_json::to_string_pretty(&trace).context("cannot write the trace")?)?;
+        scratch::write(
+            &self.folder.join("trace.json"),
+            serde_json::to_string_pretty(&trace).context("cannot write the trace")?,
+        )?;
         scratch::write(&self.folder.join("transcript.txt"), transcript)
     }
 }

@@ -50,7 +50,11 @@ impl<'a> Ownership<'a> {
 
     /// The names of all that could have an owner. `None` if any name could.
     pub fn possible_names(&self) -> Option<std::collections::HashSet<&str>> {
-        let texts = self.instances.iter().flat_map(|(instance, _)| json::descendants(instance.attributes)).filter_map(Value::as_str);
+        let texts = self
+            .instances
+            .iter()
+            .flat_map(|(instance, _)| json::descendants(instance.attributes))
+            .filter_map(Value::as_str);
         self.by_pattern.is_empty().then(|| texts.chain(self.by_name.keys().map(|(.., name)| name.as_str())).collect())
     }
 
@@ -79,9 +83,12 @@ impl<'a> Ownership<'a> {
 fn names(instance: &Instance) -> impl Iterator<Item = Name> {
     let attributes = instance.attributes;
     // The state keeps a value of a dynamic type beside that type.
-    let manifests = json::children(attributes).map(|value| ObjectRef::of(&value["value"])).filter(|object| !object.kind.is_empty());
-    let manifests = manifests.map(|object| (object.kind.to_lowercase(), object.namespace.unwrap_or_default(), object.name));
+    let manifests =
+        json::children(attributes).map(|value| ObjectRef::of(&value["value"])).filter(|object| !object.kind.is_empty());
+    let manifests =
+        manifests.map(|object| (object.kind.to_lowercase(), object.namespace.unwrap_or_default(), object.name));
 
     let id = attributes["id"].as_str().map(|id| id.split_once('/').unwrap_or(("", id)));
-    manifests.chain(id.map(|(namespace, name)| (kind_in(instance.resource_type), namespace.to_owned(), name.to_owned())))
+    manifests
+        .chain(id.map(|(namespace, name)| (kind_in(instance.resource_type), namespace.to_owned(), name.to_owned())))
 }

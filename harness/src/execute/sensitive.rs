@@ -22,10 +22,18 @@ pub async fn gather(context: &Context<'_>, session: &Session<'_>, trace: &mut Tr
     // An error may quote these before any plan or request has shown them.
     let mut written: Vec<&Value> = outlines().flat_map(|outline| outline.sensitive_values()).collect();
     written.extend(program.objects().chain(outlines().flat_map(|outline| outline.objects())).flat_map(of_secrets_in));
-    written.extend(resources().filter(|(resource_type, ..)| resource_type.contains("secret")).flat_map(|(.., body)| of_secret(body)));
+    written.extend(
+        resources()
+            .filter(|(resource_type, ..)| resource_type.contains("secret"))
+            .flat_map(|(.., body)| of_secret(body)),
+    );
     written.extend(given_to_secrets(context).flat_map(of_secret));
-    let has_no_marks = trace.steps.iter().filter_map(|step| step.work.as_ref()).any(|work| work.reply.failed() && work.plan.is_none());
-    if has_no_marks && resources().next().is_some() && let Some(shapes) = session.shapes().await {
+    let has_no_marks =
+        trace.steps.iter().filter_map(|step| step.work.as_ref()).any(|work| work.reply.failed() && work.plan.is_none());
+    if has_no_marks
+        && resources().next().is_some()
+        && let Some(shapes) = session.shapes().await
+    {
         written.extend(resources().flat_map(|(resource_type, _, body)| shapes.sensitive_values(resource_type, body)));
     }
     let mut found: Vec<Value> = written.into_iter().map(|value| context.rendering().value(value)).collect();
@@ -44,11 +52,17 @@ fn given_to_secrets<'a>(context: &Context<'a>) -> impl Iterator<Item = &'a Value
         Target::MadeBy(address) => address.contains("secret"),
     };
     let patches = program.writes().filter_map(move |write| match write {
-        Write::Patch { target, patch: Patch::Merge(fields) | Patch::Apply(fields), .. } if is_secret(target) => Some(fields),
+        Write::Patch { target, patch: Patch::Merge(fields) | Patch::Apply(fields), .. } if is_secret(target) => {
+            Some(fields)
+        }
         _ => None,
     });
     let patterns = program.operations().flat_map(move |operation| match operation {
-        Operation::Assert(Assertion::Object { target, wanted: Wanted::Present { has, contains, .. }, .. }) if is_secret(target) => vec![has, contains],
+        Operation::Assert(Assertion::Object { target, wanted: Wanted::Present { has, contains, .. }, .. })
+            if is_secret(target) =>
+        {
+            vec![has, contains]
+        }
         _ => Vec::new(),
     });
     patches.chain(patterns)
@@ -58,15 +72,24 @@ fn seen(trace: &Trace) -> Vec<&Value> {
     let mut found = Vec::new();
     for step in &trace.steps {
         let fresh = step.twins.iter().flat_map(|twins| &twins.fresh);
-        for plan in step.works().filter_map(|work| work.plan.as_ref()).chain(fresh.clone().filter_map(|fresh| fresh.plan.as_ref())) {
+        for plan in step
+            .works()
+            .filter_map(|work| work.plan.as_ref())
+            .chain(fresh.clone().filter_map(|fresh| fresh.plan.as_ref()))
+        {
             found.extend(plan.sensitive_variables());
             for (value, marks) in plan.marked_values() {
                 marked(value, marks, &mut found);
                 found.extend(of_secrets_in(value));
             }
         }
-        let originals = step.twins.iter().flat_map(|twins| &twins.originals).flat_map(|original| original.now.iter().chain(&original.before));
-        let dry_runs = step.dry_runs.iter().filter_map(|dry_run| dry_run.objects.as_ref()).flat_map(|(live, plain)| [live, plain]);
+        let originals = step
+            .twins
+            .iter()
+            .flat_map(|twins| &twins.originals)
+            .flat_map(|original| original.now.iter().chain(&original.before));
+        let dry_runs =
+            step.dry_runs.iter().filter_map(|dry_run| dry_run.objects.as_ref()).flat_map(|(live, plain)| [live, plain]);
         let objects = fresh.flat_map(|fresh| &fresh.objects).map(|made| &made.object).chain(originals).chain(dry_runs);
         found.extend(objects.flat_map(of_secrets_in));
         if let Some(observation) = &step.observation {
@@ -102,5 +125,7 @@ pub fn with_secrets_marked(value: &Value, marks: &Value) -> Value {
     let is_hidden = |key: &str| value["kind"] == "Secret" && VALUE_FIELDS.contains(&key);
     let mark = |key: &String| if is_hidden(key) { true.into() } else { with_secrets_marked(&value[key], &marks[key]) };
     let keys = map.keys().cloned().chain(VALUE_FIELDS.map(str::to_owned).into_iter().filter(|key| is_hidden(key)));
-    keys.chain(marks.as_object().into_iter().flat_map(|marks| marks.keys().cloned())).map(|key| (key.clone(), mark(&key))).collect()
+    keys.chain(marks.as_object().into_iter().flat_map(|marks| marks.keys().cloned()))
+        .map(|key| (key.clone(), mark(&key)))
+        .collect()
 }

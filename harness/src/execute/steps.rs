@@ -77,7 +77,10 @@ async fn end(run: &mut Execution<'_, '_>, outcome: Outcome) -> bool {
         run.trace.sensitive.extend(state.iter().flat_map(|state| state.sensitive_values()).cloned());
     }
     let findings = judge::findings(&run.trace, run.trace.steps.len() - 1);
-    if findings.iter().any(|finding| matches!(finding, Finding::Fault(_) | Finding::Unsupported(_) | Finding::Unloadable(_))) {
+    if findings
+        .iter()
+        .any(|finding| matches!(finding, Finding::Fault(_) | Finding::Unsupported(_) | Finding::Unloadable(_)))
+    {
         let obstacle = inquiry::inquire(run).await.err();
         run.trace.current().obstacles.extend(obstacle);
     }

@@ -45,7 +45,11 @@ pub struct TwinMaker(Option<Fingerprint>);
 type Fingerprint = (IndexMap<String, String>, Vec<String>, Vec<Value>);
 
 /// Sets the step's `twins`, if an object has a history. `before` has the objects as they were before its apply.
-pub async fn compare(run: &mut Execution<'_, '_>, configuration: &Configuration, before: HashMap<Location, Value>) -> Result<()> {
+pub async fn compare(
+    run: &mut Execution<'_, '_>,
+    configuration: &Configuration,
+    before: HashMap<Location, Value>,
+) -> Result<()> {
     let (context, step) = (run.context, run.trace.current());
     let manifests: Vec<String> = configuration.manifests.keys().map(|name| context.rendering().address(name)).collect();
     let is_compared = |entry: &&Entry| entry.role != Role::Ignored && entry.owner.is_some();
@@ -61,15 +65,23 @@ pub async fn compare(run: &mut Execution<'_, '_>, configuration: &Configuration,
         history_word: history_word(run.driver.session, entry),
     };
     let originals: Vec<Original> = run.inventory.held().filter(is_compared).map(original).collect();
-    let versions = originals.iter().map(|original| original.now.as_ref().map(|now| now["metadata"]["resourceVersion"].clone()).into());
+    let versions = originals
+        .iter()
+        .map(|original| original.now.as_ref().map(|now| now["metadata"]["resourceVersion"].clone()).into());
     let labels = step.providers.iter().map(|provider| provider.label.clone()).collect();
     let fingerprint = Some((run.driver.session.workspace.files.clone(), labels, versions.collect()));
     let is_new = std::mem::replace(&mut run.twins.0, fingerprint) != run.twins.0;
 
-    let needs_twin = |original: &Original| !original.owner.as_ref().is_some_and(|owner| manifests.contains(owner)) && has_history(original, step.plan());
-    let (shared, originals): (Vec<_>, Vec<_>) = originals.into_iter().partition(|original| original.location.defines_kinds());
+    let needs_twin = |original: &Original| {
+        !original.owner.as_ref().is_some_and(|owner| manifests.contains(owner)) && has_history(original, step.plan())
+    };
+    let (shared, originals): (Vec<_>, Vec<_>) =
+        originals.into_iter().partition(|original| original.location.defines_kinds());
     let gaps = shared.iter().filter(|original| needs_twin(original)).map(|original| {
-        format!("{} was not compared with a fresh create, since a cluster cannot hold a second copy of it", original.location)
+        format!(
+            "{} was not compared with a fresh create, since a cluster cannot hold a second copy of it",
+            original.location
+        )
     });
     let (gaps, is_needed) = (gaps.collect(), originals.iter().any(needs_twin));
     if !is_new || !step.is_tested() {
@@ -77,10 +89,13 @@ pub async fn compare(run: &mut Execution<'_, '_>, configuration: &Configuration,
     }
     let outlines = || configuration.sources().map(|source| &source.outline);
     let ignore_changes = outlines().flat_map(|outline| {
-        outline.resources().map(|(kind, name, _)| (format!("{kind}.{name}"), outline.ignore_changes(kind, name).to_vec()))
+        outline
+            .resources()
+            .map(|(kind, name, _)| (format!("{kind}.{name}"), outline.ignore_changes(kind, name).to_vec()))
     });
     let reads_data = outlines().any(|outline| outline.has("data"));
-    let mut twins = Twins { originals, fresh: Vec::new(), manifests, ignore_changes: ignore_changes.collect(), reads_data, gaps };
+    let mut twins =
+        Twins { originals, fresh: Vec::new(), manifests, ignore_changes: ignore_changes.collect(), reads_data, gaps };
     if is_needed {
         make(run, configuration, &mut twins).await?;
     }
@@ -98,16 +113,22 @@ fn has_history(original: &Original, plan: Option<&Plan>) -> bool {
 /// Where a file holds such a word, the profile that names it cannot say which of its objects the file makes.
 fn history_word(session: &Session<'_>, entry: &Entry) -> Option<String> {
     let owner = entry.owner.as_deref()?;
-    let profile = session.providers().map(|binary| &binary.choice.profile).find(|profile| owner.contains(&format!("{}_", profile.local_name())))?;
+    let profile = session
+        .providers()
+        .map(|binary| &binary.choice.profile)
+        .find(|profile| owner.contains(&format!("{}_", profile.local_name())))?;
     let templates = || session.workspace.files.iter().filter(|(path, _)| !path.ends_with(".tf"));
     profile.objects.history_words.iter().find(|word| templates().any(|(_, text)| text.contains(*word))).cloned()
 }
 
 async fn make(run: &mut Execution<'_, '_>, configuration: &Configuration, twins: &mut Twins) -> Result<()> {
     let context = run.context;
-    let harmless = configuration.rewritten(|source| source.outline.without_side_effects(&source.text).map(Some).ok_or(()));
+    let harmless =
+        configuration.rewritten(|source| source.outline.without_side_effects(&source.text).map(Some).ok_or(()));
     let obstacle = match harmless {
-        _ if run.trace.steps.iter().any(|step| !step.meanwhile.is_empty()) => Err("it would wait for the `meanwhile` steps"),
+        _ if run.trace.steps.iter().any(|step| !step.meanwhile.is_empty()) => {
+            Err("it would wait for the `meanwhile` steps")
+        }
         Err(()) => Err("it would run a provisioner or an import again"),
         Ok(harmless) => Ok(harmless),
     };
@@ -133,11 +154,18 @@ async fn make(run: &mut Execution<'_, '_>, configuration: &Configuration, twins:
     run.driver.session.workspace.write(own_files)
 }
 
-async fn fresh_apply(context: &Context<'_>, driver: &mut Driver<'_, '_>, inventory: &Inventory, with_plan: bool) -> Result<FreshApply> {
+async fn fresh_apply(
+    context: &Context<'_>,
+    driver: &mut Driver<'_, '_>,
+    inventory: &Inventory,
+    with_plan: bool,
+) -> Result<FreshApply> {
     let (lease, owner) = (context.job.lease, Owner::new(context.job.lease.shared.clone()));
     let hidden: HashSet<Location> = inventory.held().map(|entry| entry.location.identity()).collect();
-    let namespaces: BTreeSet<String> = hidden.iter().filter_map(|location| location.namespace.clone()).chain([lease.namespace.clone()]).collect();
-    let namespaces = Vec::from_iter(namespaces.into_iter().filter(|name| !hidden.contains(&Location::namespace(name).identity())));
+    let namespaces: BTreeSet<String> =
+        hidden.iter().filter_map(|location| location.namespace.clone()).chain([lease.namespace.clone()]).collect();
+    let namespaces =
+        Vec::from_iter(namespaces.into_iter().filter(|name| !hidden.contains(&Location::namespace(name).identity())));
     let twin = Arc::new(Twin::new(context.api().relay(), owner.gate(), hidden));
 
     let made = async {
@@ -151,8 +179,10 @@ async fn fresh_apply(context: &Context<'_>, driver: &mut Driver<'_, '_>, invento
         context.recorder.health()?;
 
         let objects = objects(context, &twin, &Ownership::of(&state, &inventory::profiles(driver.session))).await?;
-        let completed = state.instances().filter(|instance| !instance.tainted).map(|instance| instance.address).collect();
-        let cause = reply.errors.first().map_or("it did not end in time".to_owned(), |error| twin.restore(&error.to_string()));
+        let completed =
+            state.instances().filter(|instance| !instance.tainted).map(|instance| instance.address).collect();
+        let cause =
+            reply.errors.first().map_or("it did not end in time".to_owned(), |error| twin.restore(&error.to_string()));
         Ok(FreshApply { plan, objects, writes: twin.writes(), completed, failure: reply.failed().then_some(cause) })
     };
     let made = made.await;
@@ -162,10 +192,13 @@ async fn fresh_apply(context: &Context<'_>, driver: &mut Driver<'_, '_>, invento
 /// The state starts with the resources that make no objects, so that a random input keeps its value.
 async fn apply(driver: &mut Driver<'_, '_>, with_plan: bool) -> Result<(StateFile, Option<Plan>, Reply)> {
     let session = &mut *driver.session;
-    let (limit, profiles) = (session.options.limit.min(GRACE + driver.longest_command * 4), inventory::profiles(session));
+    let (limit, profiles) =
+        (session.options.limit.min(GRACE + driver.longest_command * 4), inventory::profiles(session));
     let folder = tempfile::tempdir_in(&session.workspace.root).context("cannot make a folder for a second state")?;
-    let (state, plan_file) = (folder.path().join("terraform.tfstate"), folder.path().join("plan").display().to_string());
-    if let Some(seed) = session.workspace.state()?.only(|provider| !profiles.iter().any(|profile| profile.is(provider))) {
+    let (state, plan_file) =
+        (folder.path().join("terraform.tfstate"), folder.path().join("plan").display().to_string());
+    if let Some(seed) = session.workspace.state()?.only(|provider| !profiles.iter().any(|profile| profile.is(provider)))
+    {
         scratch::write(&state, seed)?;
     }
     let commands = match with_plan {
@@ -191,11 +224,13 @@ async fn apply(driver: &mut Driver<'_, '_>, with_plan: bool) -> Result<(StateFil
 
 /// All that the twin wrote to, under the names that it knows.
 async fn objects(context: &Context<'_>, twin: &Twin, ownership: &Ownership<'_>) -> Result<Vec<FreshObject>> {
-    let written = twin.writes().into_iter().map(|write| (write.location.identity(), write.location.with_subresource(None)));
+    let written =
+        twin.writes().into_iter().map(|write| (write.location.identity(), write.location.with_subresource(None)));
     let mut objects = Vec::new();
     for location in IndexMap::<_, _>::from_iter(written).into_values() {
         let Some(real) = context.api().get(&twin.real_location(&location)).await? else { continue };
-        let object: Value = serde_json::from_str(&twin.restore(&real.to_string())).context("cannot read a fresh object")?;
+        let object: Value =
+            serde_json::from_str(&twin.restore(&real.to_string())).context("cannot read a fresh object")?;
         let owner = ownership.owner(&object).map(|(instance, _)| instance.address.clone());
         if owner.is_some() && ownership.role(&object) != Role::Ignored {
             objects.push(FreshObject { location, owner, object });

@@ -44,7 +44,8 @@ pub async fn until_stuck(context: &Context<'_>, delay: Duration) -> Obstacle {
         tokio::time::sleep(Duration::from_secs(1)).await;
         let is_old = |write: &&Exchange| write.wrote() && write.at.elapsed() >= patience;
         let awaited = |write: &&Exchange| write.verb == Verb::Delete || is_polled(write, patience);
-        let writes = Vec::from_iter(context.recorder.log().borrow().exchanges.iter().filter(is_old).filter(awaited).cloned());
+        let writes =
+            Vec::from_iter(context.recorder.log().borrow().exchanges.iter().filter(is_old).filter(awaited).cloned());
         match missing_controller(context, &writes, patience).await {
             Ok(None) => {}
             Ok(Some(reason)) => return Obstacle::NoController(reason),
@@ -58,7 +59,11 @@ fn is_polled(write: &Exchange, patience: Duration) -> bool {
 }
 
 /// Why one of these writes, which the provider has waited on for `patience`, can never take effect on this cluster.
-pub async fn missing_controller(context: &Context<'_>, writes: &[Exchange], patience: Duration) -> Result<Option<String>> {
+pub async fn missing_controller(
+    context: &Context<'_>,
+    writes: &[Exchange],
+    patience: Duration,
+) -> Result<Option<String>> {
     let (cluster, job) = (context.job.lease.cluster(), context.job);
     // Such a scenario does the controller's part itself, or is about the wait.
     let plays_controller = job.scenario.requires.controllers == Some(false)
@@ -74,7 +79,9 @@ pub async fn missing_controller(context: &Context<'_>, writes: &[Exchange], pati
         if write.verb != Verb::Delete || write.at.elapsed() < patience {
             continue;
         }
-        let Some(live) = context.api().get(location).await?.filter(|live| !live["metadata"]["deletionTimestamp"].is_null()) else {
+        let Some(live) =
+            context.api().get(location).await?.filter(|live| !live["metadata"]["deletionTimestamp"].is_null())
+        else {
             continue;
         };
         let of_namespace = if location.is_namespace() { items(&live["spec"]["finalizers"]) } else { &[] };
@@ -83,7 +90,9 @@ pub async fn missing_controller(context: &Context<'_>, writes: &[Exchange], pati
                 || (cluster.controllers && finalizer.as_str().is_some_and(|name| name.contains("kubernetes.io/")))
                 || finalizer == "customresourcecleanup.apiextensions.k8s.io"
         };
-        if let Some(finalizer) = items(&live["metadata"]["finalizers"]).iter().chain(of_namespace).find(|name| !is_cleared(name)) {
+        if let Some(finalizer) =
+            items(&live["metadata"]["finalizers"]).iter().chain(of_namespace).find(|name| !is_cleared(name))
+        {
             let finalizer = finalizer.as_str().unwrap_or_default();
             return Ok(Some(format!(
                 "the deletion of {location} waits for the finalizer {finalizer}, and this cluster has no controller for it"

@@ -14,8 +14,9 @@ use super::{
 use crate::{
     error::{Error, Result},
     object::Refusal,
-    runner::{Cell, Outcome, Runner}, session::{Mode, ProviderChoice},
+    runner::{Cell, Outcome, Runner},
     scenario::{DEFAULT_PROVIDER, Scenario},
+    session::{Mode, ProviderChoice},
     version::Version,
 };
 
@@ -68,7 +69,10 @@ impl<'a> Bench<'a> {
             cell,
             older: older.map(|version| OlderRelease { source: profile.source.clone(), version: version.clone() }),
             subjects: Vec::new(),
-            plain: Plain::new(runner.lease(cell).await?, &resource.field_manager),
+            plain: Plain::new(
+                runner.lease(cell, &crate::program::compile(&cell.scenario)?).await?,
+                &resource.field_manager,
+            ),
             drafts,
             played: RefCell::default(),
         })

@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use crate::{
     error::{Context, Result},
-    scenario::{self, Crd, CrdFolders, Scenario},
+    scenario::{Crd, CrdFolders, Scenario},
     scratch, yaml,
 };
 
@@ -37,7 +37,7 @@ impl Folder {
 
     /// The scenario that this document would be as a file of the folder, so that a finding is just what ran.
     pub fn load(&self, document: &Value) -> Result<Scenario> {
-        scenario::from_text(&yaml::write(document), "case", &self.root.join("case.yaml"), &self.crds)
+        crate::suite::from_text(&yaml::write(document), "case", &self.root.join("case.yaml"), &self.crds)
     }
 
     /// Writes a scenario under a name that starts with `stem`. It never replaces a file: one may have been edited.

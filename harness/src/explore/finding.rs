@@ -10,8 +10,8 @@ use super::{
     symptom::{Group, Symptom},
 };
 use crate::{
-    judge::Failure,
     error::{Context, Result},
+    judge::Failure,
     matrix,
     runner::Cell,
     scenario::Scenario,

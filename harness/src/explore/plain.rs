@@ -56,9 +56,7 @@ impl Plain {
         let has_null = |manifest| json::descendants(manifest).any(Value::is_null);
         match self.play_with(at, scenario, Nulls::Stripped).await? {
             // kubectl sends a null as it stands, so a provider that does the same is a correct client too.
-            None if compile(scenario)?.manifests().any(has_null) => {
-                self.play_with(at, scenario, Nulls::Sent).await
-            }
+            None if compile(scenario)?.manifests().any(has_null) => self.play_with(at, scenario, Nulls::Sent).await,
             refusal => Ok(refusal),
         }
     }
@@ -90,7 +88,9 @@ impl Plain {
                     let manifest = configuration.manifests.values().next().map_or(&Value::Null, AsRef::as_ref);
                     api.patch(at, apply, &self.body(manifest, nulls), manager).await?
                 }
-                Operation::Write(Write::Create { object, manager }) => api.create(at, &self.body(object, nulls), manager).await?,
+                Operation::Write(Write::Create { object, manager }) => {
+                    api.create(at, &self.body(object, nulls), manager).await?
+                }
                 Operation::Write(Write::Patch { patch: program::Patch::Merge(merge), manager, .. }) => {
                     api.patch(at, Patch::Merge, &self.body(merge, Nulls::Sent), manager).await?
                 }
@@ -98,7 +98,9 @@ impl Plain {
                 _ => continue,
             };
             match answer {
-                Ok(live) => self.lease.owner.gate().created(at.clone(), live["metadata"]["uid"].as_str().unwrap_or_default()),
+                Ok(live) => {
+                    self.lease.owner.gate().created(at.clone(), live["metadata"]["uid"].as_str().unwrap_or_default())
+                }
                 Err(refusal) => return Ok(Some(refusal)),
             }
         }

@@ -16,7 +16,7 @@ use crate::{
     error::Result,
     json,
     object::ObjectRef,
-    scenario::{self, CrdFolders, Step},
+    scenario::{CrdFolders, Step},
     version::Version,
     yaml,
 };
@@ -118,9 +118,9 @@ fn a_case_written_and_read_back_goes_from_its_first_object_to_its_second() {
     let older = OlderRelease { source: "hashicorp/kubernetes".into(), version: Version::new(2, 38, 0) };
     for Draw { case, .. } in draws(2).take(300) {
         let text = yaml::write(&case.document(None, Some(&older)));
-        let scenario = scenario::from_text(&text, "case", Path::new("case.yaml"), &CrdFolders::default()).unwrap();
+        let scenario = crate::suite::from_text(&text, "case", Path::new("case.yaml"), &CrdFolders::default()).unwrap();
         assert_eq!(scenario.manifests["widget"], case.before, "{text}");
-        let mut last = scenario.configurations().last().unwrap().manifests["widget"].clone();
+        let mut last = crate::program::compile(&scenario).unwrap().manifests().last().unwrap().clone();
         if let [_, Step::Patch(patch), _] = scenario.steps.as_slice() {
             json_patch::merge(&mut last, &patch.merge.clone().into());
             assert_eq!(json::without_nulls(&last), json::without_nulls(&case.after), "{text}");

@@ -14,9 +14,10 @@ use super::{
     symptom::Symptom,
 };
 use crate::{
-    judge::Failure,
     error::{Error, Result},
-    judge::{Ending}, session::{Mode},
+    judge::Ending,
+    judge::Failure,
+    session::Mode,
     terminal,
 };
 

@@ -21,10 +21,12 @@ use super::{
 };
 use crate::{
     error::{Error, Result},
+    judge::Ending,
     matrix,
     object::ObjectRef,
     report::{EngineRecord, ProviderRecord, Record},
-    session::{Build}, runner::{Cell, Runner}, judge::{Ending},
+    runner::{Cell, Runner},
+    session::Build,
     terminal,
     version::Version,
 };

@@ -46,7 +46,12 @@ fn outputs(script: &mut Script, wanted: &Value) -> Result<()> {
         // Go's JSON spells these three out.
         let json = value.to_string().replace('<', "\\u003c").replace('>', "\\u003e").replace('&', "\\u0026");
         let differs = format!("the output {name} differs");
-        script.say(format!("[ \"$(\"$engine\" output -json {})\" = {} ] || fail {}", word(name), word(&json), word(&differs)));
+        script.say(format!(
+            "[ \"$(\"$engine\" output -json {})\" = {} ] || fail {}",
+            word(name),
+            word(&json),
+            word(&differs)
+        ));
     }
     Ok(())
 }

@@ -32,7 +32,13 @@ pub fn plan(script: &mut Script, stages: &mut Stages, flags: PlanFlags, expected
 }
 
 /// With no flags, it applies the saved plan.
-pub fn apply(script: &mut Script, stages: &mut Stages, flags: Option<PlanFlags>, expected: &Expected, name: &str) -> Result<()> {
+pub fn apply(
+    script: &mut Script,
+    stages: &mut Stages,
+    flags: Option<PlanFlags>,
+    expected: &Expected,
+    name: &str,
+) -> Result<()> {
     if flags.is_some() {
         stages.stage(script)?;
     }
@@ -48,7 +54,11 @@ pub fn apply(script: &mut Script, stages: &mut Stages, flags: Option<PlanFlags>,
         return Ok(());
     }
     // Where `hcl` may write to the object too, the manager of the dry run must be one of our own.
-    let manager = script.rendering.manifest_manager().filter(|_| stages.configuration.hcl.is_none()).unwrap_or("plain-client".into());
+    let manager = script
+        .rendering
+        .manifest_manager()
+        .filter(|_| stages.configuration.hcl.is_none())
+        .unwrap_or("plain-client".into());
     for (manifest_name, manifest) in stages.configuration.manifests.iter().filter(|_| !expected.skips(Check::Live)) {
         let file = script.object_file(&format!("{name}-{manifest_name}"), manifest);
         script.say(format!("look as_declared {file} {}", word(&manager)));
@@ -81,7 +91,9 @@ pub fn destroy(script: &mut Script, stages: &mut Stages) -> Result<()> {
 
 /// Says whether the commands have succeeded, if the script goes on after them.
 fn attempt(script: &mut Script, commands: &[String], expected: &Expected) -> bool {
-    let (chain, said) = (commands.join(" && "), |text: &str| format!("said {}", word(&Vec::from_iter(text.split_whitespace()).join(" "))));
+    let (chain, said) = (commands.join(" && "), |text: &str| {
+        format!("said {}", word(&Vec::from_iter(text.split_whitespace()).join(" ")))
+    });
     match &expected.errors {
         Errors::None => script.lines.extend_from_slice(commands),
         Errors::Any => script.say(format!("{chain} || true")),
@@ -89,9 +101,13 @@ fn attempt(script: &mut Script, commands: &[String], expected: &Expected) -> boo
             script.say(format!("if {chain}; then fail 'it should have failed'; fi"));
             script.say(format!("{} || fail 'it failed with another error'", said(text)));
         }
-        Errors::Accepted(text) => script.say(format!("{chain} || {{ {} || fail 'it failed with another error'; exit 0; }}", said(text))),
+        Errors::Accepted(text) => {
+            script.say(format!("{chain} || {{ {} || fail 'it failed with another error'; exit 0; }}", said(text)))
+        }
     }
-    script.lines.extend(expected.warning.iter().map(|text| format!("{} || fail 'the expected warning is missing'", said(text))));
+    script.lines.extend(
+        expected.warning.iter().map(|text| format!("{} || fail 'the expected warning is missing'", said(text))),
+    );
     matches!(expected.errors, Errors::None | Errors::Accepted(_))
 }
 
@@ -99,12 +115,18 @@ fn expect(script: &mut Script, expected: &Expected) {
     let rules: Vec<(&str, &[Action])> = match &expected.actions {
         None => Vec::new(),
         Some(Expect::All(actions)) => vec![("", actions)],
-        Some(Expect::Each(resources)) => resources.iter().map(|(address, actions)| (address.as_str(), &**actions)).collect(),
+        Some(Expect::Each(resources)) => {
+            resources.iter().map(|(address, actions)| (address.as_str(), &**actions)).collect()
+        }
     };
     if !expected.skips(Check::InPlace) && !rules.iter().any(|(_, actions)| actions.contains(&Action::Replace)) {
         script.say("expect '' no-op create update delete forget");
     }
     for (address, actions) in rules.into_iter().filter(|_| !expected.skips(Check::Expectation)) {
-        script.say(format!("expect {} {}", word(address), Vec::from_iter(actions.iter().map(Action::to_string)).join(" ")));
+        script.say(format!(
+            "expect {} {}",
+            word(address),
+            Vec::from_iter(actions.iter().map(Action::to_string)).join(" ")
+        ));
     }
 }

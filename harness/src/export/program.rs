@@ -37,10 +37,13 @@ pub fn export(cell: &Cell, program: &Program, shapes: &Shapes) -> Result<IndexMa
     for (instruction, number) in program.steps.iter().zip(1..) {
         let title = format!("{number}. {}", instruction.title);
         script.say(format!("\nstep {}", word(&rendering.text(&title))));
-        step(&mut script, &mut stages, cell, instruction, &format!("step-{number}"))
-            .map_err(|cause| Error::Usage(format!("{}: cannot export step {title}: {cause}", scenario.path.display())))?;
+        step(&mut script, &mut stages, cell, instruction, &format!("step-{number}")).map_err(|cause| {
+            Error::Usage(format!("{}: cannot export step {title}: {cause}", scenario.path.display()))
+        })?;
     }
-    if !scenario.skip_checks.contains(&Check::Destroys) && !matches!(program.operations().last(), Some(Operation::Destroy)) {
+    if !scenario.skip_checks.contains(&Check::Destroys)
+        && !matches!(program.operations().last(), Some(Operation::Destroy))
+    {
         script.say("\nstep 'final destroy'");
         engine_steps::destroy(&mut script, &mut stages)?;
     }
@@ -56,12 +59,15 @@ pub fn export(cell: &Cell, program: &Program, shapes: &Shapes) -> Result<IndexMa
 /// The names of the step's files start with `name`.
 fn step(script: &mut Script, stages: &mut Stages, cell: &Cell, instruction: &Instruction, name: &str) -> Result<()> {
     let (rendering, expected) = (script.rendering, script.rendering.expected(&instruction.expected));
-    let block = |import| rendering.import(import, |address| target::import_id(rendering, &stages.configuration, address));
+    let block =
+        |import| rendering.import(import, |address| target::import_id(rendering, &stages.configuration, address));
     match &instruction.operation {
         Operation::Configure(changes) => changes.iter().for_each(|change| stages.configuration.apply(change)),
         Operation::Plan(flags) => engine_steps::plan(script, stages, *flags, &expected)?,
         Operation::Apply(flags, None) => engine_steps::apply(script, stages, *flags, &expected, name)?,
-        Operation::Apply(_, Some(_)) => return Err(cannot("only the harness's recorder can tell when `meanwhile` is due")),
+        Operation::Apply(_, Some(_)) => {
+            return Err(cannot("only the harness's recorder can tell when `meanwhile` is due"));
+        }
         Operation::Import(import) => {
             let block = block(import)?;
             engine_steps::import(script, stages, &block, &expected)?;

@@ -53,7 +53,9 @@ impl<'a> Stages<'a> {
         }
         if files != self.staged {
             self.count += 1;
-            script.files.extend(files.iter().map(|(path, text)| (format!("stage-{}/{path}", self.count), text.clone())));
+            script
+                .files
+                .extend(files.iter().map(|(path, text)| (format!("stage-{}/{path}", self.count), text.clone())));
             script.say(format!("stage stage-{}", self.count));
             self.staged = files;
         }
@@ -66,7 +68,10 @@ fn tested_release(tested: &ProviderChoice) -> String {
     match &tested.build {
         Build::Release(version) => format!("release {version} \"${{PROVIDER_BINARY:-}}\""),
         Build::Path { path, .. } => {
-            format!("release '' \"${{PROVIDER_BINARY:-$(echo {})}}\"", quote(std::path::absolute(path).unwrap_or(path.clone())))
+            format!(
+                "release '' \"${{PROVIDER_BINARY:-$(echo {})}}\"",
+                quote(std::path::absolute(path).unwrap_or(path.clone()))
+            )
         }
     }
 }

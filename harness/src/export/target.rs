@@ -27,23 +27,32 @@ const BUILT_IN_KINDS: [(&str, &str); 10] = [
 pub fn stub(configuration: &Configuration, target: &Target) -> Result<Value> {
     let ObjectRef { api_version, kind, name, namespace } = match target {
         Target::Object { object, .. } => object.clone(),
-        Target::MadeBy(address) => made_by(configuration, address)
-            .ok_or_else(|| cannot(format!("a script cannot tell which object {address} makes; name it as {{apiVersion, kind, name}}")))?,
+        Target::MadeBy(address) => made_by(configuration, address).ok_or_else(|| {
+            cannot(format!("a script cannot tell which object {address} makes; name it as {{apiVersion, kind, name}}"))
+        })?,
     };
     Ok(json!({"apiVersion": api_version, "kind": kind, "metadata": {"name": name, "namespace": namespace}}))
 }
 
 /// A typed resource's id is its object's name, after its namespace.
 pub fn import_id(rendering: Rendering<'_>, configuration: &Configuration, address: &str) -> Result<String> {
-    let object = made_by(configuration, address).ok_or_else(|| cannot(format!("a script cannot tell the id of {address}; give an `id`")))?;
+    let object = made_by(configuration, address)
+        .ok_or_else(|| cannot(format!("a script cannot tell the id of {address}; give an `id`")))?;
     let ObjectRef { name, namespace, .. } = rendering.reference(&object);
     Ok(namespace.map_or(name.clone(), |namespace| format!("{namespace}/{name}")))
 }
 
 fn made_by(configuration: &Configuration, address: &str) -> Option<ObjectRef> {
     let (resource_type, name) = address.split_once('.')?;
-    let mut kinds = BUILT_IN_KINDS.iter().flat_map(|(version, kinds)| kinds.split(' ').map(move |kind| (*version, kind)));
+    let mut kinds =
+        BUILT_IN_KINDS.iter().flat_map(|(version, kinds)| kinds.split(' ').map(move |kind| (*version, kind)));
     let (api_version, kind) = kinds.find(|(_, kind)| kind.to_lowercase() == crate::object::kind_in(resource_type))?;
-    let (name, namespace) = configuration.sources().find_map(|source| source.outline.object_name(resource_type, name))?;
-    Some(ObjectRef { api_version: api_version.into(), kind: kind.into(), name: name.into(), namespace: namespace.map(str::to_owned) })
+    let (name, namespace) =
+        configuration.sources().find_map(|source| source.outline.object_name(resource_type, name))?;
+    Some(ObjectRef {
+        api_version: api_version.into(),
+        kind: kind.into(),
+        name: name.into(),
+        namespace: namespace.map(str::to_owned),
+    })
 }

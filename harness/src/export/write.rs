@@ -23,7 +23,10 @@ pub fn write(script: &mut Script, configuration: &Configuration, write: &Write, 
             let options = format!("{}{}", manager_flag(manager), if *status { " --subresource status" } else { "" });
             let stub = stub(configuration, target)?;
             match patch {
-                Patch::Merge(merge) => (stub, format!("patch {options} --type merge --patch {}", word(&rendering.value(merge).to_string()))),
+                Patch::Merge(merge) => (
+                    stub,
+                    format!("patch {options} --type merge --patch {}", word(&rendering.value(merge).to_string())),
+                ),
                 Patch::Apply(fields) => {
                     let mut object = fields.clone();
                     json_patch::merge(&mut object, &stub);

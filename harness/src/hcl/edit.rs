@@ -133,6 +133,7 @@ fn in_body(body: &mut Body, path: Path, change: Change) -> Result<(), EditError>
         (Change::Add(item), Some(("0" | "-", rest))) if rest.ends() => vec![item.clone()].into(),
         _ => return Err(path.missing(names)),
     };
+    drop(names);
     body.push(Attribute::new(ident(name)?, unshaped(&value)?));
     Ok(())
 }
@@ -189,7 +190,9 @@ fn in_expression(within: &mut Expression, path: Path, change: Change) -> Result<
         Expression::Array(list) => {
             let length = list.len();
             match (index(token, length), change) {
-                (Some(index), Change::Add(value)) if index <= length && rest.ends() => list.insert(index, expression(value)?),
+                (Some(index), Change::Add(value)) if index <= length && rest.ends() => {
+                    list.insert(index, expression(value)?)
+                }
                 (Some(index), _) if index < length => match change.value() {
                     _ if !rest.ends() => return in_expression(list.get_mut(index).expect("in range"), rest, change),
                     Some(value) => *list.get_mut(index).expect("in range") = expression(value)?,

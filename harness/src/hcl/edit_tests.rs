@@ -28,7 +28,8 @@ fn edited(operations: Value) -> Result<(String, Value), EditError> {
     let spec = blocks(json!({"strategy": blocks(json!({"rolling": {"block": {}}})), "port": {"block": {}}}));
     let schema = json!({"provider_schemas": {"p": {"resource_schemas": {"t": blocks(json!({"spec": spec}))}}}});
     let text = serde_json::from_value::<Shapes>(schema).unwrap().apply(&text).unwrap();
-    let values = Outline::parse(&text).unwrap_or_else(|cause| panic!("{cause}:\n{text}")).resources().next().unwrap().2.clone();
+    let values =
+        Outline::parse(&text).unwrap_or_else(|cause| panic!("{cause}:\n{text}")).resources().next().unwrap().2.clone();
     Ok((text, values))
 }
 

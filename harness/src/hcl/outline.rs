@@ -215,7 +215,9 @@ fn literal_body(body: &Body) -> Value {
     let mut map = Map::new();
     for structure in body {
         match structure {
-            Structure::Attribute(attribute) => drop(map.insert(attribute.key.as_str().into(), literal(&attribute.value))),
+            Structure::Attribute(attribute) => {
+                drop(map.insert(attribute.key.as_str().into(), literal(&attribute.value)))
+            }
             Structure::Block(block) => {
                 let (name, body) = (block.ident.as_str(), literal_body(&block.body));
                 match map.get_mut(name) {
@@ -236,7 +238,9 @@ fn literal(expression: &Expression) -> Value {
         Expression::Number(number) => number.value().to_string().parse().unwrap_or_default(),
         Expression::HeredocTemplate(heredoc) => heredoc.template.to_string().into(),
         Expression::Array(items) => items.iter().map(literal).collect(),
-        Expression::Object(entries) => entries.iter().map(|(key, value)| (key_name(key), literal(value.expr()))).collect(),
+        Expression::Object(entries) => {
+            entries.iter().map(|(key, value)| (key_name(key), literal(value.expr()))).collect()
+        }
         Expression::FuncCall(call) if call.args.len() == 1 => {
             call.args.iter().map(|argument| (format!("{}()", call.name.name.as_str()), literal(argument))).collect()
         }
@@ -264,8 +268,11 @@ mod tests {
               yaml_body = yamlencode({ apiVersion = "v1", metadata = { name = "c", namespace = "shared" } })
             }
         "#;
-        let expected =
-            [FixedName::Object("reader".into()), FixedName::Namespace("team".into()), FixedName::InNamespace("shared".into())];
+        let expected = [
+            FixedName::Object("reader".into()),
+            FixedName::Namespace("team".into()),
+            FixedName::InNamespace("shared".into()),
+        ];
         assert_eq!(Vec::from_iter(Outline::parse(text).unwrap().fixed_names()), expected);
     }
 
@@ -278,7 +285,8 @@ mod tests {
 
     #[test]
     fn provisioners_and_imports_can_be_taken_out() {
-        let text = "import {\n to = t.a\n}\nresource \"t\" \"a\" {\n provisioner \"local-exec\" { command = \"é\" }\n}\n";
+        let text =
+            "import {\n to = t.a\n}\nresource \"t\" \"a\" {\n provisioner \"local-exec\" { command = \"é\" }\n}\n";
         let rest = Outline::parse(text).unwrap().without_side_effects(text).unwrap();
         assert_eq!(Vec::from_iter(rest.split_whitespace()), ["resource", "\"t\"", "\"a\"", "{", "}"]);
     }

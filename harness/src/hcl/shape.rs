@@ -85,7 +85,8 @@ impl Shape {
         let Some(map) = values.as_object() else {
             return json::items(values).iter().flat_map(|item| self.sensitive_values(item)).collect();
         };
-        let under = |(name, value): (&String, &'a Value)| match (self.attributes.get(name), self.block_types.get(name)) {
+        let under = |(name, value): (&String, &'a Value)| match (self.attributes.get(name), self.block_types.get(name))
+        {
             (Some(AttributeType { sensitive: true, .. }), _) => vec![value],
             (Some(AttributeType { nested_type: Some(inner), .. }), _) | (_, Some(BlockType { block: inner })) => {
                 inner.sensitive_values(value)

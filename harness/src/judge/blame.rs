@@ -80,7 +80,8 @@ const NO_VALUE: [&str; 7] = [
     "Invalid function argument",
 ];
 /// The names in a resource that belong to the engine.
-const META_ARGUMENTS: [&str; 8] = ["count", "for_each", "depends_on", "provider", "lifecycle", "provisioner", "connection", "dynamic"];
+const META_ARGUMENTS: [&str; 8] =
+    ["count", "for_each", "depends_on", "provider", "lifecycle", "provisioner", "connection", "dynamic"];
 const ENGINE_BLOCKS: [&str; 3] = ["lifecycle", "provisioner", "connection"];
 
 static QUOTED: LazyLock<Regex> = LazyLock::new(|| Regex::new(r#""(?:[^"\\]|\\.)*""#).expect("valid"));
@@ -100,8 +101,8 @@ pub enum Cause<'a> {
     /// The provider lacks a type, an argument or an attribute.
     Lacks(&'a ProviderAtWork),
     /// The configuration does not fit the provider's schema in another way.
-    Misfit(&'a ProviderAtWork),
-    Provider(&'a ProviderAtWork),
+    Misfit,
+    Provider,
 }
 
 pub fn cause<'a>(error: &Diagnostic, step: &'a StepTrace) -> Cause<'a> {
@@ -124,7 +125,7 @@ pub fn cause<'a>(error: &Diagnostic, step: &'a StepTrace) -> Cause<'a> {
     };
     match provider {
         Some(provider) if NOT_IMPLEMENTED.is_match(&error.summary) => Cause::Lacks(provider),
-        Some(provider) => Cause::Provider(provider),
+        Some(_) => Cause::Provider,
         None => Cause::Scenario,
     }
 }
@@ -153,16 +154,19 @@ fn in_configuration<'a>(error: &Diagnostic, step: &'a StepTrace) -> Cause<'a> {
     };
     let code = error.snippet.as_ref().map_or("", |snippet| &snippet.code);
     let refers_to = |provider: &&ProviderAtWork| {
-        Regex::new(&format!(r"\b{}_\w+\.[\w-]+[.\[]", regex::escape(&provider.local_name))).is_ok_and(|to| to.is_match(code))
+        Regex::new(&format!(r"\b{}_\w+\.[\w-]+[.\[]", regex::escape(&provider.local_name)))
+            .is_ok_and(|to| to.is_match(code))
     };
     let is_meta = |name: &str| META_ARGUMENTS.iter().any(|meta| strsim::osa_distance(meta, name) <= meta.len() / 4);
     let is_left_out = ["is null", "be null", "has no elements"].iter().any(|words| error.detail.contains(words));
     match (of_block, step.providers.iter().find(refers_to)) {
         (Some(provider), _) if starts(&LACKS_TYPE) => Cause::Lacks(provider),
         (Some(provider), _) if starts(&LACKS_NAME) && !error.name().is_some_and(is_meta) => Cause::Lacks(provider),
-        (Some(provider), _) if starts(&MISFIT) => Cause::Misfit(provider),
-        (_, Some(provider)) if starts(&NO_VALUE) && error.detail.contains("exported attribute") => Cause::Lacks(provider),
-        (_, Some(provider)) if starts(&NO_VALUE) && (is_left_out || error.key_is_in_cluster) => Cause::Provider(provider),
+        (Some(_), _) if starts(&MISFIT) => Cause::Misfit,
+        (_, Some(provider)) if starts(&NO_VALUE) && error.detail.contains("exported attribute") => {
+            Cause::Lacks(provider)
+        }
+        (_, Some(_)) if starts(&NO_VALUE) && (is_left_out || error.key_is_in_cluster) => Cause::Provider,
         _ => Cause::Scenario,
     }
 }

@@ -92,7 +92,8 @@ impl MergeKeys {
                 for (key, value) in map {
                     // The server moves a Secret's `stringData` to `data`, but leaves its manager under the old name.
                     let is_member = |member: &str| {
-                        member.strip_prefix("f:") == Some(key) || (place.is_empty() && key == "data" && member == "f:stringData")
+                        member.strip_prefix("f:") == Some(key)
+                            || (place.is_empty() && key == "data" && member == "f:stringData")
                     };
                     self.walk(deeper(Turn::Key(key.clone())), path.key(key), value, &narrow(sets, is_member), found);
                 }
@@ -105,7 +106,9 @@ impl MergeKeys {
                         Some([]) => item.clone(),
                         Some(names) => names.iter().map(|name| (name.clone(), item[name].clone())).collect(),
                     };
-                    let is_member = |member: &str| serde_json::from_str::<Value>(member.get(2..).unwrap_or_default()).is_ok_and(|own| own == key);
+                    let is_member = |member: &str| {
+                        serde_json::from_str::<Value>(member.get(2..).unwrap_or_default()).is_ok_and(|own| own == key)
+                    };
                     let turn = Turn::Item(key.to_string(), order.iter().filter(|earlier| **earlier == key).count());
                     self.walk(deeper(turn), path.index(index), item, &narrow(sets, is_member), found);
                     order.push(key);
@@ -142,10 +145,14 @@ fn names(place: &[Turn]) -> Vec<String> {
 
 /// The places at which two objects differ.
 pub fn differing<'a>(left: &'a Fields, right: &'a Fields) -> impl Iterator<Item = &'a Place> {
-    let has_more = |fields: &Fields, place: &Place| fields.range(place.clone()..).next().is_some_and(|(next, _)| next.starts_with(place));
+    let has_more = |fields: &Fields, place: &Place| {
+        fields.range(place.clone()..).next().is_some_and(|(next, _)| next.starts_with(place))
+    };
     let differs = move |place: &&Place| match (left.get(*place), right.get(*place), place.last()) {
         (Some(left), Some(right), Some(Turn::Order)) => {
-            let common = |own: &Field, other: &Field| Vec::from_iter(items(&own.value).iter().filter(|key| items(&other.value).contains(key)).cloned());
+            let common = |own: &Field, other: &Field| {
+                Vec::from_iter(items(&own.value).iter().filter(|key| items(&other.value).contains(key)).cloned())
+            };
             common(left, right) != common(right, left)
         }
         (.., Some(Turn::Order)) => false,
@@ -168,7 +175,8 @@ mod tests {
         let [left, right] = [left, right].map(|list| json!({"metadata": {"managedFields": managed}, "list": list}));
         let keys = MergeKeys::of([&left]);
         let (left, right) = (keys.fields(&left), keys.fields(&right));
-        let describe = |place| left.get(place).or(right.get(place)).map(|field| format!("{} {:?}", field.path, field.managers));
+        let describe =
+            |place| left.get(place).or(right.get(place)).map(|field| format!("{} {:?}", field.path, field.managers));
         differing(&left, &right).filter_map(describe).collect()
     }
 

@@ -15,6 +15,7 @@ mod stored_tests;
 mod twin;
 mod why;
 
+pub use blame::holds;
 pub use checks::{findings, observation_holds};
 pub use finding::{Ending, Failure, Fault, Finding, Subject};
 pub use precedence::{Judgement, judge};

@@ -51,7 +51,8 @@ pub fn judge(trace: &Trace, scenario: &Scenario, bugs: &[&KnownBug]) -> Judgemen
     };
     let unexcused = unexcused(&all, matching);
     let reported = if unexcused.is_empty() { &all } else { &unexcused }.iter().map(|fault| fault.check).min();
-    let faults: Vec<Fault> = all.iter().filter(|fault| Some(fault.check) == reported).map(|fault| (*fault).clone()).collect();
+    let faults: Vec<Fault> =
+        all.iter().filter(|fault| Some(fault.check) == reported).map(|fault| (*fault).clone()).collect();
     let why = step.filter(|_| !faults.is_empty()).map(|step| why::lines(step, &faults)).unwrap_or_default();
     let is_known_bug = !all.is_empty() && unexcused.is_empty();
     Judgement { findings, decisive, faults, why, is_known_bug, step: number }
@@ -61,8 +62,11 @@ pub fn judge(trace: &Trace, scenario: &Scenario, bugs: &[&KnownBug]) -> Judgemen
 /// checks too, since those are its consequences. For `live`, each field needs a match of its own.
 fn unexcused<'a>(faults: &[&'a Fault], is_known: impl Fn(&Fault) -> bool) -> Vec<&'a Fault> {
     let first = faults.iter().map(|fault| fault.check).min();
-    let known: Vec<&Subject> =
-        faults.iter().filter(|fault| Some(fault.check) == first && is_known(fault)).map(|fault| &fault.subject).collect();
+    let known: Vec<&Subject> = faults
+        .iter()
+        .filter(|fault| Some(fault.check) == first && is_known(fault))
+        .map(|fault| &fault.subject)
+        .collect();
     let could_be_any = known.iter().any(|subject| !matches!(subject, Subject::Resource(_)));
     let is_excused = |fault: &Fault| match (Some(fault.check) == first, &fault.subject) {
         _ if known.is_empty() => false,
@@ -104,8 +108,15 @@ impl Judgement {
 mod tests {
     use super::*;
 
-    const CHECKS: [Check; 7] =
-        [Check::Succeeds, Check::InPlace, Check::Expectation, Check::Live, Check::Converges, Check::Destroys, Check::Clears];
+    const CHECKS: [Check; 7] = [
+        Check::Succeeds,
+        Check::InPlace,
+        Check::Expectation,
+        Check::Live,
+        Check::Converges,
+        Check::Destroys,
+        Check::Clears,
+    ];
 
     fn fault(check: Check, resource: &str, evidence: &str) -> Fault {
         Fault::new(check, Subject::Resource(resource.into()), "").with([evidence])
@@ -155,6 +166,9 @@ mod tests {
         let left = |faults: [Fault; 2]| unexcused(&faults.each_ref(), |fault| fault.evidence == ["known"]).len();
         assert_eq!(left([fault(Check::InPlace, "t.a", "known"), fault(Check::Expectation, "t.a", "new")]), 0);
         assert_eq!(left([fault(Check::Live, "t.a", "known"), fault(Check::Live, "t.a", "new")]), 1);
-        assert_eq!(left([fault(Check::Succeeds, "t.a", "known"), Fault::new(Check::Succeeds, Subject::Process, "panic")]), 1);
+        assert_eq!(
+            left([fault(Check::Succeeds, "t.a", "known"), Fault::new(Check::Succeeds, Subject::Process, "panic")]),
+            1
+        );
     }
 }

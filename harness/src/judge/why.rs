@@ -16,7 +16,8 @@ const MOST_LINES: usize = 8;
 pub fn lines(step: &StepTrace, faults: &[Fault]) -> Vec<String> {
     let mut lines = Vec::new();
     for write in &step.manifest_writes {
-        let is_wrong = |fault: &Fault| fault.check == Check::Live && fault.subject == Subject::Resource(write.address.clone());
+        let is_wrong =
+            |fault: &Fault| fault.check == Check::Live && fault.subject == Subject::Resource(write.address.clone());
         let complaint = match &write.refusal {
             Some(refusal) => refusal.to_string(),
             None if faults.iter().any(is_wrong) => faults.iter().map(|fault| fault.text.as_str()).collect(),
@@ -35,7 +36,8 @@ pub fn lines(step: &StepTrace, faults: &[Fault]) -> Vec<String> {
 /// For a field that differs from the twin's: whether this step sent it.
 fn of_field(step: &StepTrace, fault: &Fault) -> Option<String> {
     let (location, path, value) = fault.field.as_ref()?;
-    let writes: Vec<&Exchange> = step.exchanges().filter(|write| write.wrote() && write.location.same_object(location)).collect();
+    let writes: Vec<&Exchange> =
+        step.exchanges().filter(|write| write.wrote() && write.location.same_object(location)).collect();
     let bodies = writes.iter().map(|write| write.decoded.as_ref().or((!write.body.is_null()).then_some(&write.body)));
     let bodies: Vec<&Value> = bodies.collect::<Option<_>>()?;
     Some(match value {

@@ -8,8 +8,9 @@ use crate::{
     error::Result,
     provider::Profiles,
     report::Shard,
-    runner::{Cell}, session::{EngineChoice, ProviderChoice},
+    runner::Cell,
     scenario::{DEFAULT_PROVIDER, Scenario},
+    session::{EngineChoice, ProviderChoice},
     version::Range,
 };
 

@@ -2,11 +2,11 @@
 
 use crate::{
     cluster::DEFAULT_VERSION,
+    judge::Ending,
     process::quote,
     report::{Concern, EngineRecord, ProviderRecord, Record, SnapshotStatus},
-    judge::Ending,
- runner::{Cell, Outcome, Runner},
- session::Build,
+    runner::{Cell, Outcome, Runner},
+    session::Build,
 };
 
 /// The record, before any snapshot is looked at. `flags` are those that the cell's runs have in common.

@@ -37,7 +37,10 @@ fn translate(scenario: &Scenario) -> (Program, Vec<Mistake>) {
         let at = root.key("steps").index(index).key(step.verb());
         for name in std::iter::once(step).chain(step.meanwhile()).filter_map(Step::name) {
             if name == StepRef::FINAL || name.parse::<usize>().is_ok() || !names.insert(name) {
-                context.reject(&at.key("name"), format!("cannot be named \"{name}\", which already means a step; choose another name"));
+                context.reject(
+                    &at.key("name"),
+                    format!("cannot be named \"{name}\", which already means a step; choose another name"),
+                );
             }
         }
         let mut instruction = verbs::compile(&mut context, step, &at);
@@ -62,7 +65,10 @@ fn top_level(context: &mut Context, root: &FieldPath) {
     context.require(!scenario.steps.is_empty(), &root.key("steps"), "there are no steps; start with `- apply`");
     context.skipped_checks(&scenario.skip_checks, root);
     for check in scenario.checks.iter().filter(|check| !check.is_advisory()) {
-        context.reject(&root.key("checks"), format!("`{check}` always counts; `checks` takes clears, repairs and secrets"));
+        context.reject(
+            &root.key("checks"),
+            format!("`{check}` always counts; `checks` takes clears, repairs and secrets"),
+        );
     }
     if let Some(Err(cause)) = scenario.provider_config.as_deref().map(Outline::parse) {
         context.reject(&root.key("provider_config"), format!("`provider_config` {cause}"));
@@ -85,7 +91,8 @@ fn sequence(context: &mut Context, steps: &[Instruction], at: &FieldPath) {
                 other_release = other_release.or((!is_tested).then_some(index));
             }
             Operation::Plan(_) | Operation::Apply(..) | Operation::Import(_) | Operation::Destroy => {
-                import_block = import_block.filter(|_| matches!(step.operation, Operation::Import(_) | Operation::Destroy));
+                import_block =
+                    import_block.filter(|_| matches!(step.operation, Operation::Import(_) | Operation::Destroy));
                 fault = None;
                 *if is_tested { &mut tested_runs } else { &mut others_run } = true;
             }
@@ -115,7 +122,8 @@ fn known_bug(context: &mut Context, bug: &KnownBug, at: &FieldPath) {
     source(context, &bug.provider, &at.key("provider"));
     if !(1..=steps.len()).map(Some).chain([None]).any(|number| bug.step.is(number, steps)) {
         let names: String = steps.iter().filter_map(Step::name).map(|name| format!("{name}, ")).collect();
-        let message = format!("a known bug names a step that is not there; use {names}destroy, or 1 to {}", steps.len());
+        let message =
+            format!("a known bug names a step that is not there; use {names}destroy, or 1 to {}", steps.len());
         context.reject(&at.key("step"), message);
     }
     context.require(

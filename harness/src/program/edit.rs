@@ -22,7 +22,12 @@ pub enum PatchError {
 }
 
 /// `copied` counts the values that all of a scenario's edits have copied.
-pub fn patched(name: &str, manifest: &Value, patch: &[PatchOperation], copied: &mut usize) -> Result<Value, PatchError> {
+pub fn patched(
+    name: &str,
+    manifest: &Value,
+    patch: &[PatchOperation],
+    copied: &mut usize,
+) -> Result<Value, PatchError> {
     let mut copy = |value: &Value| {
         let size = if *copied > MOST_COPIED { 0 } else { weight(value) };
         *copied += size;
@@ -46,7 +51,12 @@ pub fn patched(name: &str, manifest: &Value, patch: &[PatchOperation], copied: &
         }
         if let Err(error) = json_patch::patch_unsafe(&mut manifest, std::slice::from_ref(operation)) {
             let cause = format!("{}{}", error.kind, existing(&manifest, &error.path));
-            return Err(PatchError::Refused { name: name.into(), operation: index, path: error.path.to_string(), cause });
+            return Err(PatchError::Refused {
+                name: name.into(),
+                operation: index,
+                path: error.path.to_string(),
+                cause,
+            });
         }
     }
     Ok(manifest)

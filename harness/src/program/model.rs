@@ -139,7 +139,10 @@ pub struct Fault {
 
 #[derive(Debug, Clone, Copy)]
 pub enum FaultEffect {
-    Refuse { status: u16, retry_after: Option<Duration> },
+    Refuse {
+        status: u16,
+        retry_after: Option<Duration>,
+    },
     /// The request goes through, and the connection is dropped in place of the answer.
     Drop,
 }
@@ -156,7 +159,11 @@ pub enum Assertion {
 pub enum Wanted {
     Absent,
     /// `has` and `contains` are maps, which may be empty. `lacks` holds JSON Pointers.
-    Present { has: Value, contains: Value, lacks: Vec<String> },
+    Present {
+        has: Value,
+        contains: Value,
+        lacks: Vec<String>,
+    },
 }
 
 impl Expected {
@@ -178,12 +185,14 @@ impl Program {
     }
 
     fn changes(&self) -> impl Iterator<Item = &Change> {
-        self.operations().flat_map(|operation| if let Operation::Configure(changes) = operation { &changes[..] } else { &[] })
+        self.operations()
+            .flat_map(|operation| if let Operation::Configure(changes) = operation { &changes[..] } else { &[] })
     }
 
     /// Every form that a manifest takes.
     pub fn manifests(&self) -> impl Iterator<Item = &Value> {
-        let later = self.changes().filter_map(|change| if let Change::Manifest(_, new) = change { new.as_ref() } else { None });
+        let later =
+            self.changes().filter_map(|change| if let Change::Manifest(_, new) = change { new.as_ref() } else { None });
         self.first.manifests.values().chain(later).map(AsRef::as_ref)
     }
 
@@ -217,7 +226,9 @@ impl Program {
 
     /// The manifests, and the objects that steps create.
     pub fn objects(&self) -> impl Iterator<Item = &Value> {
-        let created = self.writes().filter_map(|write| if let Write::Create { object, .. } = write { Some(object) } else { None });
+        let created = self
+            .writes()
+            .filter_map(|write| if let Write::Create { object, .. } = write { Some(object) } else { None });
         self.manifests().chain(created)
     }
 
@@ -232,6 +243,8 @@ impl Program {
             Operation::Assert(Assertion::Object { target, .. }) => Some(target),
             _ => None,
         });
-        written.chain(watched).filter_map(|target| if let Target::Object { object, .. } = target { Some(object) } else { None })
+        written
+            .chain(watched)
+            .filter_map(|target| if let Target::Object { object, .. } = target { Some(object) } else { None })
     }
 }

@@ -9,7 +9,7 @@ mod server;
 mod template;
 
 pub use object_rules::{Role, fits};
-pub use profile::{Profile, Profiles, same_source};
+pub use profile::{Profile, Profiles};
 pub use render::{ImportBlock, Rendering};
 pub use schema::Schema;
 pub use server::{Launch, Server};

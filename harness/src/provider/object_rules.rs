@@ -44,7 +44,9 @@ pub enum Role {
 impl ResourceRules {
     pub(super) fn try_out(&self) -> Result<()> {
         let patterns = self.makes.iter().flat_map(json::descendants).filter_map(Value::as_str);
-        patterns.chain(self.import_id.as_deref()).try_for_each(|template| render_attributes(template, &Value::Null).map(drop))
+        patterns
+            .chain(self.import_id.as_deref())
+            .try_for_each(|template| render_attributes(template, &Value::Null).map(drop))
     }
 
     pub fn import_id(&self, attributes: &Value) -> Option<String> {

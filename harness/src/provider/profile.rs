@@ -137,7 +137,12 @@ impl ManifestResource {
     }
 
     /// Every variable of the template is an HCL expression already.
-    pub(super) fn body(&self, manifest: &serde_json::Value, manager: Option<&FieldManager>, computed_fields: Option<&[String]>) -> Result<String> {
+    pub(super) fn body(
+        &self,
+        manifest: &serde_json::Value,
+        manager: Option<&FieldManager>,
+        computed_fields: Option<&[String]>,
+    ) -> Result<String> {
         let name =
             manager.map(|manager| hcl::expression(&manager.name.as_deref().unwrap_or(&self.field_manager).into()));
         let force = manager.is_some_and(|manager| manager.force).to_string();
@@ -151,8 +156,9 @@ impl ManifestResource {
 
 /// Sources ignore case, and each engine has a default registry of its own.
 pub fn same_source(left: &str, right: &str) -> bool {
-    let bare =
-        |source: &str| source.to_lowercase().replace("registry.terraform.io/", "").replace("registry.opentofu.org/", "");
+    let bare = |source: &str| {
+        source.to_lowercase().replace("registry.terraform.io/", "").replace("registry.opentofu.org/", "")
+    };
     bare(left) == bare(right)
 }
 

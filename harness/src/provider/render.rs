@@ -79,7 +79,9 @@ impl Rendering<'_> {
             },
             actions: expected.actions.as_ref().map(|expect| match expect {
                 Expect::All(_) => expect.clone(),
-                Expect::Each(each) => Expect::Each(each.iter().map(|(name, allowed)| (self.address(name), allowed.clone())).collect()),
+                Expect::Each(each) => {
+                    Expect::Each(each.iter().map(|(name, allowed)| (self.address(name), allowed.clone())).collect())
+                }
             }),
             warning: expected.warning.as_deref().map(|text| self.text(text)),
             skipped_checks: expected.skipped_checks.clone(),
@@ -100,7 +102,11 @@ impl Rendering<'_> {
     /// The field manager under which the provider applies manifests.
     pub fn manifest_manager(&self) -> Option<String> {
         let named = self.scenario.field_manager.as_ref().and_then(|manager| manager.name.as_deref());
-        named.map(|name| self.text(name)).or(self.profile.manifest.as_ref().map(|resource| resource.field_manager.clone()))
+        named.map(|name| self.text(name)).or(self
+            .profile
+            .manifest
+            .as_ref()
+            .map(|resource| resource.field_manager.clone()))
     }
 
     /// Each file's path and text, for this release of the provider.
@@ -124,8 +130,10 @@ impl Rendering<'_> {
                 .map(|import| format!("import {{\n  to = {}\n  id = {}\n}}\n", import.address, hcl::text(&import.id))),
         );
 
-        let mut files =
-            IndexMap::from([(Self::PREAMBLE.to_owned(), self.preamble(version)), ("main.tf".to_owned(), main.join("\n"))]);
+        let mut files = IndexMap::from([
+            (Self::PREAMBLE.to_owned(), self.preamble(version)),
+            ("main.tf".to_owned(), main.join("\n")),
+        ]);
         for (path, source) in &configuration.files {
             // Terraform text reads the variable for itself.
             let text = if path.ends_with(".tf") { source.text.clone() } else { self.text(&source.text) };

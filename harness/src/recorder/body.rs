@@ -38,7 +38,9 @@ pub fn moved(sent: &Bytes, namespace: Option<&str>, name: &str) -> Bytes {
     let (key, number, text) = namespace.map_or(("name", NAME, name), |namespace| ("namespace", NAMESPACE, namespace));
     let Some((_, object)) = envelope(sent) else {
         let mut body = json(sent);
-        let Some(old) = body.get_mut("metadata").and_then(|metadata| metadata.get_mut(key)) else { return sent.clone() };
+        let Some(old) = body.get_mut("metadata").and_then(|metadata| metadata.get_mut(key)) else {
+            return sent.clone();
+        };
         *old = text.into();
         return body.to_string().into();
     };

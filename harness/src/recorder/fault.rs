@@ -38,7 +38,9 @@ impl Injection {
             Requests::Update => matches!(request.verb, Verb::Update | Verb::Patch | Verb::Apply),
             Requests::Delete => request.verb == Verb::Delete,
             // Providers list CRDs to learn about kinds, which is discovery by another name.
-            Requests::Read => request.verb == Verb::Read && !(matches!(self.aim, Aim::Any) && request.location.is_crd()),
+            Requests::Read => {
+                request.verb == Verb::Read && !(matches!(self.aim, Aim::Any) && request.location.is_crd())
+            }
         };
         let object_fits = match &self.aim {
             Aim::Any => true,

@@ -78,7 +78,8 @@ impl Messages {
         let (api_version, kind) = (text(about, 1), text(about, 2));
         let (group, version) = api_version.split_once('/').unwrap_or(("core", &api_version));
         let own = format!(".{}.{version}.{kind}", group.split('.').next()?);
-        let name = [own, format!(".meta.v1.{kind}")].iter().find_map(|end| self.0.keys().find(|name| name.ends_with(end)))?;
+        let name =
+            [own, format!(".meta.v1.{kind}")].iter().find_map(|end| self.0.keys().find(|name| name.ends_with(end)))?;
         let mut whole = Map::from_iter([("apiVersion".into(), api_version.into()), ("kind".into(), kind.into())]);
         whole.extend(self.message(name, object, 0).as_object()?.clone());
         Some(whole.into())
@@ -101,7 +102,11 @@ impl Messages {
                     map.entry(&field.name).or_insert(Value::Null)[entry["key"].as_str().unwrap_or_default()] = value;
                 }
                 item if field.repeated => {
-                    map.entry(&field.name).or_insert(Value::Array(Vec::new())).as_array_mut().expect("a list").push(item);
+                    map.entry(&field.name)
+                        .or_insert(Value::Array(Vec::new()))
+                        .as_array_mut()
+                        .expect("a list")
+                        .push(item);
                 }
                 Value::Object(inner) if INLINE.contains(&field.name.as_str()) => map.extend(inner),
                 // Protobuf spells out each empty text, which JSON leaves out.
@@ -113,10 +118,16 @@ impl Messages {
         match name.rsplit('.').next().unwrap_or_default() {
             "Quantity" => message["string"].take(),
             "IntOrString" => message[if message["type"] == 0 { "intVal" } else { "strVal" }.to_owned()].clone(),
-            "Time" | "MicroTime" => message["seconds"].as_u64().filter(|seconds| *seconds < 1 << 37).map_or(Value::Null, |seconds| {
-                humantime::format_rfc3339(std::time::UNIX_EPOCH + std::time::Duration::from_secs(seconds)).to_string().into()
-            }),
-            "FieldsV1" | "RawExtension" => field(bytes, 1).and_then(|raw| serde_json::from_slice(raw).ok()).unwrap_or_default(),
+            "Time" | "MicroTime" => {
+                message["seconds"].as_u64().filter(|seconds| *seconds < 1 << 37).map_or(Value::Null, |seconds| {
+                    humantime::format_rfc3339(std::time::UNIX_EPOCH + std::time::Duration::from_secs(seconds))
+                        .to_string()
+                        .into()
+                })
+            }
+            "FieldsV1" | "RawExtension" => {
+                field(bytes, 1).and_then(|raw| serde_json::from_slice(raw).ok()).unwrap_or_default()
+            }
             _ => message,
         }
     }

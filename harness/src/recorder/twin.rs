@@ -34,7 +34,6 @@ struct Seen {
     names: HashMap<String, String>,
     written: HashSet<Location>,
     writes: Vec<Exchange>,
-    created: Vec<Location>,
 }
 
 impl Twin {
@@ -63,11 +62,6 @@ impl Twin {
     /// The server's text, with the names that the twin knows.
     pub fn restore(&self, text: &str) -> String {
         self.seen().names.iter().fold(text.to_owned(), |text, (name, real)| text.replace(real, name))
-    }
-
-    /// The objects that the twin has created, under the names that it knows.
-    pub fn created(&self) -> Vec<Location> {
-        self.seen().created.clone()
     }
 
     pub fn writes(&self) -> Vec<Exchange> {
@@ -147,7 +141,6 @@ impl Twin {
             }
             if response.status() == StatusCode::CREATED && real.subresource.is_none() {
                 self.gate.created(real, uid);
-                seen.created.push(request.location.clone());
             }
             self.gate.finalized(uid, request.finalizers());
         }
@@ -174,13 +167,15 @@ impl Twin {
         };
         items.retain(|item| {
             let text = |key| item["metadata"][key].as_str().map(str::to_owned);
-            let at = Location { namespace: text("namespace"), name: text("name").unwrap_or_default(), ..place.identity() };
+            let at =
+                Location { namespace: text("namespace"), name: text("name").unwrap_or_default(), ..place.identity() };
             !self.hidden.contains(&at)
         });
         if place.namespace.is_some() {
             let own = self.send(self.redirected(head, place), Bytes::new()).await?;
             let own: Value = serde_json::from_slice(own.body()).unwrap_or_default();
-            let is_new = |item: &&Value| !items.iter().any(|other| other["metadata"]["name"] == item["metadata"]["name"]);
+            let is_new =
+                |item: &&Value| !items.iter().any(|other| other["metadata"]["name"] == item["metadata"]["name"]);
             let own = Vec::from_iter(json::items(&own["items"]).iter().filter(is_new).cloned());
             items.extend(own);
             items.sort_by_cached_key(|item| item["metadata"]["name"].to_string());

@@ -30,10 +30,12 @@ impl Attempt<'_> {
         let (scenario, options, folder) = (&*cell.scenario, &runner.options, runner.scratch.folder("run-")?);
         let journal = options.trace.as_deref().map(|root| journal(root, cell, lease)).transpose()?;
         // A kept provider has one configuration for good, and its log is not in the engine's.
-        let has_settings = scenario.provider_config.is_some() || program.sources().any(|source| source.outline.has("provider"));
+        let has_settings =
+            scenario.provider_config.is_some() || program.sources().any(|source| source.outline.has("provider"));
         let mode = if has_settings || journal.is_some() { Mode::Fresh } else { mode };
         let session_options = session::Options { mode, limit: options.timeout, debug_log: journal.is_some() };
-        let mut session = Session::new(Workspace::new(folder.path(), &lease.namespace)?, engine, &runner.schemas, session_options);
+        let mut session =
+            Session::new(Workspace::new(folder.path(), &lease.namespace)?, engine, &runner.schemas, session_options);
 
         let job = Job {
             scenario,
@@ -61,7 +63,8 @@ impl Attempt<'_> {
         outcome.ending = judgement.ending(|text| redactor.redact(text));
         outcome.transcript = transcript::render(&trace, &judgement, &redactor);
         // An entry for an advisory check says nothing of a run in which that check does not count.
-        outcome.expects_bug = bugs.iter().any(|bug| !bug.check.is_advisory() || trace.counted_checks.contains(&bug.check));
+        outcome.expects_bug =
+            bugs.iter().any(|bug| !bug.check.is_advisory() || trace.counted_checks.contains(&bug.check));
         (outcome.is_known_bug, outcome.is_unloadable) = (judgement.is_known_bug, judgement.is_unloadable());
         let notes = judgement.findings.iter().flatten().filter_map(|finding| match finding {
             Finding::Advice(fault) => Some(format!("{} (advisory): {}", fault.check, fault.text)),
@@ -84,11 +87,19 @@ impl Attempt<'_> {
 
 /// `DIR/SCENARIO/PROVIDER_ENGINE_KUBERNETES`.
 fn journal(root: &Path, Cell { scenario, provider, engine, .. }: &Cell, lease: &Lease) -> Result<Journal> {
-    let plain = |text: &str| text.replace(|c: char| !c.is_alphanumeric() && !"-_.".contains(c), "-").trim_matches(['-', '.']).to_owned();
+    let plain = |text: &str| {
+        text.replace(|c: char| !c.is_alphanumeric() && !"-_.".contains(c), "-").trim_matches(['-', '.']).to_owned()
+    };
     let build = match &provider.build {
         Build::Release(version) => version.to_string(),
         Build::Path { path, .. } => plain(&path.to_string_lossy()),
     };
-    let cell = format!("{}-{build}_{}-{}_{}", provider.profile.local_name(), engine.name(), engine.version(), lease.cluster().version);
+    let cell = format!(
+        "{}-{build}_{}-{}_{}",
+        provider.profile.local_name(),
+        engine.name(),
+        engine.version(),
+        lease.cluster().version
+    );
     Journal::new(root.join(plain(&scenario.id)).join(cell))
 }

@@ -12,6 +12,7 @@ use super::{Cell, Outcome, attempt::Attempt, requirements};
 use crate::{
     cluster::{self, Start},
     error::{Error, Result},
+    hcl::Shapes,
     judge::Ending,
     process::quote,
     program::{Program, compile},
@@ -19,8 +20,7 @@ use crate::{
     sandbox::{Lease, SharedCluster},
     scenario::Check,
     scratch::Scratch,
-    hcl::Shapes,
-session::{self, Binaries, Memo, Mode, Origin, Schemas, Session, Workspace},
+    session::{self, Binaries, Memo, Mode, Origin, Schemas, Session, Workspace},
     version::Range,
 };
 
@@ -97,7 +97,9 @@ impl Runner {
         let (shared, program) = (shared?, compile(&cell.scenario)?);
         let cluster = &shared.cluster;
         (outcome.kubernetes, outcome.controllers) = (Some(cluster.version.clone()), cluster.controllers);
-        if let Some(reason) = requirements::of_binaries(cell).or(requirements::of_cluster(&cell.scenario.requires, cluster)) {
+        if let Some(reason) =
+            requirements::of_binaries(cell).or(requirements::of_cluster(&cell.scenario.requires, cluster))
+        {
             outcome.ending = Ending::Unsupported { reason, foreseen: true };
             return Ok(());
         }
@@ -137,11 +139,18 @@ impl Runner {
 
     /// The schema of the cell's provider. It needs no cluster.
     pub async fn shapes(&self, cell: &Cell) -> Result<Arc<Shapes>> {
-        let (engine, provider) = tokio::try_join!(self.binaries.engine(&cell.engine), self.binaries.provider(&cell.provider, &cell.engine))?;
-        let (folder, options) = (self.scratch.folder("schema-")?, session::Options { mode: Mode::Fresh, limit: self.options.timeout, debug_log: false });
+        let (engine, provider) =
+            tokio::try_join!(self.binaries.engine(&cell.engine), self.binaries.provider(&cell.provider, &cell.engine))?;
+        let (folder, options) = (
+            self.scratch.folder("schema-")?,
+            session::Options { mode: Mode::Fresh, limit: self.options.timeout, debug_log: false },
+        );
         let mut session = Session::new(Workspace::new(folder.path(), "default")?, engine, &self.schemas, options);
         session.use_provider(provider)?;
-        session.shapes().await.ok_or_else(|| Error::Environment(format!("{} cannot read the schema of {}", cell.engine, cell.provider)))
+        session
+            .shapes()
+            .await
+            .ok_or_else(|| Error::Environment(format!("{} cannot read the schema of {}", cell.engine, cell.provider)))
     }
 
     /// A part of the cell's cluster for a client of the caller's own. It takes no job slot.
@@ -151,7 +160,8 @@ impl Runner {
     }
 
     async fn cluster(&self, kubernetes: Option<&Range>) -> Result<Arc<SharedCluster>> {
-        let start = Start { options: &self.options.cluster, kubernetes, scratch: &self.scratch, programs: &self.binaries };
+        let start =
+            Start { options: &self.options.cluster, kubernetes, scratch: &self.scratch, programs: &self.binaries };
         let key = kubernetes.map(Range::to_string).unwrap_or_default();
         self.clusters.get(key, Box::pin(async { Ok(Arc::new(SharedCluster::new(start.cluster().await?))) })).await
     }

@@ -1,6 +1,6 @@
 //! What the harness and its providers have created on a cluster: all that they may change there, and must remove.
 
-use std::{ sync::Mutex, time::Duration};
+use std::{sync::Mutex, time::Duration};
 
 use serde_json::{Value, json};
 use tokio::sync::watch;
@@ -66,7 +66,12 @@ impl CreatedObjects {
     pub fn record(&self, owner: Option<&str>, location: Location, uid: &str) {
         let mut entries = self.entries();
         if !entries.iter().any(|entry| entry.uid == uid) {
-            entries.push(Entry { owner: owner.map(str::to_owned), location, uid: uid.to_owned(), finalizers: Vec::new() });
+            entries.push(Entry {
+                owner: owner.map(str::to_owned),
+                location,
+                uid: uid.to_owned(),
+                finalizers: Vec::new(),
+            });
         }
     }
 

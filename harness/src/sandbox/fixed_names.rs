@@ -15,7 +15,8 @@ pub struct FixedNames {
 
 impl FixedNames {
     pub fn of(program: &Program) -> Self {
-        let mut names: BTreeMap<_, _> = program.crds.iter().map(|crd| (crd.name.clone(), Some(crd.digest.clone()))).collect();
+        let mut names: BTreeMap<_, _> =
+            program.crds.iter().map(|crd| (crd.name.clone(), Some(crd.digest.clone()))).collect();
         names.extend(program.later_crds().map(|crd| (crd.name.clone(), None)));
 
         let of_object = |object: ObjectRef, is_made: bool| match object.namespace.clone() {

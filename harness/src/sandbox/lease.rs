@@ -122,7 +122,8 @@ impl Lease {
     pub async fn release(self) -> Result<()> {
         let (created, owner) = (&self.shared.created, Some(self.owner.id.clone()));
         // The next run may need a fixed name at once. Nothing waits for the run's own namespace.
-        let is_own = |location: &Location| location.namespace.as_ref().unwrap_or(&location.name).contains(&self.namespace);
+        let is_own =
+            |location: &Location| location.namespace.as_ref().unwrap_or(&location.name).contains(&self.namespace);
         created.remove(Removal::Finish, |entry| entry.owner == owner && !is_own(&entry.location)).await?;
         if !self.cluster().foreign && !self.cluster().controllers {
             // It is about to be empty, and deleting it would take a hundred requests of the namespace controller.

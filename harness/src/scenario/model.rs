@@ -30,7 +30,7 @@ pub struct Scenario {
 
     /// The version of this format. 1 is implied.
     #[serde(default, rename = "format")]
-    pub(super) _format: Option<u32>,
+    pub _format: Option<u32>,
     /// What a correct provider does, in a sentence.
     pub description: String,
     /// Bug reports and other background.

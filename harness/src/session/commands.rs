@@ -97,7 +97,13 @@ impl<'a> Session<'a> {
             environment.extend(ENGINE_COLLECTOR.map(|(name, value)| (name.to_owned(), value.into())));
         }
         let limit = if self.attached.is_some() { FOR_EVER } else { limit };
-        let invocation = Invocation { engine: &self.engine, folder: &self.workspace.folder, state, environment: &environment, limit };
+        let invocation = Invocation {
+            engine: &self.engine,
+            folder: &self.workspace.folder,
+            state,
+            environment: &environment,
+            limit,
+        };
         let mut reply = invocation.run(command).await?;
 
         if reply.failed() {
@@ -121,7 +127,12 @@ impl<'a> Session<'a> {
             plugin.start(&self.workspace, environment, self.schemas, self.options.limit / 4).await;
             // An engine that cannot load some part of the schema must find that out, so it first gets all of it.
             let types = self.schemas.has_loaded(&self.engine, &plugin.binary).then(|| self.workspace.words.clone());
-            entries.extend(plugin.server.as_ref().map(|server| (plugin.binary.choice.profile.source.clone(), server.attach(types))));
+            entries.extend(
+                plugin
+                    .server
+                    .as_ref()
+                    .map(|server| (plugin.binary.choice.profile.source.clone(), server.attach(types))),
+            );
         }
         if entries.len() < self.plugins.len() {
             self.options.mode = Mode::Fresh;
@@ -136,8 +147,9 @@ impl<'a> Session<'a> {
         let fetch = async {
             let (folder, environment) = (self.workspace.root.join("schemas"), self.environment().ok()?);
             let required = self.providers().map(|binary| &binary.choice.profile);
-            let required: Map<_, _> =
-                required.map(|profile| (profile.local_name().into(), serde_json::json!({"source": profile.source}))).collect();
+            let required: Map<_, _> = required
+                .map(|profile| (profile.local_name().into(), serde_json::json!({"source": profile.source})))
+                .collect();
             let text = serde_json::json!({"terraform": {"required_providers": required}}).to_string();
             crate::scratch::write(&folder.join("main.tf.json"), text).ok()?;
             let (engine, limit) = (&self.engine, self.options.limit);

@@ -18,7 +18,13 @@ pub(super) struct Plugin {
 
 impl Plugin {
     /// Starts the process unless it runs. It is left without one if the binary cannot be kept running.
-    pub async fn start(&mut self, workspace: &Workspace, environment: &[(String, OsString)], schemas: &Schemas, limit: Duration) {
+    pub async fn start(
+        &mut self,
+        workspace: &Workspace,
+        environment: &[(String, OsString)],
+        schemas: &Schemas,
+        limit: Duration,
+    ) {
         if self.server.as_mut().is_some_and(Server::is_running) {
             return;
         }

@@ -62,7 +62,10 @@ impl Workspace {
     pub(super) fn override_providers<'a>(&self, sources: impl Iterator<Item = &'a str>) -> Result<()> {
         let folder = Value::from(self.root.join("plugins").to_string_lossy());
         let lines: String = sources.map(|source| format!("    {} = {folder}\n", hcl::text(source))).collect();
-        scratch::write(&self.root.join("cli.tfrc"), format!("provider_installation {{\n  dev_overrides {{\n{lines}  }}\n}}\n"))
+        scratch::write(
+            &self.root.join("cli.tfrc"),
+            format!("provider_installation {{\n  dev_overrides {{\n{lines}  }}\n}}\n"),
+        )
     }
 
     /// Makes the configuration just these files.

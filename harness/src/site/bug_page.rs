@@ -39,7 +39,8 @@ impl BugPage<'_> {
     /// The values that this page shares with the bug's entry on the home page.
     pub fn overview(&self) -> Value {
         let Self { source, bug, .. } = self;
-        let kinds = bug.scenario.configurations().flat_map(|configuration| configuration.manifests.into_values());
+        let program = crate::program::compile(bug.scenario);
+        let kinds = program.iter().flat_map(|program| program.manifests());
         let kinds: BTreeSet<String> = kinds.filter_map(|manifest| manifest["kind"].as_str().map(one_line)).collect();
         json!({
             "id": one_line(&bug.scenario.id),

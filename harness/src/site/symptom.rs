@@ -7,9 +7,9 @@ use serde::Serialize;
 
 use super::transcripts;
 use crate::{
-    check::blame,
     cluster::DEFAULT_VERSION,
     error::Result,
+    judge,
     process::quote,
     report::{
         text::{multiline, one_line},
@@ -72,7 +72,7 @@ impl SymptomText {
 fn detail(symptom: &Symptom, messages: &[String], transcript: &str) -> String {
     let evidence = symptom.runs[0].evidence;
     if symptom.check == Check::Succeeds {
-        let known = evidence.iter().find(|text| messages.iter().any(|message| blame::holds(text, message)));
+        let known = evidence.iter().find(|text| messages.iter().any(|message| judge::holds(text, message)));
         return known.map(String::as_str).or(wording::main_error(evidence)).unwrap_or_default().to_owned();
     }
     let finding = transcript.lines().skip_while(|line| !transcripts::is_failure_line(line, symptom)).nth(1);

@@ -5,7 +5,7 @@ use std::{path::Path, sync::Arc};
 use super::series::{Measurement, Outcome, Releases, Series};
 use crate::{
     provider::{Profile, Profiles},
-    scenario::{self, Check, CrdFolders, DEFAULT_PROVIDER, EngineName, Scenario},
+    scenario::{Check, CrdFolders, DEFAULT_PROVIDER, EngineName, Scenario},
     version::Version,
 };
 
@@ -38,7 +38,7 @@ impl Fixture {
         );
         let release = |(minor, letter)| (Version::new(1, minor, 0), measurement(letter, false));
         Self {
-            scenario: scenario::from_text(&text, "a", Path::new("a.yaml"), &CrdFolders::new(Vec::new())).unwrap(),
+            scenario: crate::suite::from_text(&text, "a", Path::new("a.yaml"), &CrdFolders::new(Vec::new())).unwrap(),
             provider: Profiles::load(&[]).unwrap().get(DEFAULT_PROVIDER).unwrap(),
             releases: (0..).zip(history.chars()).map(release).collect(),
         }

@@ -14,7 +14,8 @@ use crate::{
     exit::Exit,
     matrix,
     report::Record,
-    runner::{Cell, Runner}, session::{EngineChoice, Mode, ProviderChoice},
+    runner::{Cell, Runner},
+    session::{EngineChoice, Mode, ProviderChoice},
     terminal::{self, BOLD, DIM, printable},
     version::{Range, Version},
 };

@@ -4,27 +4,21 @@ use std::{collections::BTreeSet, sync::LazyLock};
 
 use regex::Regex;
 
-use crate::{
-    provider::Profile,
-    scenario::{HclFacts, Scenario},
-};
+use crate::{hcl, program::compile, provider::Profile, scenario::Scenario};
 
 /// `kubernetes_secret` and `kubernetes_secret_v1` are one resource under two names, so they are listed as one.
 static API_VERSION: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"_v\d+(?:beta\d+)?(_|$)").expect("a valid pattern"));
 
 /// The provider's types in any of the scenario's configurations. A data source has `data.` in front.
 pub fn used_by(scenario: &Scenario, provider: &Profile) -> BTreeSet<String> {
-    let mut types = BTreeSet::new();
-    for configuration in scenario.configurations() {
-        let manifest = provider.manifest.as_ref().filter(|_| !configuration.manifests.is_empty());
-        types.extend(manifest.map(|manifest| manifest.resource.clone()));
-        types.extend(configuration.hcl.iter().flat_map(|hcl| in_hcl(hcl, provider.local_name())));
-    }
-    types
+    let Ok(program) = compile(scenario) else { return BTreeSet::new() };
+    let manifest = provider.manifest.as_ref().filter(|_| program.manifests().next().is_some());
+    let written = program.sources().flat_map(|source| in_hcl(&source.text, provider.local_name()));
+    written.chain(manifest.map(|manifest| manifest.resource.clone())).collect()
 }
 
 fn in_hcl(hcl: &str, provider_name: &str) -> Vec<String> {
-    let types = HclFacts::read(hcl, |body| {
+    let types = hcl::read(hcl, |body| {
         let of_provider = body.blocks().filter_map(|block| {
             let name = block.labels.first()?.as_str();
             let prefix = match block.ident.as_str() {
@@ -36,7 +30,7 @@ fn in_hcl(hcl: &str, provider_name: &str) -> Vec<String> {
         });
         of_provider.collect()
     });
-    // A scenario whose HCL does not parse is refused when it is loaded.
+    // A file beside the configuration need not be HCL.
     types.unwrap_or_default()
 }
 

@@ -101,7 +101,8 @@ impl<'a> Series<'a> {
     /// The verdict that a run with this outcome would get today, and for a known bug its entry.
     pub fn verdict(self, release: &'a Version, measurement: &'a Measurement) -> (Verdict, Option<&'a KnownBug>) {
         let Measurement { outcome, engine_version, kubernetes, .. } = measurement;
-        let conditions = Conditions { provider: self.provider, version: release, engine: self.engine, engine_version, kubernetes };
+        let conditions =
+            Conditions { provider: self.provider, version: release, engine: self.engine, engine_version, kubernetes };
         let mut applying = known_bugs::applying(self.scenario, conditions);
         let bug = applying.find(|bug| *outcome == Outcome::Pass || outcome.shows(bug, self.scenario));
         match (outcome, bug) {

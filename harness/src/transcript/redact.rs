@@ -47,7 +47,8 @@ pub struct Redactor {
 impl Redactor {
     pub fn of(trace: &Trace) -> Self {
         let names = vec![(trace.namespace.clone(), "<namespace>"), (trace.folder.clone(), "<folder>")];
-        let refusals = trace.steps.iter().flat_map(StepTrace::exchanges).filter_map(|exchange| exchange.refusal.as_ref());
+        let refusals =
+            trace.steps.iter().flat_map(StepTrace::exchanges).filter_map(|exchange| exchange.refusal.as_ref());
         Self::new(&Secrets::of(&trace.sensitive), names, refusals.map(|refusal| refusal.causes.clone()).collect())
     }
 
@@ -80,7 +81,8 @@ impl Redactor {
 }
 
 fn hide(text: String, literal: &str, placeholder: &str) -> String {
-    let start_of_literal = &literal[..if placeholder == "<secret>" { literal.floor_char_boundary(HIDDEN_WHEN_CUT) } else { literal.len() }];
+    let start_of_literal = &literal
+        [..if placeholder == "<secret>" { literal.floor_char_boundary(HIDDEN_WHEN_CUT) } else { literal.len() }];
     if !text.contains(start_of_literal) {
         return text;
     }
@@ -130,10 +132,7 @@ mod tests {
     use super::*;
 
     fn redactor(values: &[&str]) -> Redactor {
-        let mut secrets = Secrets::default();
-        values
-            .iter()
-            .for_each(|value| secrets.within(&json!({"manifest": {"kind": "Secret", "stringData": {"key": value}}})));
+        let secrets = Secrets::of([&json!(values)]);
         Redactor::new(
             &secrets,
             vec![("tfc-1234".into(), "<namespace>")],

@@ -46,13 +46,19 @@ impl Secrets {
             self.forms.extend([plain.trim().to_owned(), Vec::from_iter(plain.split_whitespace()).join(" ")]);
             self.forms.insert(Vec::from_iter(plain.bytes().map(|byte| format!("{byte:#x}"))).join(", "));
             self.forms.extend(inside_base64(plain).filter(|part| part.len() >= SHORTEST_PART));
-            match serde_yaml::from_str::<Value>(plain).ok().filter(|object| object["apiVersion"].is_string() && object["kind"].is_string()) {
+            match serde_yaml::from_str::<Value>(plain)
+                .ok()
+                .filter(|object| object["apiVersion"].is_string() && object["kind"].is_string())
+            {
                 // A provider may mark a whole manifest, whose lines are also those of its plan and its requests.
                 Some(object) => {
-                    let values = [&object["data"], &object["stringData"]].into_iter().filter(|_| object["kind"] == "Secret");
+                    let values =
+                        [&object["data"], &object["stringData"]].into_iter().filter(|_| object["kind"] == "Secret");
                     self.forms.extend(Self::of(values).forms);
                 }
-                None => self.forms.extend(plain.lines().map(str::trim).filter(|line| line.len() >= SHORTEST_PART).map(str::to_owned)),
+                None => self
+                    .forms
+                    .extend(plain.lines().map(str::trim).filter(|line| line.len() >= SHORTEST_PART).map(str::to_owned)),
             }
         }
     }
@@ -62,7 +68,8 @@ impl Secrets {
 fn quoted(text: &str) -> BTreeSet<String> {
     let json = Value::from(text).to_string();
     let json = json[1..json.len() - 1].to_owned();
-    let for_html = |c: char| if "<>&\u{2028}\u{2029}".contains(c) { format!("\\u{:04x}", u32::from(c)) } else { c.to_string() };
+    let for_html =
+        |c: char| if "<>&\u{2028}\u{2029}".contains(c) { format!("\\u{:04x}", u32::from(c)) } else { c.to_string() };
     let as_go = |only_ascii: bool| text.chars().map(|c| go_character(c, only_ascii)).collect();
     BTreeSet::from([json.chars().map(for_html).collect(), as_go(false), as_go(true), json])
 }
@@ -83,5 +90,7 @@ fn go_character(c: char, only_ascii: bool) -> String {
 
 /// What the base64 of a longer text holds of this one, at each of the three places where it can start.
 fn inside_base64(text: &str) -> impl Iterator<Item = String> {
-    (0..3).filter_map(|skipped| text.as_bytes().get(skipped..)).map(|bytes| BASE64_STANDARD.encode(&bytes[..bytes.len() / 3 * 3]))
+    (0..3)
+        .filter_map(|skipped| text.as_bytes().get(skipped..))
+        .map(|bytes| BASE64_STANDARD.encode(&bytes[..bytes.len() / 3 * 3]))
 }

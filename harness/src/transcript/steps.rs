@@ -49,7 +49,8 @@ fn add_work(lines: &mut Lines, label: &str, Work { plan, reply, exchanges }: &Wo
     }
     lines.add(1, traffic::blocks(exchanges));
     let block = |level: &str, diagnostic: &Diagnostic| {
-        let about = diagnostic.address.as_ref().filter(|_| !diagnostic.from_text).map(|address| format!(" in {address}"));
+        let about =
+            diagnostic.address.as_ref().filter(|_| !diagnostic.from_text).map(|address| format!(" in {address}"));
         format!("{level}{}: {}\n{}", about.unwrap_or_default(), diagnostic.summary.trim(), diagnostic.detail.trim())
     };
     // Which call a crash cuts off is a matter of chance, and the panic line says more.

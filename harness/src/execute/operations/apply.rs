@@ -45,13 +45,16 @@ pub async fn apply(run: &mut Execution<'_, '_>, flags: Option<PlanFlags>, meanwh
     }
 
     let before = run.inventory.refresh(run.context, run.driver.session).await?;
-    let live_before = run.inventory.held().filter_map(|entry| Some((entry.location.identity(), entry.live.clone()?))).collect();
+    let live_before =
+        run.inventory.held().filter_map(|entry| Some((entry.location.identity(), entry.live.clone()?))).collect();
     run.driver.stage(&planned.configuration).await?;
     apply_file(run, planned.path, meanwhile).await?;
     note_objects(run, before).await?;
 
     let (state, has_failed) = (run.driver.session.workspace.state()?, !run.trace.current().succeeded());
-    run.driver.imports.retain(|import| has_failed && !state.instances().any(|instance| instance.address == import.address));
+    run.driver
+        .imports
+        .retain(|import| has_failed && !state.instances().any(|instance| instance.address == import.address));
     if has_failed || planned.destroys || is_decided(&run.trace) {
         return Ok(());
     }
@@ -76,7 +79,9 @@ pub(super) async fn note_objects(run: &mut Execution<'_, '_>, before: Vec<crate:
     let after = run.inventory.refresh(run.context, run.driver.session).await?;
     let step = run.trace.current();
     step.objects = Some(Objects { before, after });
-    step.exchanges().filter(|write| write.injected).for_each(|write| run.inventory.release_unless_owned(&write.location));
+    step.exchanges()
+        .filter(|write| write.injected)
+        .for_each(|write| run.inventory.release_unless_owned(&write.location));
     run.inventory.release_orphans(&run.driver.session.workspace.state()?);
     Ok(())
 }
@@ -94,7 +99,9 @@ async fn make_plan(run: &mut Execution<'_, '_>, flags: PlanFlags, path: &'static
     let is_imported = |address: &str| flags.destroy || plan.change(address).is_some_and(|change| change.imports());
     if let Some(import) = run.driver.imports.iter().find(|import| !is_imported(&import.address)) {
         let address = &import.address;
-        return Err(Obstacle::Broken(format!("the import block for {address} imported nothing, since that is in state already; `forget` it first")));
+        return Err(Obstacle::Broken(format!(
+            "the import block for {address} imported nothing, since that is in state already; `forget` it first"
+        )));
     }
     Ok(Some(PlanFile { path, plan, configuration, destroys: flags.destroy }))
 }

@@ -22,10 +22,14 @@ const RETRY_AFTER: Duration = Duration::from_millis(200);
 pub async fn observe(run: &mut Execution<'_, '_>, assertion: &Assertion) -> Outcome {
     let rendering = run.context.rendering();
     let observation = match assertion {
-        Assertion::Object { target, wanted, within } => Some(of_object(run, target, filled(rendering, wanted), within.unwrap_or_default()).await?),
+        Assertion::Object { target, wanted, within } => {
+            Some(of_object(run, target, filled(rendering, wanted), within.unwrap_or_default()).await?)
+        }
         Assertion::State { resource, wanted } => {
             let state = state(run).await?;
-            state.map(|state| of_resource(&state, rendering.address(&resource.0), filled(rendering, wanted))).transpose()?
+            state
+                .map(|state| of_resource(&state, rendering.address(&resource.0), filled(rendering, wanted)))
+                .transpose()?
         }
         Assertion::Outputs(has) => state(run).await?.map(|state| Observation {
             subject: "the outputs".into(),
@@ -63,7 +67,8 @@ async fn of_object(run: &Execution<'_, '_>, target: &Target, wanted: Wanted, wit
 async fn state(run: &mut Execution<'_, '_>) -> Outcome<Option<State>> {
     // `show` needs only the provider, which every configuration names, so edits that wait stay out of it.
     run.driver.stage(run.configurations.last_planned.as_ref().unwrap_or(&run.configurations.current)).await?;
-    let printed = run.driver.run(Command::Show { plan: None }, run.trace.current().work.get_or_insert_default()).await?;
+    let printed =
+        run.driver.run(Command::Show { plan: None }, run.trace.current().work.get_or_insert_default()).await?;
     Ok(printed.as_deref().map(engine::document).transpose()?)
 }
 
@@ -75,8 +80,14 @@ fn of_resource(state: &State, address: String, wanted: Wanted) -> Outcome<Observ
     let instances: Vec<&Value> = state.resources().into_iter().filter(is_under).collect();
     if let ([first, _, ..], Wanted::Present { .. }) = (&instances[..], &wanted) {
         let example = first["address"].as_str().unwrap_or_default();
-        return Err(Obstacle::Broken(format!("{address} has {} instances; name one, such as {example}", instances.len())));
+        return Err(Obstacle::Broken(format!(
+            "{address} has {} instances; name one, such as {example}",
+            instances.len()
+        )));
     }
-    let (actual, sensitive) = instances.first().map(|found| (found["values"].clone(), with_secrets_marked(&found["values"], &found["sensitive_values"]))).unzip();
+    let (actual, sensitive) = instances
+        .first()
+        .map(|found| (found["values"].clone(), with_secrets_marked(&found["values"], &found["sensitive_values"])))
+        .unzip();
     Ok(Observation { subject: address, wanted, actual, sensitive: sensitive.into() })
 }

@@ -26,5 +26,8 @@ pub async fn arm(run: &mut Execution<'_, '_>, fault: &Fault) -> Outcome {
 /// Takes the faults away. If one never fired, the scenario has tested nothing.
 pub fn disarm(run: &mut Execution<'_, '_>) {
     let step = run.trace.current();
-    run.context.recorder.log().send_modify(|log| step.fault_never_fired = log.injections.drain(..).any(|armed| !armed.fired));
+    run.context
+        .recorder
+        .log()
+        .send_modify(|log| step.fault_never_fired = log.injections.drain(..).any(|armed| !armed.fired));
 }

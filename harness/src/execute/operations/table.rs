@@ -19,7 +19,9 @@ pub async fn perform(run: &mut Execution<'_, '_>, operation: &Operation) -> Outc
         Operation::Forget(resource) => import::forget(run, resource).await,
         Operation::Destroy => destroy::destroy(run).await,
         Operation::Use(release) => release::use_release(run, release).await,
-        Operation::Write(write) => Ok(write::write(run.context, &mut run.inventory, &run.configurations.current, write).await?),
+        Operation::Write(write) => {
+            Ok(write::write(run.context, &mut run.inventory, &run.configurations.current, write).await?)
+        }
         Operation::Fault(fault) => fault::arm(run, fault).await,
         Operation::Assert(assertion) => assert::observe(run, assertion).await,
     }

@@ -7,7 +7,12 @@ use crate::{
     program::{Configuration, Target},
 };
 
-pub async fn locate(context: &Context<'_>, inventory: &Inventory, configuration: &Configuration, target: &Target) -> Result<Location> {
+pub async fn locate(
+    context: &Context<'_>,
+    inventory: &Inventory,
+    configuration: &Configuration,
+    target: &Target,
+) -> Result<Location> {
     let address = match target {
         Target::Object { object, .. } => return context.locate(&context.rendering().reference(object)).await,
         Target::MadeBy(address) => context.rendering().address(address),
@@ -16,7 +21,8 @@ pub async fn locate(context: &Context<'_>, inventory: &Inventory, configuration:
     if let Some(name) = written_name(context, configuration, &address).filter(|_| found.is_empty()) {
         // Under `meanwhile`, the object is not in the state yet.
         let log = context.recorder.log().borrow();
-        found.extend(log.created.iter().map(|(location, _)| location).filter(|location| location.name == name).cloned());
+        found
+            .extend(log.created.iter().map(|(location, _)| location).filter(|location| location.name == name).cloned());
     }
     let advice = "name the object as {apiVersion, kind, name}";
     match &found[..] {

@@ -17,7 +17,12 @@ use crate::{
 
 const DELETION_LIMIT: Duration = Duration::from_secs(120);
 
-pub async fn write(context: &Context<'_>, inventory: &mut Inventory, configuration: &Configuration, write: &Write) -> Result<()> {
+pub async fn write(
+    context: &Context<'_>,
+    inventory: &mut Inventory,
+    configuration: &Configuration,
+    write: &Write,
+) -> Result<()> {
     let (rendering, lease) = (context.rendering(), context.job.lease);
     match write {
         Write::Crds(crds) => {
@@ -27,7 +32,10 @@ pub async fn write(context: &Context<'_>, inventory: &mut Inventory, configurati
         Write::Create { object, manager } => {
             let object = rendering.object(object);
             let location = admitted(context, context.locate(&ObjectRef::of(&object)).await?).await?;
-            let made = lease.owner.create(&location, object, &rendering.text(manager), format!("the scenario cannot create {location}")).await?;
+            let made = lease
+                .owner
+                .create(&location, object, &rendering.text(manager), format!("the scenario cannot create {location}"))
+                .await?;
             await_served(context.api(), &location, &made).await
         }
         Write::Patch { target, patch, status, manager } => {
@@ -76,7 +84,10 @@ fn request(context: &Context<'_>, target: &Target, patch: &Patch, live: Option<&
         Target::MadeBy(_) => ObjectRef::of(live.unwrap_or(&Value::Null)),
     };
     let mut body = rendering.value(fields);
-    json_patch::merge(&mut body, &json!({"apiVersion": object.api_version, "kind": object.kind, "metadata": {"name": object.name}}));
+    json_patch::merge(
+        &mut body,
+        &json!({"apiVersion": object.api_version, "kind": object.kind, "metadata": {"name": object.name}}),
+    );
     (cluster::Patch::Apply { force: true }, body)
 }
 
@@ -87,8 +98,12 @@ async fn delete(context: &Context<'_>, location: &Location) -> Result<()> {
     }
     let answer = api.delete(location, None).await?.context(format!("the scenario cannot delete {location}"))?;
     // The next step must not race Kubernetes' own finalizers. Any other is the scenario's to deal with.
-    if context.job.lease.cluster().cleans_up && items(&answer["metadata"]["finalizers"]).iter().all(is_built_in_finalizer) {
-        let is_gone = || async { Ok(api.get(location).await?.is_none_or(|live| live["metadata"]["deletionTimestamp"].is_null())) };
+    if context.job.lease.cluster().cleans_up
+        && items(&answer["metadata"]["finalizers"]).iter().all(is_built_in_finalizer)
+    {
+        let is_gone = || async {
+            Ok(api.get(location).await?.is_none_or(|live| live["metadata"]["deletionTimestamp"].is_null()))
+        };
         Api::wait(DELETION_LIMIT, &format!("{location} did not go"), is_gone).await?;
     }
     Ok(())

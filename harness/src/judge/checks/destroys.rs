@@ -21,10 +21,14 @@ pub fn survivors(step: &StepTrace, check: Check, is_deleted: impl Fn(Option<&str
     let after: HashMap<&str, &Object> = objects.after.iter().map(|object| (object.uid.as_str(), object)).collect();
     let survives = |old: &&Object| {
         let is_left = |new: &&Object| !new.terminating && (new.owner.is_none() || new.owner == old.owner);
-        old.role == Role::Ordinary && after.get(old.uid.as_str()).is_some_and(is_left) && is_deleted(old.owner.as_deref())
+        old.role == Role::Ordinary
+            && after.get(old.uid.as_str()).is_some_and(is_left)
+            && is_deleted(old.owner.as_deref())
     };
     let describe = |Object { location, owner, .. }: &Object| match owner {
-        Some(address) => Fault::of_resource(check, address, format!("{address} was deleted, but {location} is still there")),
+        Some(address) => {
+            Fault::of_resource(check, address, format!("{address} was deleted, but {location} is still there"))
+        }
         None => Fault::new(
             check,
             Subject::Resource(location.to_string()),

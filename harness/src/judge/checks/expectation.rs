@@ -29,7 +29,9 @@ fn of_reply(step: &StepTrace) -> Vec<Fault> {
     }
     let texts = [
         match &expected.errors {
-            Errors::Required(text) if !work.reply.failed() => Some(format!("expected the error \"{text}\", but the step succeeded")),
+            Errors::Required(text) if !work.reply.failed() => {
+                Some(format!("expected the error \"{text}\", but the step succeeded"))
+            }
             _ => None,
         },
         (expected.warning.as_ref().filter(|text| !blame::mentions(&work.reply.warnings, text)))
@@ -65,13 +67,19 @@ fn of_actions(plan: &Plan, expect: &Expect) -> Vec<Fault> {
     let wrong = plan.changes().filter_map(|change| {
         let actions = allowed(expect, &change.address).filter(|actions| !actions.contains(&change.action()))?;
         let text = format!("expected {actions} for {}, but the plan is {}", change.address, change.action());
-        let paths = Vec::from_iter(changed_attributes(change).iter().take(8).map(|attribute| attribute.path.to_string()));
-        let detail = (change.action() == Action::Update && !paths.is_empty()).then(|| format!(": {}", paths.join(", ")));
+        let paths =
+            Vec::from_iter(changed_attributes(change).iter().take(8).map(|attribute| attribute.path.to_string()));
+        let detail =
+            (change.action() == Action::Update && !paths.is_empty()).then(|| format!(": {}", paths.join(", ")));
         Some(Fault { detail, ..of_change(Check::Expectation, change, text) })
     });
     let missing = match expect {
         Expect::All(actions) if plan.changes().next().is_none() && !actions.contains(&Action::NoOp) => {
-            vec![Fault::new(Check::Expectation, Subject::Step, format!("expected {actions}, but the plan has no resource"))]
+            vec![Fault::new(
+                Check::Expectation,
+                Subject::Step,
+                format!("expected {actions}, but the plan has no resource"),
+            )]
         }
         Expect::All(_) => Vec::new(),
         Expect::Each(resources) => (resources.iter())
@@ -103,7 +111,9 @@ fn of_observation(Observation { subject, wanted, actual, sensitive }: &Observati
             // In a state every unset attribute is null, so a null is not there.
             let present = lacks.iter().filter(|pointer| actual.pointer(pointer).is_some_and(|value| !value.is_null()));
             let present = present.map(|pointer| {
-                fault(format!("{pointer} is there, but must not be")).with([pointer]).with([FieldPath::of_pointer(pointer)])
+                fault(format!("{pointer} is there, but must not be"))
+                    .with([pointer])
+                    .with([FieldPath::of_pointer(pointer)])
             });
             mismatches.chain(present).collect()
         }

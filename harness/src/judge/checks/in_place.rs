@@ -14,16 +14,22 @@ use crate::{
 pub fn findings(_: &[StepTrace], step: &StepTrace) -> Vec<Finding> {
     // A saved plan was judged when it was made.
     let planned = step.work.iter().filter_map(|work| work.plan.as_ref()).flat_map(|plan| plan.changes());
-    let replaced = planned.filter(|change| change.action() == Action::Replace && !may(step, &change.address, Action::Replace));
+    let replaced =
+        planned.filter(|change| change.action() == Action::Replace && !may(step, &change.address, Action::Replace));
     replaced.map(planned_replacement).chain(recreated_objects(step)).map(Finding::Fault).collect()
 }
 
 fn may(step: &StepTrace, address: &str, action: Action) -> bool {
-    step.expected.actions.as_ref().and_then(|expect| allowed(expect, address)).is_some_and(|actions| actions.contains(&action))
+    step.expected
+        .actions
+        .as_ref()
+        .and_then(|expect| allowed(expect, address))
+        .is_some_and(|actions| actions.contains(&action))
 }
 
 fn planned_replacement(change: &Change) -> Fault {
-    let cause = Some(replace_paths(change).join(", ")).filter(|paths| !paths.is_empty()).or(change.action_reason.clone());
+    let cause =
+        Some(replace_paths(change).join(", ")).filter(|paths| !paths.is_empty()).or(change.action_reason.clone());
     let cause = cause.map(|cause| format!(": {cause}")).unwrap_or_default();
     of_change(Check::InPlace, change, format!("{} would be replaced{cause}", change.address))
 }
@@ -35,10 +41,15 @@ fn recreated_objects(step: &StepTrace) -> Vec<Fault> {
     let recreated = |old: &Object| {
         let new = after.get(&old.location.identity()).filter(|new| new.uid != old.uid && !old.terminating)?;
         let (from, to) = (old.owner.as_deref()?, new.owner.as_deref().or(old.owner.as_deref())?);
-        let is_spelt_out =
-            matches!(step.expected.actions, Some(Expect::Each(_))) && may(step, from, Action::Delete) && may(step, to, Action::Create);
+        let is_spelt_out = matches!(step.expected.actions, Some(Expect::Each(_)))
+            && may(step, from, Action::Delete)
+            && may(step, to, Action::Create);
         let is_planned = plan.change(to).is_some_and(|change| change.action() == Action::Replace);
-        if old.role == Role::Ignored || is_planned || is_spelt_out || [from, to].iter().any(|address| may(step, address, Action::Replace)) {
+        if old.role == Role::Ignored
+            || is_planned
+            || is_spelt_out
+            || [from, to].iter().any(|address| may(step, address, Action::Replace))
+        {
             return None;
         }
         let how = if from == to { String::new() } else { format!(" as {to}") };

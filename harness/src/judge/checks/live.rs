@@ -17,7 +17,8 @@ const BOOKKEEPING: [&str; 3] = ["managedFields", "resourceVersion", "generation"
 const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
 
 pub fn findings(_: &[StepTrace], step: &StepTrace) -> Vec<Finding> {
-    let is_deleted = |owner: Option<&str>| owner.and_then(|owner| step.plan()?.change(owner)).is_some_and(|change| change.deletes());
+    let is_deleted =
+        |owner: Option<&str>| owner.and_then(|owner| step.plan()?.change(owner)).is_some_and(|change| change.deletes());
     let survivors = if step.kind == StepKind::Apply { survivors(step, Check::Live, is_deleted) } else { Vec::new() };
     step.dry_runs.iter().flat_map(of_manifest).chain(survivors).map(Finding::Fault).collect()
 }
@@ -27,7 +28,10 @@ fn of_manifest(DryRun { name, address, objects, leftovers, computed_fields }: &D
     let Some((live, plain)) = objects else { return vec![fault("its object does not exist".into())] };
     let is_computed = |path: &FieldPath| {
         let path = path.to_string();
-        computed_fields.iter().filter_map(|field| path.strip_prefix(field)).any(|rest| rest.is_empty() || rest.starts_with(['.', '[']))
+        computed_fields
+            .iter()
+            .filter_map(|field| path.strip_prefix(field))
+            .any(|rest| rest.is_empty() || rest.starts_with(['.', '[']))
     };
     let describe = |Difference { path, left, right }| {
         let text = match (left, right) {
@@ -38,9 +42,9 @@ fn of_manifest(DryRun { name, address, objects, leftovers, computed_fields }: &D
         fault(text).with([path])
     };
     let differences = json::differences(&content(live), &content(plain)).into_iter().flat_map(Difference::leaves);
-    let leftovers = leftovers
-        .iter()
-        .map(|(path, value)| fault(format!("{path} is still {value}, but the manifest no longer declares it")).with([path]));
+    let leftovers = leftovers.iter().map(|(path, value)| {
+        fault(format!("{path} is still {value}, but the manifest no longer declares it")).with([path])
+    });
     differences.filter(|difference| !is_computed(&difference.path)).map(describe).chain(leftovers).collect()
 }
 
@@ -48,7 +52,9 @@ fn content(object: &Value) -> Value {
     let mut object = object.clone();
     if let Some(metadata) = object["metadata"].as_object_mut() {
         metadata.retain(|key, _| !BOOKKEEPING.contains(&key.as_str()));
-        if let Some(annotations) = metadata.entry("annotations").or_insert(Value::Object(Default::default())).as_object_mut() {
+        if let Some(annotations) =
+            metadata.entry("annotations").or_insert(Value::Object(Default::default())).as_object_mut()
+        {
             annotations.shift_remove(LAST_APPLIED);
         }
     }

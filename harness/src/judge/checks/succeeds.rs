@@ -24,8 +24,10 @@ pub fn findings(steps: &[StepTrace], step: &StepTrace) -> Vec<Finding> {
 
 /// The provider's faults in a reply fail `check`.
 pub fn of_reply(steps: &[StepTrace], step: &StepTrace, reply: &Reply, allowed: &Errors, check: Check) -> Vec<Finding> {
-    let causes: Vec<(&Diagnostic, Cause)> = reply.errors.iter().map(|error| (error, blame::cause(error, step))).collect();
-    let find = |is_wanted: &dyn Fn(&Diagnostic, Cause) -> bool| causes.iter().find(|(error, cause)| is_wanted(error, *cause));
+    let causes: Vec<(&Diagnostic, Cause)> =
+        reply.errors.iter().map(|error| (error, blame::cause(error, step))).collect();
+    let find =
+        |is_wanted: &dyn Fn(&Diagnostic, Cause) -> bool| causes.iter().find(|(error, cause)| is_wanted(error, *cause));
     let is_orderly = reply.provider_end.is_none() && reply.timed_out.is_none();
     let only = |finding| vec![finding];
 
@@ -48,7 +50,9 @@ pub fn of_reply(steps: &[StepTrace], step: &StepTrace, reply: &Reply, allowed: &
         _ => {}
     }
     let refused = |error| only(Finding::Broken(format!("the engine refused the scenario itself: {}", placed(error))));
-    if let Some((error, _)) = find(&|error, cause| matches!(cause, Cause::Scenario) && !was_applied(steps, step, error, false)) {
+    if let Some((error, _)) =
+        find(&|error, cause| matches!(cause, Cause::Scenario) && !was_applied(steps, step, error, false))
+    {
         return refused(error);
     }
     let is_new = |error: &Diagnostic| is_orderly && !was_applied(steps, step, error, true);
@@ -60,7 +64,7 @@ pub fn of_reply(steps: &[StepTrace], step: &StepTrace, reply: &Reply, allowed: &
         Some(_) => return faults(step, reply, check),
         None => {}
     }
-    if let Some((error, _)) = find(&|error, cause| matches!(cause, Cause::Misfit(_)) && is_new(error)) {
+    if let Some((error, _)) = find(&|error, cause| matches!(cause, Cause::Misfit) && is_new(error)) {
         return refused(error);
     }
     let waited = step.obstacles.iter().any(|obstacle| matches!(obstacle, Obstacle::NoController(_)));
@@ -75,7 +79,9 @@ fn cut_short(reply: &Reply) -> Option<String> {
     if let Some(ProcessEnd::Killed(how)) = &reply.provider_end {
         return Some(format!("something ended the provider's process ({how}); the machine may be short of memory"));
     }
-    if let Some(error) = reply.errors.iter().find(|error| error.address.is_none() && error.detail.contains("signal: killed")) {
+    if let Some(error) =
+        reply.errors.iter().find(|error| error.address.is_none() && error.detail.contains("signal: killed"))
+    {
         return Some(format!("something ended the provider's process as it started: {error}"));
     }
     let TimeOut { limit, quiet, open_call } = reply.timed_out.as_ref()?;
@@ -93,7 +99,9 @@ fn cut_short(reply: &Reply) -> Option<String> {
 /// configuration or, with `line_is_enough`, the line in its block.
 fn was_applied(steps: &[StepTrace], step: &StepTrace, error: &Diagnostic, line_is_enough: bool) -> bool {
     let has_all = |earlier: &StepTrace| {
-        let own = |step: &StepTrace| Vec::from_iter(step.files.clone().into_iter().filter(|(path, _)| path != Rendering::PREAMBLE));
+        let own = |step: &StepTrace| {
+            Vec::from_iter(step.files.clone().into_iter().filter(|(path, _)| path != Rendering::PREAMBLE))
+        };
         error.range.is_some() && own(earlier) == own(step)
     };
     let has_line = |earlier: &StepTrace| {
@@ -101,7 +109,8 @@ fn was_applied(steps: &[StepTrace], step: &StepTrace, error: &Diagnostic, line_i
         let header = snippet.context.as_deref().unwrap_or_default();
         earlier.files.values().any(|file| blame::holds(file, header) && blame::holds(file, &snippet.code))
     };
-    let mut applies = steps.iter().filter(|earlier| earlier.kind == StepKind::Apply && earlier.succeeded() && !earlier.is_tested());
+    let mut applies =
+        steps.iter().filter(|earlier| earlier.kind == StepKind::Apply && earlier.succeeded() && !earlier.is_tested());
     step.is_tested() && applies.any(|earlier| has_all(earlier) || has_line(earlier))
 }
 

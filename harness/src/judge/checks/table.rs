@@ -42,10 +42,13 @@ fn weigh(finding: Finding, step: &StepTrace, counted: &[Check]) -> Option<Findin
     Some(match (finding, other) {
         (Finding::Fault(fault), _) if step.expected.skips(fault.check) && !fault.is_quoted => return None,
         (Finding::Fault(fault), Some(_)) if fault.check.is_advisory() => return None,
-        (Finding::Fault(fault), None) if fault.check.is_advisory() && !counted.contains(&fault.check) => Finding::Advice(fault),
-        (Finding::Fault(fault), Some(other)) => {
-            Finding::Unsupported(format!("{}, which is not under test, failed `{}`: {}", other.label, fault.check, fault.text))
+        (Finding::Fault(fault), None) if fault.check.is_advisory() && !counted.contains(&fault.check) => {
+            Finding::Advice(fault)
         }
+        (Finding::Fault(fault), Some(other)) => Finding::Unsupported(format!(
+            "{}, which is not under test, failed `{}`: {}",
+            other.label, fault.check, fault.text
+        )),
         (Finding::Accepted, Some(other)) => {
             Finding::Unsupported(format!("{}, which is not under test, refused as `may_error` allows", other.label))
         }

@@ -57,7 +57,8 @@ impl Comparison<'_> {
             Some(second) => differing(&keys.fields(&self.twin), &keys.fields(second)).cloned().collect(),
             None => Vec::new(),
         };
-        let outside: Vec<(Fields, Fields)> = original.outside_changes.iter().map(|(old, new)| (keys.fields(old), keys.fields(new))).collect();
+        let outside: Vec<(Fields, Fields)> =
+            original.outside_changes.iter().map(|(old, new)| (keys.fields(old), keys.fields(new))).collect();
 
         let describe = |place: &Place| {
             let value = |fields: &Fields| fields.get(place).map(|field| field.value.clone());
@@ -70,7 +71,9 @@ impl Comparison<'_> {
                 now: value(&now),
                 fresh: value(&twin),
                 is_unchanged: before.as_ref().is_some_and(|before| value(before) == value(&now)),
-                was_changed_outside: outside.iter().any(|(old, new)| value(old) != value(new) && value(new) == value(&now))
+                was_changed_outside: outside
+                    .iter()
+                    .any(|(old, new)| value(old) != value(new) && value(new) == value(&now))
                     || (!original.imported && now.get(place).is_some_and(|field| self.is_only_others(field))),
             };
             let (class, before) = (self.class(&facts)?, before.as_ref().and_then(value));
@@ -80,7 +83,10 @@ impl Comparison<'_> {
     }
 
     fn has_provider(&self, field: &Field) -> bool {
-        field.managers.as_ref().is_none_or(|managers| managers.iter().any(|manager| self.managers.contains(manager.as_str())))
+        field
+            .managers
+            .as_ref()
+            .is_none_or(|managers| managers.iter().any(|manager| self.managers.contains(manager.as_str())))
     }
 
     fn is_only_others(&self, field: &Field) -> bool {
@@ -89,7 +95,8 @@ impl Comparison<'_> {
 
     /// It is not if the server allocated the field, or if a controller or a person added it.
     fn is_providers(&self, now: Option<&Field>, twin: Option<&Field>) -> bool {
-        now.into_iter().chain(twin).any(|field| self.has_provider(field)) && !twin.is_some_and(|twin| self.is_only_others(twin))
+        now.into_iter().chain(twin).any(|field| self.has_provider(field))
+            && !twin.is_some_and(|twin| self.is_only_others(twin))
     }
 
     /// `None` if the difference means nothing.
@@ -121,7 +128,9 @@ impl Comparison<'_> {
     fn is_default(&self, path: &FieldPath) -> bool {
         let name = last_name(path);
         let may_have_sent = |write: &&Exchange| {
-            let has_field = |part: &Value| !part[name].is_null() || part["path"].as_str().is_some_and(|pointer| pointer.contains(name));
+            let has_field = |part: &Value| {
+                !part[name].is_null() || part["path"].as_str().is_some_and(|pointer| pointer.contains(name))
+            };
             let body = write.decoded.as_ref().unwrap_or(&write.body);
             write.verb != Verb::Delete && (body.is_null() || json::descendants(body).any(has_field))
         };
@@ -141,8 +150,10 @@ struct Facts<'a> {
 /// Whether a body, or an operation of a JSON Patch in it, gives this value to a field of this name.
 pub fn carries(body: &Value, path: &FieldPath, value: &Value) -> bool {
     let name = last_name(path);
-    let holds = |given: &Value| std::iter::once(given).chain(json::items(given)).any(|given| json::same_scalar(given, value));
-    let is_operation_on = |part: &Value| part["path"].as_str().is_some_and(|pointer| last_name(&FieldPath::of_pointer(pointer)) == name);
+    let holds =
+        |given: &Value| std::iter::once(given).chain(json::items(given)).any(|given| json::same_scalar(given, value));
+    let is_operation_on =
+        |part: &Value| part["path"].as_str().is_some_and(|pointer| last_name(&FieldPath::of_pointer(pointer)) == name);
     json::descendants(body).any(|part| holds(&part[name]) || (is_operation_on(part) && holds(&part["value"])))
 }
 
@@ -150,11 +161,19 @@ pub fn carries(body: &Value, path: &FieldPath, value: &Value) -> bool {
 /// that was imported chose that order, and a provider may hold the list as a set.
 fn in_order_of(object: &Value, twin: &Value) -> Value {
     match (object, twin) {
-        (Value::Object(_), Value::Object(map)) => map.iter().map(|(key, value)| (key.clone(), in_order_of(&object[key], value))).collect(),
-        (Value::Array(own), Value::Array(list)) if own.len() == list.len() && list.iter().all(|item| own.contains(item)) && own.iter().all(|item| list.contains(item)) => {
+        (Value::Object(_), Value::Object(map)) => {
+            map.iter().map(|(key, value)| (key.clone(), in_order_of(&object[key], value))).collect()
+        }
+        (Value::Array(own), Value::Array(list))
+            if own.len() == list.len()
+                && list.iter().all(|item| own.contains(item))
+                && own.iter().all(|item| list.contains(item)) =>
+        {
             object.clone()
         }
-        (Value::Array(_), Value::Array(list)) => list.iter().enumerate().map(|(index, item)| in_order_of(&object[index], item)).collect(),
+        (Value::Array(_), Value::Array(list)) => {
+            list.iter().enumerate().map(|(index, item)| in_order_of(&object[index], item)).collect()
+        }
         _ => twin.clone(),
     }
 }

@@ -39,7 +39,9 @@ fn differences(steps: &[StepTrace], twins: &Twins) -> Vec<Finding> {
     all_writes().for_each(|write| writes.entry(write.location.identity()).or_default().push(write));
     let managers: HashSet<&str> = all_writes().map(|write| write.manager.as_str()).collect();
     let is_complete = |owner: &Option<String>| {
-        let has = |fresh: &FreshApply| owner.as_ref().map_or(fresh.failure.is_none(), |owner| fresh.completed.contains(owner));
+        let has = |fresh: &FreshApply| {
+            owner.as_ref().map_or(fresh.failure.is_none(), |owner| fresh.completed.contains(owner))
+        };
         twins.fresh.iter().all(has) && !owner.as_ref().is_some_and(|owner| twins.manifests.contains(owner))
     };
 
@@ -50,8 +52,10 @@ fn differences(steps: &[StepTrace], twins: &Twins) -> Vec<Finding> {
             continue;
         };
         let owner = original.owner.as_deref().unwrap_or_default();
-        let [own, fresh] = [step.plan(), twins.fresh.last().and_then(|fresh| fresh.plan.as_ref())].map(|plan| plan?.change(owner));
-        let ignored = own.and_then(|change| twins.ignore_changes.get(&format!("{}.{}", change.resource_type, change.name)));
+        let [own, fresh] =
+            [step.plan(), twins.fresh.last().and_then(|fresh| fresh.plan.as_ref())].map(|plan| plan?.change(owner));
+        let ignored =
+            own.and_then(|change| twins.ignore_changes.get(&format!("{}.{}", change.resource_type, change.name)));
         let comparison = Comparison {
             original,
             now,
@@ -65,7 +69,8 @@ fn differences(steps: &[StepTrace], twins: &Twins) -> Vec<Finding> {
         found.extend(comparison.fields().into_iter().map(|field| of_field(original, field)));
     }
     for made in pairs[0].unpaired.iter().filter(|made| is_complete(&made.owner)) {
-        let sibling = twins.originals.iter().find(|original| original.owner == made.owner && original.history_word.is_some());
+        let sibling =
+            twins.originals.iter().find(|original| original.owner == made.owner && original.history_word.is_some());
         let text = format!("{} does not exist, but a fresh create makes it", made.location);
         found.push(of_object(Check::Live, &made.location, &made.owner, text, sibling));
     }
@@ -76,7 +81,9 @@ fn differences(steps: &[StepTrace], twins: &Twins) -> Vec<Finding> {
 fn unmatched(original: &Original, has_twin: bool) -> Option<Finding> {
     let location = &original.location;
     let (check, text) = match (original.now.is_some(), has_twin) {
-        (true, _) if original.role == Role::Ordinary => (Check::Live, "is still there, but a fresh create does not make it"),
+        (true, _) if original.role == Role::Ordinary => {
+            (Check::Live, "is still there, but a fresh create does not make it")
+        }
         (false, true) if original.deleted_outside => (Check::Repairs, "was deleted from outside, and is not put back"),
         (false, true) => (Check::Live, "does not exist, but a fresh create makes it"),
         _ => return None,
@@ -84,9 +91,17 @@ fn unmatched(original: &Original, has_twin: bool) -> Option<Finding> {
     Some(of_object(check, location, &original.owner, format!("{location} {text}"), Some(original)))
 }
 
-fn of_object(check: Check, location: &Location, owner: &Option<String>, text: String, template: Option<&Original>) -> Finding {
+fn of_object(
+    check: Check,
+    location: &Location,
+    owner: &Option<String>,
+    text: String,
+    template: Option<&Original>,
+) -> Finding {
     match template.and_then(|original| original.history_word.as_ref()).filter(|_| check == Check::Live) {
-        Some(word) => Finding::Unchecked(format!("{text}; that is no failure, since its template may use `{}`", word.trim())),
+        Some(word) => {
+            Finding::Unchecked(format!("{text}; that is no failure, since its template may use `{}`", word.trim()))
+        }
         None => Finding::Fault(fault(check, location, owner, text)),
     }
 }
@@ -103,7 +118,11 @@ fn of_field(original: &Original, Differing { path, is_order, now, fresh, before,
     let fresh = fresh.map_or("leaves it out".to_owned(), |value| format!("makes it {value}"));
     let (check, history) = match class {
         // Its value may differ from run to run.
-        Class::Undecided(reason) => return Finding::Unchecked(format!("{field} differs from a fresh create; that is no failure, since {reason}")),
+        Class::Undecided(reason) => {
+            return Finding::Unchecked(format!(
+                "{field} differs from a fresh create; that is no failure, since {reason}"
+            ));
+        }
         Class::Fails(check @ Check::Clears) => (check, "the plan kept the old value".to_owned()),
         Class::Fails(check @ Check::Repairs) => (check, "it was changed from outside, and is not put back".to_owned()),
         Class::Fails(check) => (check, format!("before this apply it was {}", shown(&before))),

@@ -21,17 +21,25 @@ pub struct Pairs<'a> {
 impl<'a> Pairs<'a> {
     /// By name. Of the rest, those of one resource and kind pair up in their order, since their names may be generated.
     pub fn of(originals: &'a [Original], fresh: &'a FreshApply) -> Self {
-        let mut left: indexmap::IndexMap<_, _> = fresh.objects.iter().map(|made| (made.location.identity(), made)).collect();
-        let mut twins: Vec<_> = originals.iter().map(|original| left.swap_remove(&original.location.identity())).collect();
+        let mut left: indexmap::IndexMap<_, _> =
+            fresh.objects.iter().map(|made| (made.location.identity(), made)).collect();
+        let mut twins: Vec<_> =
+            originals.iter().map(|original| left.swap_remove(&original.location.identity())).collect();
         left.sort_keys();
-        for (original, twin) in originals.iter().zip(&mut twins).filter(|(original, twin)| original.now.is_some() && twin.is_none()) {
+        for (original, twin) in
+            originals.iter().zip(&mut twins).filter(|(original, twin)| original.now.is_some() && twin.is_none())
+        {
             let is_alike = |made: &&FreshObject| {
                 made.owner.is_some() && made.owner == original.owner && made.location.plural == original.location.plural
             };
-            *twin = left.values().position(is_alike).and_then(|index| left.shift_remove_index(index)).map(|(_, made)| made);
+            *twin =
+                left.values().position(is_alike).and_then(|index| left.shift_remove_index(index)).map(|(_, made)| made);
         }
         let uid = |object: &'a Value| object["metadata"]["uid"].as_str();
-        let uids = originals.iter().zip(&twins).filter_map(|(original, twin)| Some((uid(&(*twin)?.object)?, uid(original.now.as_ref()?)?)));
+        let uids = originals
+            .iter()
+            .zip(&twins)
+            .filter_map(|(original, twin)| Some((uid(&(*twin)?.object)?, uid(original.now.as_ref()?)?)));
         Self { uids: uids.collect(), twins, unpaired: left.into_values().collect() }
     }
 

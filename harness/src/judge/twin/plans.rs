@@ -55,7 +55,10 @@ impl PlanDifferences {
             let is_named = are_related(last_name(path), last_name(field));
             match own {
                 // A block with nothing set in it.
-                Some(Value::Object(_)) => path.0.iter().any(|segment| matches!(segment, Segment::Key(key) if are_related(key, last_name(field)))),
+                Some(Value::Object(_)) => path
+                    .0
+                    .iter()
+                    .any(|segment| matches!(segment, Segment::Key(key) if are_related(key, last_name(field)))),
                 None if reason != Reason::Kept => is_named && agrees(right, fresh),
                 _ => is_named && agrees(left, own),
             }
@@ -64,12 +67,18 @@ impl PlanDifferences {
 }
 
 fn covers(entry: &str, path: &FieldPath) -> bool {
-    let words = |text: &str| Vec::from_iter(text.split(['.', '[', ']', '"']).filter(|word| !word.is_empty()).map(str::to_owned));
+    let words = |text: &str| {
+        Vec::from_iter(text.split(['.', '[', ']', '"']).filter(|word| !word.is_empty()).map(str::to_owned))
+    };
     entry == "all" || words(&path.to_string()).starts_with(&words(entry))
 }
 
 pub fn last_name(path: &FieldPath) -> &str {
-    path.0.iter().rev().find_map(|segment| if let Segment::Key(key) = segment { Some(key.as_str()) } else { None }).unwrap_or_default()
+    path.0
+        .iter()
+        .rev()
+        .find_map(|segment| if let Segment::Key(key) = segment { Some(key.as_str()) } else { None })
+        .unwrap_or_default()
 }
 
 /// As `service_account_name` is to `serviceAccount`.
@@ -91,5 +100,6 @@ fn same(attribute: &Value, field: &Value) -> bool {
     let (attribute, field) = (text(attribute), text(field));
     attribute == field
         || BASE64_STANDARD.encode(&attribute) == field
-        || (attribute.starts_with('0') && u32::from_str_radix(&attribute, 8).is_ok_and(|mode| mode.to_string() == field))
+        || (attribute.starts_with('0')
+            && u32::from_str_radix(&attribute, 8).is_ok_and(|mode| mode.to_string() == field))
 }

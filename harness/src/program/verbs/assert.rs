@@ -26,11 +26,13 @@ pub fn assert(context: &mut Context, options: &Assert, at: &FieldPath) -> Compil
 
     let [has, contains, outputs] =
         [&options.has, &options.contains, &options.outputs].map(|map| map.clone().unwrap_or_default().into());
-    let wanted = if options.absent { Wanted::Absent } else { Wanted::Present { has, contains, lacks: options.lacks.clone() } };
+    let wanted =
+        if options.absent { Wanted::Absent } else { Wanted::Present { has, contains, lacks: options.lacks.clone() } };
     let (about, assertion) = match (&options.object, &options.state) {
-        (Some(object), _) => {
-            (object.to_string(), Assertion::Object { target: context.target(object, at), wanted, within: options.within })
-        }
+        (Some(object), _) => (
+            object.to_string(),
+            Assertion::Object { target: context.target(object, at), wanted, within: options.within },
+        ),
         (None, Some(name)) => {
             let resource = context.resource(name, &at.key("state"));
             (format!("the state of {name}"), Assertion::State { resource, wanted })

@@ -94,7 +94,10 @@ pub fn set_file(context: &mut Context, path: &str, text: String, at: &FieldPath)
         context.reject(at, format!("{lead}the file \"{path}\" is not inside the run's folder; {advice}"));
     }
     let first = parts.first().map(|part| part.as_os_str().to_string_lossy()).unwrap_or_default();
-    if ["main.tf", "tfconform.tf"].contains(&&*first) || first.starts_with(".terraform") || first.starts_with("terraform.") {
+    if ["main.tf", "tfconform.tf"].contains(&&*first)
+        || first.starts_with(".terraform")
+        || first.starts_with("terraform.")
+    {
         context.reject(at, format!("{lead}the harness or the engine writes \"{first}\" itself; choose another name"));
     }
     context.change(Change::File(path.to_owned(), Some(Source::file(path, text))))

@@ -28,8 +28,10 @@ pub fn apply(context: &mut Context, options: &Plan, at: &FieldPath) -> Compiled 
         let instruction = compile(context, step, &at.key(step.verb()));
         match instruction.operation {
             Operation::Write(write) => writes.push((instruction.title, write)),
-            _ => context
-                .reject(&at, format!("has `{}` under `meanwhile`, which takes create, patch, delete and crds", step.verb())),
+            _ => context.reject(
+                &at,
+                format!("has `{}` under `meanwhile`, which takes create, patch, delete and crds", step.verb()),
+            ),
         }
     }
     let meanwhile = (!writes.is_empty()).then_some(Meanwhile { writes, after: options.after });
@@ -62,7 +64,8 @@ fn compiled(context: &mut Context, options: &Plan, operation: Operation, at: &Fi
         warning: context.text("warning", &options.warning, at),
         skipped_checks: context.skipped_checks(&options.skip_checks, at),
     };
-    let manners = [(options.saved, "the saved plan"), (options.destroy, "-destroy"), (!options.refresh, "-refresh=false")];
+    let manners =
+        [(options.saved, "the saved plan"), (options.destroy, "-destroy"), (!options.refresh, "-refresh=false")];
     let about = Vec::from_iter(manners.iter().filter_map(|(applies, words)| applies.then_some(*words))).join(" ");
     Compiled { about, operation, expected }
 }
