@@ -7,11 +7,13 @@ use super::{
     search::Answer,
 };
 use crate::{
-    check::Failure,
     error::{Error, Result},
+    judge::Ending,
+    judge::Failure,
     provider::Profile,
-    runner::{Build, Cell, Ending, EngineChoice, Mode, ProviderChoice, Runner},
+    runner::{Cell, Runner},
     scenario::Scenario,
+    session::{Build, EngineChoice, Mode, ProviderChoice},
     version::{Range, Version},
 };
 

@@ -14,9 +14,10 @@ use super::{
     symptom::Symptom,
 };
 use crate::{
-    check::Failure,
     error::{Error, Result},
-    runner::{Ending, Mode},
+    judge::Ending,
+    judge::Failure,
+    session::Mode,
     terminal,
 };
 
