@@ -5,6 +5,7 @@ mod support;
 
 mod architecture;
 mod bisect;
+mod cases;
 mod checks;
 mod downloads;
 mod export;
