@@ -79,7 +79,7 @@ impl Journal {
     }
 
     pub fn finish(&self, trace: &Trace, transcript: &str) -> Result<()> {
-        let trace = Trace { sensitive: Vec::new(), ..trace.clone() };
+        let trace = Trace { sensitive: Vec::new(), folder: String::new(), ..trace.clone() };
         scratch::write(
             &self.folder.join("trace.json"),
             serde_json::to_string_pretty(&trace).context("cannot write the trace")?,
