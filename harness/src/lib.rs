@@ -21,6 +21,7 @@ mod process;
 mod program;
 mod provider;
 mod recorder;
+mod rehearse;
 mod report;
 mod runner;
 mod sandbox;

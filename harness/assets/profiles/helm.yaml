@@ -24,3 +24,24 @@ objects:
   kept:
     - {metadata: {annotations: {helm.sh/resource-policy: keep}}}
   history_words: [.Release.Revision, .Release.IsInstall, .Release.IsUpgrade, "lookup "]
+modules:
+  keep: [experiments, burst_limit]
+  keep_empty: [kubernetes]
+  disarm:
+    - types: [helm_release, helm_template]
+      unset:
+        - postrender
+        - dependency_update
+        - repository_username
+        - repository_password
+        - repository_key_file
+        - repository_cert_file
+  waits:
+    # `atomic` implies a wait, and `disable_webhooks` is the provider's name for "no hooks".
+    - types: [helm_release]
+      unset: [wait_for_jobs, atomic]
+      set: {wait: false, disable_webhooks: true}
+  namespaces:
+    used: [/namespace]
+    created:
+      - {types: [helm_release], name: /namespace, when: {/create_namespace: true}}

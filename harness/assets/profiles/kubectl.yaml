@@ -23,3 +23,16 @@ manifest:
     field_manager     = {{ field_manager }}
     force_conflicts   = {{ force }}
     {%- endif %}
+modules:
+  keep: [apply_retry_count]
+  outside:
+    # Its target may be a URL, and it may run plugins.
+    - {type: kubectl_kustomize_documents}
+  waits:
+    - types: [kubectl_manifest]
+      unset: [wait_for]
+      set: {wait_for_rollout: false}
+  namespaces:
+    used: [/namespace]
+    created:
+      - {types: [kubectl_manifest], name: /name, when: {/kind: Namespace}}

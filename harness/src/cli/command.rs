@@ -17,6 +17,8 @@ use crate::{
 pub enum Command {
     /// Run scenarios, and give each a verdict
     Run(run::Args),
+    /// Say whether an upgrade of a provider or of the engine is safe for your own folder of Terraform
+    Rehearse(rehearse::Args),
     /// List scenarios
     List(list::Args),
     /// Check scenario files without running them
@@ -49,6 +51,7 @@ impl Command {
     async fn run(self) -> Result<Exit> {
         match self {
             Self::Run(args) => run::run(args).await,
+            Self::Rehearse(args) => rehearse::run(args).await,
             Self::List(args) => list::list(&args),
             Self::Lint(args) => list::lint(&args),
             Self::Cache(args) => cache::run(args).await,

@@ -84,7 +84,7 @@ pub struct Setting {
     pub cluster: cluster::Options,
 }
 
-fn timeout(text: &str) -> Result<Duration, String> {
+pub fn timeout(text: &str) -> Result<Duration, String> {
     let parsed =
         humantime::parse_duration(text).ok().filter(|limit| !limit.is_zero() && *limit <= Duration::from_hours(24));
     parsed.ok_or("write a duration of up to a day, such as 30s or 5m".into())
@@ -97,6 +97,7 @@ impl Setting {
         let options = runner::Options {
             cluster: self.cluster.clone(),
             origin: self.origin(),
+            profiles: Profiles::load(&self.profiles)?,
             jobs: self.jobs_that_fit(),
             timeout: self.timeout,
             mode: if self.fresh_provider { Mode::Fresh } else { Mode::Kept },
@@ -129,7 +130,7 @@ impl Setting {
 
     /// The providers, engines and Kubernetes versions that the flags name, each once.
     pub async fn axes(&self, runner: &Runner, scenarios: &[Arc<Scenario>]) -> Result<Axes> {
-        let profiles = Profiles::load(&self.profiles)?;
+        let profiles = runner.options.profiles.clone();
         let mut engines = Vec::new();
         for text in self.engines.iter().map(String::as_str).chain(self.engines.is_empty().then_some("tofu")) {
             engines.push(choices::engine(text, runner).await?);

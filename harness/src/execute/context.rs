@@ -4,7 +4,7 @@ use std::sync::atomic::AtomicBool;
 
 use serde_json::Value;
 
-use super::Journal;
+use super::{Copier, Journal};
 use crate::{
     cluster::Api,
     error::{Error, Result},
@@ -14,7 +14,7 @@ use crate::{
     recorder::Recorder,
     sandbox::Lease,
     scenario::{Check, Scenario, namespace::Scopes},
-    session::{Binaries, EngineChoice, ProviderBinary, Schemas},
+    session::{Binaries, EngineChoice, ProviderBinary, ProviderChoice, Schemas},
 };
 
 /// One run to carry out.
@@ -25,7 +25,10 @@ pub struct Job<'a> {
     /// It has been prepared for the program.
     pub lease: &'a Lease,
     pub tested: &'a ProviderBinary,
+    /// The releases that are named for the other providers.
+    pub others: &'a [ProviderChoice],
     pub engine: &'a EngineChoice,
+    pub copier: &'a Copier,
     pub binaries: &'a Binaries,
     pub schemas: &'a Schemas,
     /// The advisory checks that the command line makes count.

@@ -1,20 +1,20 @@
 //! Gives the run's session its files and commands, and notes what the providers sent during each.
 
 use std::{
-    sync::atomic::Ordering,
+    sync::{Arc, atomic::Ordering},
     time::{Duration, Instant},
 };
 
 use indexmap::IndexMap;
 
-use super::{annotations, context::Context, execution::Outcome, waiting};
+use super::{annotations, context::Context, execution::Outcome, modules::{Modules, Prepared}, waiting};
 use crate::{
     engine::{Command, Plan},
     error::{Error, Result},
     hcl,
     program::{Configuration, PlanFlags},
-    provider::{ImportBlock, Rendering},
-    session::{ProviderBinary, Session},
+    provider::{self, ImportBlock, Rendering},
+    session::{ProviderBinary, ProviderChoice, Session},
     trace::{Obstacle, ProviderAtWork, Work},
     version::Version,
 };
@@ -28,12 +28,14 @@ pub struct Driver<'a, 's> {
     pub state_writer: Option<Version>,
     pub tested_has_run: bool,
     pub longest_command: Duration,
+    pub modules: Modules,
 }
 
 impl<'a, 's> Driver<'a, 's> {
     pub fn new(context: &'a Context<'a>, session: &'a mut Session<'s>) -> Result<Self> {
         let (imports, state_writer, tested_has_run, longest_command) = Default::default();
-        let mut driver = Self { context, session, imports, state_writer, tested_has_run, longest_command };
+        let modules = Modules::new(context.job.others.to_vec());
+        let mut driver = Self { context, session, imports, state_writer, tested_has_run, longest_command, modules };
         driver.use_provider(context.job.tested.clone())?;
         Ok(driver)
     }
@@ -71,18 +73,42 @@ impl<'a, 's> Driver<'a, 's> {
         imports: &[ImportBlock],
     ) -> Result<IndexMap<String, String>> {
         let rendering = Rendering { attached: self.session.attached.is_some(), ..self.context.rendering() };
-        let mut files = rendering.files(configuration, imports, &self.main_provider().choice.counts_as())?;
+        let choices = || self.session.providers().map(|binary| &binary.choice);
+        let prepared = self.modules.prepare(self.context, self.session, configuration).await?;
+        let mut files = match &prepared {
+            None => rendering.files(configuration, imports, &self.main_provider().choice.counts_as())?,
+            Some(prepared) => {
+                let kubeconfig = self.session.workspace.kubeconfig();
+                let body = |it: &ProviderChoice| rendering.module_provider_body(&it.profile, &it.counts_as(), &kubeconfig);
+                let providers: Vec<_> = choices().map(|choice| (&*choice.profile, body(choice))).collect();
+                provider::beside_module(rendering, configuration, imports, &prepared.copy, &providers, &kubeconfig)?
+            }
+        };
+        if prepared.is_none() && choices().count() > 1 {
+            files.extend([provider::requirements(choices().skip(1).map(|choice| &*choice.profile))]);
+        }
         for (path, text) in files.iter_mut().filter(|(path, text)| path.ends_with(".tf") && hcl::needs_shapes(text)) {
             let shapes = self.session.shapes().await.unwrap_or_default();
             *text = shapes.apply(text).map_err(|cause| Error::Usage(format!("{path} {cause}")))?;
         }
+        for (path, source) in prepared.iter().flat_map(|prepared| &prepared.sources) {
+            files.entry(path.clone()).or_insert_with(|| source.text.clone());
+        }
         Ok(files)
     }
 
+    /// Brings in the other providers that a configuration needs. Gives its module's safe copy, if it has one.
+    pub async fn load(&mut self, configuration: &Configuration) -> Outcome<Option<Arc<Prepared>>> {
+        Box::pin(self.modules.load(self.context, self.session, configuration)).await
+    }
+
     /// Puts a configuration, and the import blocks that wait, before the engine.
-    pub async fn stage(&mut self, configuration: &Configuration) -> Result<()> {
+    pub async fn stage(&mut self, configuration: &Configuration) -> Outcome {
+        if let Some(prepared) = self.load(configuration).await? {
+            self.session.workspace.hold_module(prepared.copy.height(), &prepared.data)?;
+        }
         let files = self.files(configuration, &self.imports).await?;
-        self.session.workspace.write(files)
+        Ok(self.session.workspace.write(files)?)
     }
 
     /// Adds the command's reply and requests to `work`. Gives what it printed, unless it failed.

@@ -41,8 +41,11 @@ pub async fn inquire(run: &mut Execution<'_, '_>) -> Outcome {
     let exchanges: Vec<Exchange> = step.exchanges().cloned().collect();
     let errors: Vec<String> = step.works().flat_map(|work| &work.reply.errors).map(ToString::to_string).collect();
 
-    let mut cause = None;
-    if context.job.lease.cluster().foreign {
+    let files = || step.works().flat_map(|work| &work.reply.errors).filter_map(|error| error.range.as_ref());
+    let copies = run.driver.modules.copies();
+    let missing = copies.last().and_then(|prepared| prepared.copy.missing(files().map(|range| &*range.filename)));
+    let mut cause = missing.map(|missing| crate::module::Problem::Missing(missing).to_string());
+    if cause.is_none() && context.job.lease.cluster().foreign {
         cause = exchanges.iter().find_map(policy).or_else(|| taken_name(context, &errors));
     }
     if cause.is_none() && context.job.scenario.requires.controllers == Some(true) {

@@ -167,7 +167,7 @@ impl Inventory {
 }
 
 pub fn profiles(session: &Session<'_>) -> Vec<Arc<Profile>> {
-    session.providers().map(|binary| binary.choice.profile.clone()).collect()
+    session.providers().map(|binary| binary.choice.profile.clone()).filter(|profile| !profile.helper).collect()
 }
 
 fn update(entry: &mut Entry, live: Option<Value>, ownership: &Ownership) {

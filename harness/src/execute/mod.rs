@@ -4,6 +4,7 @@
 
 mod annotations;
 mod context;
+mod copier;
 mod driver;
 mod dry_runs;
 mod execution;
@@ -11,13 +12,17 @@ mod inquiry;
 mod inventory;
 mod journal;
 mod leftovers;
+mod modules;
 mod operations;
 mod ownership;
 mod sensitive;
 mod steps;
 mod twin;
+mod upgrade;
 mod waiting;
 
 pub use context::Job;
+pub use copier::Copier;
+pub use upgrade::{Rehearsed, Side, rehearse};
 pub use journal::Journal;
 pub use steps::execute;

@@ -2,11 +2,10 @@
 
 use serde_json::Value;
 
-use super::context::Context;
+use super::{context::Context, driver::Driver};
 use crate::{
     json,
     program::{Assertion, Operation, Patch, Target, Wanted, Write},
-    session::Session,
     trace::Trace,
 };
 
@@ -14,9 +13,10 @@ use crate::{
 const VALUE_FIELDS: [&str; 5] = ["data", "stringData", "binary_data", "data_wo", "binary_data_wo"];
 
 /// Adds to the trace's `sensitive`, which has those of each state already.
-pub async fn gather(context: &Context<'_>, session: &Session<'_>, trace: &mut Trace) {
-    let program = context.job.program;
-    let outlines = || program.sources().map(|source| &source.outline);
+pub async fn gather(context: &Context<'_>, driver: &Driver<'_, '_>, trace: &mut Trace) {
+    let (program, session, modules) = (context.job.program, &driver.session, driver.modules.copies());
+    let of_modules = || modules.iter().flat_map(|prepared| prepared.sources.values()).map(AsRef::as_ref);
+    let outlines = || program.sources().chain(of_modules()).map(|source| &source.outline);
     let resources = || outlines().flat_map(|outline| outline.resources());
 
     // An error may quote these before any plan or request has shown them.
@@ -27,6 +27,7 @@ pub async fn gather(context: &Context<'_>, session: &Session<'_>, trace: &mut Tr
             .filter(|(resource_type, ..)| resource_type.contains("secret"))
             .flat_map(|(.., body)| of_secret(body)),
     );
+    written.extend(modules.iter().flat_map(|prepared| &prepared.copy.sensitive));
     written.extend(given_to_secrets(context).flat_map(of_secret));
     let has_no_marks =
         trace.steps.iter().filter_map(|step| step.work.as_ref()).any(|work| work.reply.failed() && work.plan.is_none());

@@ -21,6 +21,14 @@ use crate::{
 /// The session has its engine, and no provider yet.
 pub async fn execute<'s>(job: Job<'_>, session: &mut Session<'s>) -> Result<Trace> {
     let context = Context::new(job).await?;
+    let mut run = start(&context, session)?;
+    Box::pin(all_steps(&mut run)).await;
+    sensitive::gather(&context, &run.driver, &mut run.trace).await;
+    Ok(run.trace)
+}
+
+pub(super) fn start<'a, 's>(context: &'a Context<'a>, session: &'a mut Session<'s>) -> Result<Execution<'a, 's>> {
+    let job = context.job;
     scratch::write(&session.workspace.kubeconfig(), &context.recorder.kubeconfig)?;
     let trace = Trace {
         namespace: job.lease.namespace.clone(),
@@ -29,23 +37,24 @@ pub async fn execute<'s>(job: Job<'_>, session: &mut Session<'s>) -> Result<Trac
         ..Trace::default()
     };
     let current = job.program.first.clone();
-    let mut run = Execution {
-        context: &context,
-        driver: Driver::new(&context, session)?,
+    Ok(Execution {
+        context,
+        driver: Driver::new(context, session)?,
         configurations: Configurations { current, last_planned: None, was_refused: false, saved: None },
         inventory: Default::default(),
         manifests: Default::default(),
         twins: Default::default(),
         trace,
-    };
-    Box::pin(all_steps(&mut run)).await;
-    sensitive::gather(&context, run.driver.session, &mut run.trace).await;
-    Ok(run.trace)
+    })
 }
 
 async fn all_steps(run: &mut Execution<'_, '_>) {
     for (Instruction { title, name, operation, expected }, number) in run.context.job.program.steps.iter().zip(1..) {
         let title = name.as_ref().map_or(title.clone(), |name| format!("{title} ({name})"));
+        if !matches!(operation, Operation::Use(_) | Operation::Configure(_)) {
+            // So that the step names all its providers. It meets an obstacle again when it stages its files.
+            let _ = run.driver.load(&run.configurations.current).await;
+        }
         begin(run, Some(number), title, expected);
         if let Operation::Apply(_, Some(meanwhile)) = operation {
             run.trace.current().meanwhile = meanwhile.writes.iter().map(|(title, _)| title.clone()).collect();
@@ -61,14 +70,14 @@ async fn all_steps(run: &mut Execution<'_, '_>) {
     end(run, outcome).await;
 }
 
-fn begin(run: &mut Execution<'_, '_>, number: Option<usize>, title: String, expected: &Expected) {
+pub(super) fn begin(run: &mut Execution<'_, '_>, number: Option<usize>, title: String, expected: &Expected) {
     let (expected, providers) = (run.context.rendering().expected(expected), run.driver.providers());
     run.context.job.journal.inspect(|journal| journal.begin(number, &title));
     run.trace.steps.push(StepTrace { number, title, expected, providers, ..StepTrace::default() });
 }
 
-/// Says whether the run goes on.
-async fn end(run: &mut Execution<'_, '_>, outcome: Outcome) -> bool {
+/// Completes the trace of the step under way.
+pub(super) fn record(run: &mut Execution<'_, '_>, outcome: Outcome) {
     let step = run.trace.current();
     step.obstacles.extend(outcome.err());
     if step.work.is_some() {
@@ -76,6 +85,11 @@ async fn end(run: &mut Execution<'_, '_>, outcome: Outcome) -> bool {
         let state = run.driver.session.workspace.state();
         run.trace.sensitive.extend(state.iter().flat_map(|state| state.sensitive_values()).cloned());
     }
+}
+
+/// Says whether the run goes on.
+async fn end(run: &mut Execution<'_, '_>, outcome: Outcome) -> bool {
+    record(run, outcome);
     let findings = judge::findings(&run.trace, run.trace.steps.len() - 1);
     if findings
         .iter()

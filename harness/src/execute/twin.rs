@@ -87,7 +87,9 @@ pub async fn compare(
     if !is_new || !step.is_tested() {
         return Ok(());
     }
-    let outlines = || configuration.sources().map(|source| &source.outline);
+    let module = run.driver.modules.prepare(context, run.driver.session, configuration).await?;
+    let of_module = || module.iter().flat_map(|prepared| prepared.sources.values()).map(Arc::as_ref);
+    let outlines = || configuration.sources().chain(of_module()).map(|source| &source.outline);
     let ignore_changes = outlines().flat_map(|outline| {
         outline
             .resources()

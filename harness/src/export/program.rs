@@ -23,6 +23,12 @@ use crate::{
 /// Each file's path and text. `shapes` are needed only where the program [needs them](Program::needs_shapes).
 pub fn export(cell: &Cell, program: &Program, shapes: &Shapes) -> Result<IndexMap<String, String>> {
     let (scenario, profile) = (&*cell.scenario, &cell.provider.profile);
+    if program.has_module() || !program.providers.is_empty() {
+        return Err(Error::Usage(format!(
+            "{}: cannot export a scenario with `module` or `providers`; `run --keep` leaves a folder to work in",
+            scenario.path.display()
+        )));
+    }
     let rendering = Rendering { scenario, profile, scopes: &program.scopes, namespace: NAMESPACE, attached: false };
     let mut script = Script { rendering, files: IndexMap::new(), lines: Vec::new() };
     let mut stages = Stages::new(program.first.clone(), &cell.provider, shapes);
@@ -78,7 +84,7 @@ fn step(script: &mut Script, stages: &mut Stages, cell: &Cell, instruction: &Ins
         }
         Operation::Forget(resource) => engine_steps::forget(script, resource),
         Operation::Destroy => engine_steps::destroy(script, stages)?,
-        Operation::Use(release) => stages.use_release(release, &cell.provider),
+        Operation::Use(release) => stages.use_release(release, &cell.provider)?,
         Operation::Write(change) => write::write(script, &stages.configuration, change, name)?,
         Operation::Fault(_) => return Err(cannot("only the harness's recorder can inject a `fault`")),
         Operation::Assert(assertion) => assert::assert(script, &stages.configuration, assertion, name)?,

@@ -34,15 +34,17 @@ impl<'a> Stages<'a> {
         Self { configuration, imports, saved_plan_destroys, shapes, version, next_release, staged, count }
     }
 
-    pub fn use_release(&mut self, release: &Release, tested: &ProviderChoice) {
+    pub fn use_release(&mut self, release: &Release, tested: &ProviderChoice) -> Result<()> {
         let (version, command) = match release {
             Release::Tested => (tested.counts_as(), tested_release(tested)),
+            Release::Provider(..) | Release::Engine(..) => return Err(cannot("a script has one provider and one engine")),
             Release::Other(version) => {
                 let variable = format!("PROVIDER_BINARY_{}_{}_{}", version.major, version.minor, version.patch);
                 (version.clone(), format!("release {version} \"${{{variable}:-}}\""))
             }
         };
         (self.version, self.next_release) = (version, Some(command));
+        Ok(())
     }
 
     /// Writes the configuration as a new stage, if it has changed since the last.

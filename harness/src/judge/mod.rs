@@ -5,7 +5,7 @@
 
 mod blame;
 mod checks;
-mod fields;
+pub mod fields;
 mod finding;
 pub mod known_bugs;
 mod matching;
@@ -15,8 +15,8 @@ mod stored_tests;
 mod twin;
 mod why;
 
-pub use blame::holds;
-pub use checks::{findings, observation_holds};
+pub use blame::{Cause, cause, holds, provider_of};
+pub use checks::{cut_short, findings, observation_holds};
 pub use finding::{Ending, Failure, Fault, Finding, Subject};
 pub use precedence::{Judgement, judge};
 pub use twin::needs_second_twin;

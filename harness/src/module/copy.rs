@@ -29,6 +29,9 @@ pub struct SafeCopy {
     pub data: BTreeMap<String, PathBuf>,
     /// The sources of the providers that it needs.
     pub providers: BTreeSet<String>,
+    /// Those that the root module names, and those that it has a `provider` block with no alias for.
+    pub declared: BTreeSet<String>,
+    pub configured: BTreeSet<String>,
     /// Sorted by kind.
     pub changes: Vec<Change>,
     /// Input values that must not be shown.
@@ -79,7 +82,10 @@ impl SafeCopy {
         };
         copy.add(MANIFEST.into(), manifest(&routes), None);
         variables.files.into_iter().for_each(|(name, text, origin)| copy.add(name, text, origin));
-        for (path, Draft { edits, additions, changes, providers, .. }) in drafts {
+        for (path, Draft { edits, additions, changes, providers, configured, .. }) in drafts {
+            if path.is_empty() {
+                (copy.declared, copy.configured) = (providers.clone(), configured);
+            }
             for edits in edits {
                 copy.add(address::join(path, &edits.file.name()), edits.apply(), Some(edits.file.path.clone()));
             }

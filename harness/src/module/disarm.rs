@@ -149,6 +149,7 @@ fn provider(draft: &mut Draft<'_>, provider: &Runnable, block: Definition<'_>) {
     if was_changed {
         draft.note(block, ChangeKind::Provider, alias.map_or(name.to_owned(), |alias| format!("{name}.{alias}")));
     }
+    draft.configured.extend(alias.is_none().then(|| provider.source.clone()));
     draft.additions.configure(name, alias, &provider.config);
 }
 

@@ -13,13 +13,15 @@ pub struct Draft<'a> {
     pub refusals: Vec<(Place, String)>,
     /// The sources of the providers that it needs.
     pub providers: BTreeSet<String>,
+    /// Those that it has a `provider` block with no alias for.
+    pub configured: BTreeSet<String>,
 }
 
 impl<'a> Draft<'a> {
     pub fn new(module: &'a Module) -> Self {
-        let (additions, changes, refusals, providers) = Default::default();
+        let (additions, changes, refusals, providers, configured) = Default::default();
         let edits = module.folder.files.iter().map(Edits::new).collect();
-        Self { module, edits, additions, changes, refusals, providers }
+        Self { module, edits, additions, changes, refusals, providers, configured }
     }
 
     pub fn remove(&mut self, definition: Definition<'_>) {

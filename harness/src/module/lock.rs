@@ -4,7 +4,7 @@ use std::path::Path;
 
 use indexmap::IndexMap;
 
-use super::{bare_source, syntax::File};
+use super::{Place, bare_source, syntax::File};
 use crate::{
     error::{Error, Result},
     version::{self, Version},
@@ -15,7 +15,7 @@ pub const LOCK_FILE: &str = ".terraform.lock.hcl";
 #[derive(Debug, Default)]
 pub struct Locked {
     /// By source, without a default registry.
-    pub releases: IndexMap<String, Version>,
+    pub releases: IndexMap<String, (Version, Place)>,
 }
 
 impl Locked {
@@ -28,8 +28,9 @@ impl Locked {
         let (file, mut releases) = (File::read(&path)?, IndexMap::new());
         for block in file.entries.iter().filter(|entry| entry.name == "provider") {
             let written = block.child("version").and_then(|version| version.value.as_str()).unwrap_or_default();
-            let wrong = |why| Error::Usage(format!("{}: {why}", file.place(block.span.start)));
-            releases.insert(bare_source(block.label(0)), version::release(written).map_err(wrong)?);
+            let place = file.place(block.span.start);
+            let release = version::release(written).map_err(|why| Error::Usage(format!("{place}: {why}")))?;
+            releases.insert(bare_source(block.label(0)), (release, place));
         }
         Ok(Self { releases })
     }

@@ -39,7 +39,7 @@ pub use missing::{Input, Missing};
 pub use namespaces::assumed_namespaces;
 pub use problem::Problem;
 pub use remote::{Fetched, Remote};
-pub use request::Request;
+pub use request::{Inputs, Request};
 pub use rules::{Rules, Runnable, bare_source};
 pub use stand_ins::StandIns;
 pub use syntax::Place;

@@ -7,6 +7,16 @@ use serde_json::Value;
 
 use super::{Fetched, Runnable, StandIns, bare_source};
 
+/// A root module, and what the user gives to it.
+#[derive(Debug, Clone, Default)]
+pub struct Inputs {
+    pub folder: PathBuf,
+    pub variables: IndexMap<String, Value>,
+    pub var_files: Vec<PathBuf>,
+    pub stand_ins: StandIns,
+    pub keeps_imports: bool,
+}
+
 #[derive(Clone, Copy)]
 pub struct Request<'a> {
     pub folder: &'a Path,

@@ -11,7 +11,9 @@ use crate::{
     error::{Error, Result},
     hcl::Outline,
     json::FieldPath,
-    scenario::{KnownBug, Release, Scenario, Step, StepRef, namespace::Scopes},
+    module::bare_source,
+    version::{self, Version},
+    scenario::{DEFAULT_PROVIDER, KnownBug, Release, Scenario, Step, StepRef, namespace::Scopes},
 };
 
 /// For a scenario that has been loaded, and so has no mistakes.
@@ -53,8 +55,9 @@ fn translate(scenario: &Scenario) -> (Program, Vec<Mistake>) {
         known_bug(&mut context, bug, &root.key("known_bugs").index(index));
     }
 
+    let providers = other_providers(&mut context, &root.key("providers"));
     let crds = scenario.crds_at(&scenario.crds).cloned().collect();
-    let mut program = Program { crds, first, steps, scopes: Scopes::with(std::iter::empty()) };
+    let mut program = Program { crds, first, providers, steps, scopes: Scopes::with(std::iter::empty()) };
     let installed = program.crds.iter().chain(program.later_crds()).map(|crd| &crd.object);
     program.scopes = Scopes::with(installed.chain(program.objects()));
     (program, context.mistakes())
@@ -78,16 +81,34 @@ fn top_level(context: &mut Context, root: &FieldPath) {
     }
 }
 
+fn other_providers(context: &mut Context, at: &FieldPath) -> Vec<(String, Version)> {
+    let mut providers = Vec::new();
+    for (name, release) in &context.scenario.providers {
+        source(context, name, &at.key(name));
+        match version::release(release) {
+            Ok(release) => providers.push((name.clone(), release)),
+            Err(cause) => context.reject(&at.key(name), cause),
+        }
+    }
+    providers
+}
+
 /// Steps that would have no effect, because of what follows them or does not.
 fn sequence(context: &mut Context, steps: &[Instruction], at: &FieldPath) {
     let (mut import_block, mut fault, mut other_release) = (None, None, None);
     let (mut is_tested, mut tested_runs, mut others_run) = (true, false, false);
+    let tested = bare_source(context.scenario.required_provider().unwrap_or(DEFAULT_PROVIDER));
     for (index, step) in steps.iter().enumerate() {
         match &step.operation {
             Operation::ImportBlock(_) => import_block = Some(index),
             Operation::Fault(_) => fault = Some(index),
             Operation::Use(release) => {
-                is_tested = *release == Release::Tested;
+                is_tested = match release {
+                    Release::Tested => true,
+                    Release::Other(_) => false,
+                    Release::Provider(source, _) => is_tested && bare_source(source) != tested,
+                    Release::Engine(..) => is_tested,
+                };
                 other_release = other_release.or((!is_tested).then_some(index));
             }
             Operation::Plan(_) | Operation::Apply(..) | Operation::Import(_) | Operation::Destroy => {

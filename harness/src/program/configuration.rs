@@ -5,13 +5,15 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use serde_json::Value;
 
-use crate::hcl::Outline;
+use crate::{hcl::Outline, module::Inputs};
 
 #[derive(Debug, Clone, Default)]
 pub struct Configuration {
     pub manifests: IndexMap<String, Arc<Value>>,
     pub hcl: Option<Arc<Source>>,
     pub files: IndexMap<String, Arc<Source>>,
+    /// Its safe copy is made during the run, since that depends on the releases and on the cluster.
+    pub module: Option<Arc<Inputs>>,
 }
 
 /// A text, and what it declares if it is Terraform.
@@ -27,6 +29,7 @@ pub enum Change {
     Manifest(String, Option<Arc<Value>>),
     Hcl(Option<Arc<Source>>),
     File(String, Option<Arc<Source>>),
+    Module(Arc<Inputs>),
 }
 
 impl Source {
@@ -46,6 +49,7 @@ impl Configuration {
         match change {
             Change::Manifest(name, manifest) => set(&mut self.manifests, name, manifest),
             Change::File(path, source) => set(&mut self.files, path, source),
+            Change::Module(inputs) => self.module = Some(inputs.clone()),
             Change::Hcl(source) => self.hcl.clone_from(source),
         }
     }

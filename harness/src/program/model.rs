@@ -10,6 +10,7 @@ use super::{Configuration, Source};
 use crate::{
     object::ObjectRef,
     scenario::{Check, Crd, Expect, Release, Requests, namespace::Scopes},
+    version::Version,
 };
 
 #[derive(Debug)]
@@ -17,6 +18,8 @@ pub struct Program {
     /// The CRDs that are served before the first step.
     pub crds: Vec<Crd>,
     pub first: Configuration,
+    /// The other providers that the scenario names, by source, with their releases.
+    pub providers: Vec<(String, Version)>,
     /// One for each step of the scenario.
     pub steps: Vec<Instruction>,
     pub scopes: Scopes,
@@ -200,9 +203,13 @@ impl Program {
     pub fn sources(&self) -> impl Iterator<Item = &Source> {
         let later = self.changes().filter_map(|change| match change {
             Change::Hcl(source) | Change::File(_, source) => source.as_deref(),
-            Change::Manifest(..) => None,
+            Change::Manifest(..) | Change::Module(_) => None,
         });
         self.first.sources().chain(later)
+    }
+
+    pub fn has_module(&self) -> bool {
+        self.first.module.is_some() || self.changes().any(|change| matches!(change, Change::Module(_)))
     }
 
     /// Whether an edit has set a value that only the provider's schema can tell from a block.

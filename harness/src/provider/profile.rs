@@ -17,16 +17,21 @@ use super::{
 use crate::{
     error::{Context, Error, Result},
     hcl,
+    module::{Rules, Runnable},
     object::ObjectRef,
     scenario::{FieldManager, OneOrMany},
     version::{Range, Version},
     yaml,
 };
 
-const BUILT_IN: [&str; 3] = [
+const BUILT_IN: [&str; 7] = [
     include_str!("../../assets/profiles/kubernetes.yaml"),
     include_str!("../../assets/profiles/kubectl.yaml"),
     include_str!("../../assets/profiles/helm.yaml"),
+    include_str!("../../assets/profiles/random.yaml"),
+    include_str!("../../assets/profiles/tls.yaml"),
+    include_str!("../../assets/profiles/null.yaml"),
+    include_str!("../../assets/profiles/time.yaml"),
 ];
 
 #[derive(Debug, Deserialize)]
@@ -52,6 +57,12 @@ pub struct Profile {
     pub objects: ObjectRules,
     /// The provider block's body under `--attach`, where the harness cannot set the provider's environment.
     pub attach: Option<String>,
+    /// Whether it touches nothing outside the state, as hashicorp/random.
+    #[serde(default)]
+    pub helper: bool,
+    /// How a module that uses it is made safe.
+    #[serde(default)]
+    pub modules: Rules,
 }
 
 #[derive(Debug, Deserialize)]
@@ -108,6 +119,12 @@ impl Profile {
     /// The name by which a configuration knows the provider.
     pub fn local_name(&self) -> &str {
         self.source.rsplit('/').next().unwrap_or(&self.source)
+    }
+
+    /// What a safe copy needs to know of one release.
+    pub fn runnable(&self, version: Version) -> Runnable {
+        let (source, rules) = (self.source.clone(), self.modules.clone());
+        Runnable { source, version, is_helper: self.helper, rules, config: String::new() }
     }
 
     pub fn is(&self, source: &str) -> bool {
@@ -175,9 +192,13 @@ impl Profiles {
         Ok(Self { all: named.chain(built_in).map(|profile| profile.map(Arc::new)).collect::<Result<_>>()? })
     }
 
+    pub fn all(&self) -> impl Iterator<Item = &Arc<Profile>> {
+        self.all.iter()
+    }
+
     pub fn get(&self, source: &str) -> Result<Arc<Profile>> {
         self.all.iter().find(|profile| profile.is(source)).cloned().ok_or_else(|| {
-            let known: Vec<&str> = self.all.iter().map(|profile| profile.source.as_str()).collect();
+            let known: Vec<&str> = self.all().filter(|profile| !profile.helper).map(|profile| profile.source.as_str()).collect();
             Error::Usage(format!(
                 "no profile for the provider \"{source}\"; there are {}, and --profile FILE adds one",
                 known.join(", ")

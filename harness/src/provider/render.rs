@@ -142,11 +142,22 @@ impl Rendering<'_> {
         Ok(files)
     }
 
+    /// The body of a provider's block.
+    fn provider_body(&self, profile: &Profile, version: &Version) -> String {
+        let attach = profile.attach.as_deref().filter(|_| self.attached);
+        let of_tested = attach.into_iter().chain(self.scenario.provider_config.as_deref());
+        let parts = profile.config(version).chain(of_tested.filter(|_| profile.is(&self.profile.source)));
+        parts.map(|part| format!("{}\n", part.trim_end())).collect()
+    }
+
+    /// The same for a block in a module, which has no `var.kubeconfig` of ours.
+    pub fn module_provider_body(&self, profile: &Profile, version: &Version, kubeconfig: &std::path::Path) -> String {
+        self.provider_body(profile, version).replace("var.kubeconfig", &hcl::text(&kubeconfig.to_string_lossy()))
+    }
+
     fn preamble(&self, version: &Version) -> String {
         let (name, source) = (self.profile.local_name(), hcl::text(&self.profile.source));
-        let attach = self.profile.attach.as_deref().filter(|_| self.attached);
-        let parts = self.profile.config(version).chain(attach).chain(self.scenario.provider_config.as_deref());
-        let body: String = parts.map(|part| format!("{}\n", part.trim_end())).collect();
+        let body = self.provider_body(self.profile, version);
         let variables =
             ["namespace", "kubeconfig"].map(|name| format!("variable \"{name}\" {{\n  type = string\n}}\n\n")).concat();
         format!(

@@ -6,10 +6,11 @@ use serde::Serialize;
 
 use crate::{
     exit::Exit,
-    module::{Change, Input, Place},
+    module::{Change, Input, Missing, Place},
+    report::FORMAT,
 };
 
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Default, Serialize)]
 pub struct Rehearsal {
     pub format: u32,
     pub answer: Answer,
@@ -32,15 +33,32 @@ pub struct Rehearsal {
     pub not_tested: Vec<Change>,
     /// Commands that find the first release with the fault.
     pub bisect: Vec<String>,
+    /// Whether the old release's own plan is never empty.
+    #[serde(skip)]
+    pub never_settled: bool,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+impl Rehearsal {
+    /// One that has no answer yet.
+    pub fn new(folder: PathBuf, changed: Option<PathBuf>) -> Self {
+        Self { format: FORMAT, folder, changed, ..Self::default() }
+    }
+
+    /// Ends it for want of inputs.
+    pub fn lacks(&mut self, missing: Missing) {
+        self.obstacles.push(Remark::new(missing.to_string()));
+        (self.answer, self.missing) = (Answer::BadInput, missing.0);
+    }
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Answer {
     Safe,
     NotSafe,
     /// The folder or an input is wrong, or an input is missing.
     BadInput,
+    #[default]
     NoAnswer,
 }
 

@@ -126,7 +126,7 @@ pub fn inline(text: &str) -> String {
 }
 
 /// A code block whose fence is longer than any in the text.
-fn fenced(language: &str, text: &str) -> String {
+pub fn fenced(language: &str, text: &str) -> String {
     let mut text = multiline(text.trim_end());
     if text.is_empty() {
         return text;

@@ -14,7 +14,7 @@ pub mod text;
 pub mod web_page;
 pub mod wording;
 
-pub use markdown::inline;
+pub use markdown::{fenced, inline};
 pub use merge::{merge, read};
 pub use outputs::Outputs;
 pub use record::*;

@@ -10,7 +10,7 @@ use crate::{
     judge::{self, Finding, known_bugs},
     program::Program,
     sandbox::Lease,
-    session::{self, Build, Mode, ProviderBinary, Session, Workspace},
+    session::{self, Build, Mode, ProviderBinary, ProviderChoice, Session, Workspace},
     transcript::{self, Redactor},
 };
 
@@ -32,17 +32,23 @@ impl Attempt<'_> {
         // A kept provider has one configuration for good, and its log is not in the engine's.
         let has_settings =
             scenario.provider_config.is_some() || program.sources().any(|source| source.outline.has("provider"));
-        let mode = if has_settings || journal.is_some() { Mode::Fresh } else { mode };
+        let mode = if has_settings || program.has_module() || journal.is_some() { Mode::Fresh } else { mode };
         let session_options = session::Options { mode, limit: options.timeout, debug_log: journal.is_some() };
         let mut session =
             Session::new(Workspace::new(folder.path(), &lease.namespace)?, engine, &runner.schemas, session_options);
 
+        let mut others = Vec::new();
+        for (source, release) in &program.providers {
+            others.push(ProviderChoice::release(options.profiles.get(source)?, release.clone()));
+        }
         let job = Job {
             scenario,
             program,
             lease,
             tested,
+            others: &others,
             engine: &cell.engine,
+            copier: &runner.copier,
             binaries: &runner.binaries,
             schemas: &runner.schemas,
             checks: &options.checks,
@@ -79,7 +85,8 @@ impl Attempt<'_> {
         }
         if options.keep {
             session::hand_over(&session, &lease.cluster().kubeconfig)?;
-            outcome.kept = Some(folder.keep().join("config"));
+            let _ = folder.keep();
+            outcome.kept = Some(session.workspace.folder.clone());
         }
         Ok(())
     }

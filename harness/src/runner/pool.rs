@@ -12,6 +12,8 @@ use super::{Cell, Outcome, attempt::Attempt, requirements};
 use crate::{
     cluster::{self, Start},
     error::{Error, Result},
+    execute::Copier,
+    provider::Profiles,
     hcl::Shapes,
     judge::Ending,
     process::quote,
@@ -28,6 +30,7 @@ use crate::{
 pub struct Options {
     pub cluster: cluster::Options,
     pub origin: Origin,
+    pub profiles: Profiles,
     /// How many runs work at a time.
     pub jobs: usize,
     /// For each engine command.
@@ -47,6 +50,7 @@ pub struct Runner {
     pub options: Options,
     pub binaries: Binaries,
     pub schemas: Schemas,
+    pub copier: Copier,
     clusters: Memo<Result<Arc<SharedCluster>>>,
     slots: Semaphore,
     /// Last, so that it goes after the clusters that live in it.
@@ -57,7 +61,8 @@ impl Runner {
     pub fn new(options: Options, scratch: Scratch) -> Result<Self> {
         options.cluster.validate()?;
         let (binaries, slots) = (Binaries::new(options.origin)?, Semaphore::new(options.jobs));
-        Ok(Self { options, binaries, schemas: Schemas::default(), clusters: Memo::default(), slots, scratch })
+        let copier = Copier::new(options.profiles.clone(), scratch.path().to_owned(), options.timeout);
+        Ok(Self { options, binaries, copier, schemas: Schemas::default(), clusters: Memo::default(), slots, scratch })
     }
 
     /// Runs a cell, as soon as a job slot and the names that it needs are free.

@@ -11,6 +11,8 @@ pub struct FixedNames {
     pub names: BTreeMap<String, Option<String>>,
     /// The namespaces that the program's objects live in, and that it does not make itself.
     pub namespaces: Vec<String>,
+    /// Whether it may use any name, as a module may. Its run then has the cluster to itself.
+    pub is_open: bool,
 }
 
 impl FixedNames {
@@ -39,6 +41,6 @@ impl FixedNames {
                 FixedName::Object(_) => {}
             }
         }
-        Self { names, namespaces: used.difference(&own).cloned().collect() }
+        Self { names, namespaces: used.difference(&own).cloned().collect(), is_open: program.has_module() }
     }
 }

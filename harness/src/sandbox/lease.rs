@@ -50,7 +50,9 @@ impl Lease {
     pub async fn prepare(&self, program: &Program) -> Result<()> {
         self.owner.make_namespace(&self.namespace).await?;
         let (names, mut installed) = (&self.fixed().names, self.shared.installed.lock().await);
-        for (name, wanted) in names {
+        let unwanted = installed.keys().filter(|name| self.fixed().is_open && !names.contains_key(*name));
+        let unwanted: Vec<(String, Option<String>)> = unwanted.map(|name| (name.clone(), None)).collect();
+        for (name, wanted) in names.iter().chain(unwanted.iter().map(|(name, wanted)| (name, wanted))) {
             if wanted.is_none() || installed.get(name) != wanted.as_ref() {
                 // What earlier runs left under this name: another version of the CRD, or objects that were kept.
                 let is_in_the_way = |location: &Location| location.namespace.as_ref().unwrap_or(&location.name) == name;

@@ -6,6 +6,9 @@ use tokio::sync::watch;
 
 use super::FixedNames;
 
+/// All runs share this name, but for one that may use any name.
+const WHOLE_CLUSTER: &str = "*";
+
 /// For each name in use: the definition that is shared, and by how many.
 type Held = HashMap<String, (Option<String>, usize)>;
 
@@ -21,14 +24,15 @@ pub struct Lock {
 impl NameLocks {
     /// Takes all the names at once, so two runs can never each hold what the other waits for.
     pub async fn acquire(&self, fixed: FixedNames) -> Lock {
+        let mut names = fixed.names.clone();
+        names.insert(WHOLE_CLUSTER.into(), (!fixed.is_open).then(String::new));
         let take = |held: &mut Held| {
             let is_free = |(name, wanted): (&String, &Option<String>)| {
                 held.get(name).is_none_or(|(shared, _)| wanted.is_some() && shared == wanted)
             };
-            let free = fixed.names.iter().all(is_free);
+            let free = names.iter().all(is_free);
             if free {
-                fixed
-                    .names
+                names
                     .iter()
                     .for_each(|(name, wanted)| held.entry(name.clone()).or_insert((wanted.clone(), 0)).1 += 1);
             }
@@ -46,7 +50,7 @@ impl Drop for Lock {
     fn drop(&mut self) {
         self.locks.send_modify(|held| {
             held.retain(|name, (_, users)| {
-                *users -= usize::from(self.fixed.names.contains_key(name));
+                *users -= usize::from(name == WHOLE_CLUSTER || self.fixed.names.contains_key(name));
                 *users > 0
             });
         });
@@ -60,7 +64,7 @@ mod tests {
     use super::*;
 
     fn names(digest: Option<&str>) -> FixedNames {
-        FixedNames { names: [("crd".to_owned(), digest.map(str::to_owned))].into(), namespaces: Vec::new() }
+        FixedNames { names: [("crd".to_owned(), digest.map(str::to_owned))].into(), ..FixedNames::default() }
     }
 
     #[test]
@@ -72,5 +76,16 @@ mod tests {
         drop(both);
         let _alone = acquire(None).unwrap();
         assert!(acquire(None).is_none());
+    }
+
+    #[test]
+    fn a_run_that_may_use_any_name_runs_alone() {
+        let locks = NameLocks::default();
+        let acquire = |is_open| locks.acquire(FixedNames { is_open, ..FixedNames::default() }).now_or_never();
+        let both = [acquire(false).unwrap(), acquire(false).unwrap()];
+        assert!(acquire(true).is_none());
+        drop(both);
+        let _alone = acquire(true).unwrap();
+        assert!(acquire(false).is_none() && acquire(true).is_none());
     }
 }

@@ -15,10 +15,11 @@ use crate::{
 const FORMAT: u64 = 1;
 
 /// Places that hold text, however much it looks like a number or a boolean.
-const TEXTS: [&str; 21] = [
+const TEXTS: [&str; 22] = [
     "description",
     "tags",
     "files *",
+    "providers *",
     "requires version",
     "requires engine_version",
     "requires kubernetes",

@@ -54,6 +54,19 @@ pub struct Scenario {
     /// Path to text, written beside the configuration.
     #[serde(default)]
     pub files: IndexMap<String, String>,
+    /// A folder of Terraform, from this file. A safe copy of it runs, alone or beside `hcl` and `manifests`.
+    pub module: Option<PathBuf>,
+    /// Values for the module's variables.
+    #[serde(default)]
+    pub variables: IndexMap<String, Value>,
+    /// Files of such values, from this file.
+    pub var_files: Option<Vec<PathBuf>>,
+    /// By address: what a resource, data source or module of a foreign provider gives to the rest.
+    #[serde(default)]
+    pub stand_ins: IndexMap<String, Value>,
+    /// By source: the releases of the providers that are not under test.
+    #[serde(default)]
+    pub providers: IndexMap<String, String>,
     /// HCL for the body of the provider block.
     pub provider_config: Option<String>,
     #[serde(default)]

@@ -1,13 +1,13 @@
 //! The steps' options, in their long forms. `shorthand` brings the short ones to these.
 
-use std::{fmt, time::Duration};
+use std::{fmt, path::PathBuf, time::Duration};
 
 use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize, de::Error};
 use serde_json::{Map, Value};
 
-use super::{Check, OneOrMany, Step, model::yes};
+use super::{Check, EngineName, OneOrMany, Step, model::yes};
 use crate::{
     object::ObjectRef,
     version::{self, Version},
@@ -127,15 +127,34 @@ pub struct Destroy {
 pub enum Release {
     Tested,
     Other(Version),
+    /// A release of the provider with this source, which need not be the one under test.
+    Provider(String, Version),
+    /// With no version, the pinned release.
+    Engine(EngineName, Option<Version>),
+}
+
+impl fmt::Display for Release {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Tested => f.write_str("the tested provider"),
+            Self::Other(version) => version.fmt(f),
+            Self::Provider(source, version) => write!(f, "{source}@{version}"),
+            Self::Engine(name, Some(version)) => write!(f, "{name}@{version}"),
+            Self::Engine(name, None) => name.fmt(f),
+        }
+    }
 }
 
 impl TryFrom<String> for Release {
     type Error = String;
 
     fn try_from(text: String) -> Result<Self, String> {
-        match text.as_str() {
-            "tested" => Ok(Self::Tested),
-            other => version::release(other).map(Self::Other).map_err(|cause| format!("{cause}, or write `tested`")),
+        let (name, wanted) = text.split_once('@').map_or((text.as_str(), None), |(name, wanted)| (name, Some(wanted)));
+        match (serde_json::from_value(name.into()), wanted) {
+            _ if text == "tested" => Ok(Self::Tested),
+            (Ok(engine), _) => Ok(Self::Engine(engine, wanted.map(version::release).transpose()?)),
+            (_, Some(wanted)) if name.contains('/') => Ok(Self::Provider(name.into(), version::release(wanted)?)),
+            _ => version::release(&text).map(Self::Other).map_err(|cause| format!("{cause}, or write `tested`")),
         }
     }
 }
@@ -154,6 +173,16 @@ pub struct Configure {
     /// Null removes one.
     #[serde(default)]
     pub files: IndexMap<String, Option<String>>,
+    /// Another folder in place of the module.
+    pub module: Option<PathBuf>,
+    /// Sets these of the module's variables, and keeps the others.
+    #[serde(default)]
+    pub variables: IndexMap<String, Value>,
+    /// Replaces the list.
+    pub var_files: Option<Vec<PathBuf>>,
+    /// Sets these stand-ins, and keeps the others.
+    #[serde(default)]
+    pub stand_ins: IndexMap<String, Value>,
 }
 
 #[derive(Debug, Clone, Deserialize, JsonSchema)]

@@ -20,11 +20,11 @@ pub enum Step {
     Forget(Forget),
     /// Destroys now.
     Destroy(Destroy),
-    /// Runs later steps with a release, or with `tested`, the provider under test.
+    /// Runs later steps with a release, another provider's SOURCE@RELEASE, an engine, or `tested`: all as at first.
     Use(#[schemars(with = "String")] Release),
     /// Changes manifests, or resources in `hcl`, with JSON Patches.
     Edit(IndexMap<String, json_patch::Patch>),
-    /// Sets or removes manifests and files, or replaces the `hcl`.
+    /// Sets or removes manifests and files, replaces the `hcl`, or changes the module or its inputs.
     Configure(Configure),
     /// Creates an object behind the provider's back.
     Create(Create),

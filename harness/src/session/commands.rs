@@ -13,6 +13,7 @@ use crate::{
 
 /// An engine ends long before it has this much garbage.
 const ENGINE_COLLECTOR: [(&str, &str); 2] = [("GOGC", "off"), ("GOMEMLIMIT", "400MiB")];
+const REGISTRIES: [&str; 2] = ["registry.terraform.io/", "registry.opentofu.org/"];
 /// Stands for no limit, while a person holds the provider at a breakpoint.
 const FOR_EVER: Duration = Duration::from_hours(24 * 365);
 
@@ -41,11 +42,13 @@ pub struct Session<'a> {
     pub options: Options,
     /// `TF_REATTACH_PROVIDERS` for a provider that the user has started.
     pub attached: Option<String>,
+    /// Whether both engines have been at work, so that the state may name a provider under either's registry.
+    has_mixed_state: bool,
 }
 
 impl<'a> Session<'a> {
     pub fn new(workspace: Workspace, engine: Engine, schemas: &'a Schemas, options: Options) -> Self {
-        Self { workspace, engine, plugins: Vec::new(), schemas, options, attached: None }
+        Self { workspace, engine, plugins: Vec::new(), schemas, options, attached: None, has_mixed_state: false }
     }
 
     /// In the order in which they were first used.
@@ -62,7 +65,27 @@ impl<'a> Session<'a> {
             Some(old) => *old = plugin,
             None => self.plugins.push(plugin),
         }
-        self.workspace.override_providers(self.providers().map(|binary| binary.choice.profile.source.as_str()))
+        self.override_providers()
+    }
+
+    /// Goes on with another engine, and keeps the state.
+    pub fn use_engine(&mut self, engine: Engine) -> Result<()> {
+        if engine.binary != self.engine.binary {
+            self.has_mixed_state |= engine.name != self.engine.name;
+            (self.engine, self.options.mode) = (engine, Mode::Fresh);
+            self.restart_providers();
+        }
+        self.override_providers()
+    }
+
+    fn override_providers(&self) -> Result<()> {
+        let hosts = if self.has_mixed_state { &REGISTRIES[..] } else { &[""] };
+        let mut sources = Vec::new();
+        for source in self.providers().map(|binary| &binary.choice.profile.source) {
+            let hosts = if source.matches('/').count() > 1 { &[""] } else { hosts };
+            sources.extend(hosts.iter().map(|host| format!("{host}{source}")));
+        }
+        self.workspace.override_providers(sources.iter().map(String::as_str))
     }
 
     /// Makes the next command start with providers that have nothing in their caches.
@@ -75,6 +98,7 @@ impl<'a> Session<'a> {
         // OpenTofu shows a provider's panic only in its log.
         let log = ("TF_LOG_PROVIDER", if self.options.debug_log { "debug" } else { "error" }.into());
         let fixed = self.workspace.environment().into_iter().chain([log]);
+        let fixed = fixed.filter(|(name, _)| !(self.workspace.has_module() && name.starts_with("TF_VAR_")));
         let mut variables: Vec<_> = fixed.map(|(name, value)| (name.to_owned(), value)).collect();
         for binary in self.providers() {
             let of_profile = binary.choice.profile.environment(&self.workspace.kubeconfig())?;

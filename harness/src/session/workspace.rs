@@ -1,7 +1,7 @@
 //! A session's folder: the configuration and its state, a home folder, and links to the providers.
 
 use std::{
-    collections::HashSet,
+    collections::{BTreeMap, HashSet},
     ffi::OsString,
     fs,
     path::{Path, PathBuf},
@@ -14,6 +14,7 @@ use crate::{
     engine::StateFile,
     error::{Context, Result},
     hcl,
+    module::PADDING,
     process::SYSTEM_PATH,
     provider::Profile,
     scratch,
@@ -28,6 +29,8 @@ pub struct Workspace {
     pub files: IndexMap<String, String>,
     /// Every word that the configuration has held, and so every resource type that it or the state can name.
     pub(super) words: HashSet<String>,
+    /// The copies of a module's other files, and where each came from. `None` if there is no module.
+    data: Option<BTreeMap<String, PathBuf>>,
 }
 
 impl Workspace {
@@ -37,7 +40,7 @@ impl Workspace {
             fs::create_dir(root.join(folder)).context(format!("cannot make a folder in {}", root.display()))?;
         }
         let (folder, namespace) = (root.join("config"), namespace.to_owned());
-        Ok(Self { root: root.to_owned(), folder, namespace, files: IndexMap::new(), words: HashSet::new() })
+        Ok(Self { root: root.to_owned(), folder, namespace, files: IndexMap::new(), words: HashSet::new(), data: None })
     }
 
     pub fn kubeconfig(&self) -> PathBuf {
@@ -79,6 +82,32 @@ impl Workspace {
         }
         self.files = files;
         Ok(())
+    }
+
+    /// Prepares for a module that reaches `height` folders above its own, and copies its other files in.
+    pub fn hold_module(&mut self, height: usize, data: &BTreeMap<String, PathBuf>) -> Result<()> {
+        let (top, what) = (self.root.join("config"), "cannot make room for the module");
+        let depth = self.folder.components().count() - top.components().count();
+        if height > depth {
+            let (aside, padding) = (self.root.join("aside"), |count| PathBuf::from_iter(vec![PADDING; count]));
+            let moved = top.join(padding(height - depth));
+            fs::rename(&top, &aside).and_then(|()| fs::create_dir_all(&moved)).context(what)?;
+            fs::rename(&aside, &moved).context(what)?;
+            self.folder = top.join(padding(height));
+        }
+        let old = self.data.replace(data.clone()).unwrap_or_default();
+        for (path, _) in old.iter().filter(|(path, real)| data.get(*path) != Some(real)) {
+            fs::remove_file(self.folder.join(path)).context(format!("cannot remove {path}"))?;
+        }
+        for (path, real) in data.iter().filter(|(path, real)| old.get(*path) != Some(real)) {
+            scratch::write(&self.folder.join(path), fs::read(real).usage(format!("cannot read {}", real.display()))?)?;
+        }
+        Ok(())
+    }
+
+    /// A module's `var.namespace` is its own, so the environment must not set it.
+    pub(super) fn has_module(&self) -> bool {
+        self.data.is_some()
     }
 
     /// Nothing is inherited: one `KUBE_HOST` could aim a provider at a real cluster.

@@ -5,6 +5,8 @@
 
 mod objects;
 mod step;
+mod upgrade;
 
 pub use objects::*;
 pub use step::*;
+pub use upgrade::*;

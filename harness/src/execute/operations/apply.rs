@@ -94,6 +94,9 @@ async fn make_plan(run: &mut Execution<'_, '_>, flags: PlanFlags, path: &'static
     run.driver.show_plan(path, work).await?;
     run.configurations.was_refused = work.plan.is_none();
     let Some(plan) = work.plan.clone() else { return Ok(None) };
+    if configuration.module.is_some() {
+        run.driver.modules.make_namespaces(run.context, &plan).await?;
+    }
     run.configurations.last_planned = Some(configuration.clone());
 
     let is_imported = |address: &str| flags.destroy || plan.change(address).is_some_and(|change| change.imports());

@@ -11,3 +11,4 @@ mod target;
 mod write;
 
 pub use table::perform;
+pub use release::{fetch, use_engine};

@@ -1,27 +1,56 @@
-//! `use`: going on with another release of the provider.
+//! `use`: going on with another release of a provider, or with another engine.
 
 use crate::{
     error::Error,
-    execute::execution::{Execution, Outcome},
+    execute::{
+        context::Context,
+        execution::{Execution, Outcome},
+    },
     scenario::Release,
-    session::ProviderChoice,
+    session::{EngineChoice, ProviderBinary, ProviderChoice},
     trace::Obstacle,
 };
 
 pub async fn use_release(run: &mut Execution<'_, '_>, release: &Release) -> Outcome {
     let job = run.context.job;
+    let tested = &job.tested.choice.profile;
     let next = match release {
-        Release::Tested => job.tested.clone(),
-        Release::Other(version) => {
-            let choice = ProviderChoice::release(job.tested.choice.profile.clone(), version.clone());
-            match job.binaries.provider(&choice, job.engine).await {
-                Err(Error::Usage(no_such_release)) => return Err(Obstacle::NoRelease(no_such_release)),
-                fetched => fetched?,
-            }
+        Release::Tested => {
+            use_engine(run, job.engine).await?;
+            run.driver.modules.releases = job.others.to_vec();
+            job.tested.clone()
+        }
+        Release::Engine(name, version) => {
+            let named = version.clone().map(|version| EngineChoice::Release(*name, version));
+            return use_engine(run, &named.unwrap_or(EngineChoice::pinned(*name))).await;
+        }
+        Release::Provider(source, version) if !tested.is(source) => {
+            let choice = ProviderChoice::release(job.copier.profiles.get(source)?, version.clone());
+            run.driver.modules.releases.push(choice);
+            return Ok(());
+        }
+        Release::Other(version) | Release::Provider(_, version) => {
+            fetch(run.context, &ProviderChoice::release(tested.clone(), version.clone())).await?
         }
     };
     if run.driver.state_writer.as_ref().is_some_and(|writer| next.choice.counts_as() < *writer) {
         return Err(Obstacle::NoRelease(format!("{} cannot be handed state that a newer release wrote", next.choice)));
     }
     Ok(run.driver.use_provider(next)?)
+}
+
+pub async fn use_engine(run: &mut Execution<'_, '_>, choice: &EngineChoice) -> Outcome {
+    let engine = run.context.job.binaries.engine(choice).await.map_err(no_release)?;
+    Ok(run.driver.session.use_engine(engine)?)
+}
+
+pub async fn fetch(context: &Context<'_>, choice: &ProviderChoice) -> Outcome<ProviderBinary> {
+    context.job.binaries.provider(choice, context.job.engine).await.map_err(no_release)
+}
+
+fn no_release(error: Error) -> Obstacle {
+    match error {
+        Error::Usage(no_such_release) => Obstacle::NoRelease(no_such_release),
+        other => other.into(),
+    }
 }

@@ -11,3 +11,4 @@ mod table;
 
 pub use expectation::observation_holds;
 pub use table::findings;
+pub use succeeds::cut_short;

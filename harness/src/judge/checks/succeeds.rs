@@ -75,7 +75,7 @@ pub fn of_reply(steps: &[StepTrace], step: &StepTrace, reply: &Reply, allowed: &
 }
 
 /// Why a command ended early, if that was none of the provider's doing.
-fn cut_short(reply: &Reply) -> Option<String> {
+pub fn cut_short(reply: &Reply) -> Option<String> {
     if let Some(ProcessEnd::Killed(how)) = &reply.provider_end {
         return Some(format!("something ended the provider's process ({how}); the machine may be short of memory"));
     }

@@ -1,4 +1,4 @@
-//! `configure`, and the scenario's first configuration, which has the same three parts.
+//! `configure`, and the scenario's first configuration, which has the same parts.
 
 use std::{
     path::{Component, Path},
@@ -7,16 +7,17 @@ use std::{
 
 use serde_json::Value;
 
-use super::table::Compiled;
+use super::{module::{Keys, set_module}, table::Compiled};
 use crate::{
     hcl::Outline,
     json::{self, FieldPath},
     program::{Change, Operation, Source, context::Context},
-    scenario::Configure,
+    scenario::{Configure, Scenario},
 };
 
 pub fn first_configuration(context: &mut Context, at: &FieldPath) {
-    let scenario = context.scenario;
+    let scenario @ Scenario { module, variables, var_files, stand_ins, .. } = context.scenario;
+    set_module(context, &Keys { module, variables, var_files, stand_ins }, at);
     for (name, manifest) in &scenario.manifests {
         set_manifest(context, name, manifest.clone(), &at.key("manifests").key(name));
     }
@@ -29,7 +30,9 @@ pub fn first_configuration(context: &mut Context, at: &FieldPath) {
 }
 
 pub fn configure(context: &mut Context, options: &Configure, at: &FieldPath) -> Compiled {
-    let mut changes = Vec::new();
+    let Configure { module, variables, var_files, stand_ins, .. } = options;
+    let keys = Keys { module, variables, var_files, stand_ins };
+    let mut changes = Vec::from_iter(set_module(context, &keys, at));
     for (name, manifest) in &options.manifests {
         if !manifest.is_null() {
             changes.push(set_manifest(context, name, manifest.clone(), &at.key("manifests").key(name)));
@@ -54,6 +57,7 @@ pub fn configure(context: &mut Context, options: &Configure, at: &FieldPath) -> 
     }
     let hcl = options.hcl.as_ref().map(|_| "hcl");
     let parts = options.manifests.keys().map(String::as_str).chain(hcl).chain(options.files.keys().map(String::as_str));
+    let parts = parts.chain(keys.given().map(|key| -> &str { key }));
     Compiled::new(Vec::from_iter(parts).join(", "), Operation::Configure(changes))
 }
 

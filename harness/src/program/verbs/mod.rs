@@ -5,6 +5,7 @@ mod configure;
 mod edit;
 mod fault;
 mod import;
+mod module;
 mod plan;
 mod table;
 mod write;

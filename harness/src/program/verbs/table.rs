@@ -4,7 +4,7 @@ use super::{assert, configure, edit, fault, import, plan, write};
 use crate::{
     json::FieldPath,
     program::{Expected, Instruction, Operation, context::Context},
-    scenario::{Release, Step},
+    scenario::Step,
 };
 
 /// What a verb makes of its step. Where the step has a mistake, the operation is never run.
@@ -28,8 +28,7 @@ pub fn compile(context: &mut Context, step: &Step, at: &FieldPath) -> Instructio
         Step::Import(options) => import::import(context, options, at),
         Step::Forget(options) => import::forget(context, options, at),
         Step::Destroy(_) => Compiled::new("", Operation::Destroy),
-        Step::Use(release @ Release::Tested) => Compiled::new("the tested provider", Operation::Use(release.clone())),
-        Step::Use(release @ Release::Other(version)) => Compiled::new(version, Operation::Use(release.clone())),
+        Step::Use(release) => Compiled::new(release, Operation::Use(release.clone())),
         Step::Edit(patches) => edit::edit(context, patches, at),
         Step::Configure(options) => configure::configure(context, options, at),
         Step::Create(options) => write::create(context, options, at),

@@ -1,0 +1,4 @@
+source: hashicorp/null
+package: terraform-provider-null
+pinned: 3.3.0
+helper: true
