@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::{
     search::{self, Answer},
     subject::{Subject, Trial},
-    telling,
+    wording,
 };
 use crate::{
     error::{Error, Result},
@@ -82,7 +82,7 @@ async fn run(subject: &Subject, runner: &Runner, positions: &[usize], mode: Mode
     let trial = async |&position: &usize| Ok((position, subject.trial(runner, position, mode).await?));
     let trials = stream::iter(positions).map(trial).buffered(runner.options.jobs);
     let show = |(position, trial): &(usize, Trial)| {
-        terminal::remark(telling::progress(&subject.candidates.name(*position), trial));
+        terminal::remark(wording::progress(&subject.candidates.name(*position), trial));
     };
     trials.inspect_ok(show).try_collect().await
 }

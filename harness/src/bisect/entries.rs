@@ -125,7 +125,7 @@ mod tests {
     )]
     #[case::a_field(&["spec.ports[0]", "zone"], Some("spec.ports[0]"))]
     #[case::nothing(&[], None)]
-    fn the_message_is_a_telling_part_of_the_evidence(#[case] evidence: &[&str], #[case] expected: Option<&str>) {
+    fn the_message_is_a_distinctive_part_of_the_evidence(#[case] evidence: &[&str], #[case] expected: Option<&str>) {
         let evidence = evidence.iter().map(|text| (*text).to_owned()).collect();
         let failure = Failure { step: Some(1), check: Check::Succeeds, message: String::new(), evidence };
         assert_eq!(Kind::of(&failure).message.as_deref(), expected);

@@ -5,8 +5,8 @@ mod entries;
 pub mod git;
 mod search;
 mod subject;
-mod telling;
+mod wording;
 
 pub use conclusion::{Conclusion, conclude};
 pub use subject::{Candidates, Subject};
-pub use telling::tell;
+pub use wording::describe;

@@ -74,7 +74,7 @@ impl Args {
         let (id, count, noun) = (printable(&scenario.id), candidates.count(), candidates.noun());
         terminal::remark(format_args!("bisecting {id} over {count} {noun}s of {}, under {engine}", profile.source));
         let found = bisect::conclude(&subject, runner, self.all).await?;
-        terminal::say(format_args!("\n{}", bisect::tell(&subject, &found)));
+        terminal::say(format_args!("\n{}", bisect::describe(&subject, &found)));
         if let Some(path) = &self.json {
             scratch::publish(path, found.json(&subject))?;
         }

@@ -94,19 +94,17 @@ async fn examine(api: &Api) -> Result<(Version, bool)> {
         };
         return Err(Error::Environment(why));
     }
-    Ok((api.version().await?, api.controllers_run().await?))
+    Ok((api.version().await?, controllers_run(&api).await?))
 }
 
-impl Api {
-    /// Controllers put these two into every namespace. The account alone is no proof: people make it by hand.
-    pub(super) async fn controllers_run(&self) -> Result<bool> {
-        for object in ["serviceaccounts/default", "configmaps/kube-root-ca.crt"] {
-            if self.read(&format!("/api/v1/namespaces/default/{object}")).await?.is_none() {
-                return Ok(false);
-            }
+/// Controllers put these two into every namespace. The account alone is no proof: people make it by hand.
+pub(super) async fn controllers_run(api: &Api) -> Result<bool> {
+    for object in ["serviceaccounts/default", "configmaps/kube-root-ca.crt"] {
+        if api.read(&format!("/api/v1/namespaces/default/{object}")).await?.is_none() {
+            return Ok(false);
         }
-        Ok(true)
     }
+    Ok(true)
 }
 
 impl Backend for Borrowed {

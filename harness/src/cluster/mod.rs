@@ -24,4 +24,4 @@ pub use container_api::ContainerApi;
 pub use diagnosis::diagnose;
 pub use handle::{Cluster, DEFAULT_VERSION, Programs, Start};
 pub use local::packages as local_packages;
-pub use options::{ClusterKind, Options};
+pub use options::{ClusterKind, Options, start};

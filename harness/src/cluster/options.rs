@@ -118,28 +118,26 @@ impl Options {
     }
 }
 
-impl Start<'_> {
-    /// Dropping the future removes whatever has started.
-    pub async fn cluster(&self) -> Result<Cluster> {
-        if self.options.named_kind.is_none() && self.options.kind() != ClusterKind::Local {
-            let (platform, kind) = (Platform::CURRENT, self.options.kind());
-            terminal::remark(format_args!("using --cluster {kind}: conda-forge has no API server for {platform}"));
-        }
-        let cluster = match self.options.kind() {
-            ClusterKind::Local => local::start(self).await,
-            ClusterKind::Kind => kind::start(self).await,
-            ClusterKind::Container => container::start(self).await,
-            ClusterKind::Existing => existing::start(self).await,
-        }?;
-        match self.kubernetes {
-            Some(wanted) if !wanted.contains(&cluster.version) => Err(Error::Usage(format!(
-                "--kubernetes asks for {wanted}, but the `{}` cluster runs {}; drop the flag, or name an image or a \
+/// Dropping the future removes whatever has started.
+pub async fn start(request: &Start<'_>) -> Result<Cluster> {
+    if request.options.named_kind.is_none() && request.options.kind() != ClusterKind::Local {
+        let (platform, kind) = (Platform::CURRENT, request.options.kind());
+        terminal::remark(format_args!("using --cluster {kind}: conda-forge has no API server for {platform}"));
+    }
+    let cluster = match request.options.kind() {
+        ClusterKind::Local => local::start(request).await,
+        ClusterKind::Kind => kind::start(request).await,
+        ClusterKind::Container => container::start(request).await,
+        ClusterKind::Existing => existing::start(request).await,
+    }?;
+    match request.kubernetes {
+        Some(wanted) if !wanted.contains(&cluster.version) => Err(Error::Usage(format!(
+            "--kubernetes asks for {wanted}, but the `{}` cluster runs {}; drop the flag, or name an image or a \
                  context with that release",
-                self.options.kind(),
-                cluster.version
-            ))),
-            _ => Ok(cluster),
-        }
+            request.options.kind(),
+            cluster.version
+        ))),
+        _ => Ok(cluster),
     }
 }
 

@@ -163,7 +163,9 @@ impl Runner {
         let start =
             Start { options: &self.options.cluster, kubernetes, scratch: &self.scratch, programs: &self.binaries };
         let key = kubernetes.map(Range::to_string).unwrap_or_default();
-        self.clusters.get(key, Box::pin(async { Ok(Arc::new(SharedCluster::new(start.cluster().await?))) })).await
+        self.clusters
+            .get(key, Box::pin(async { Ok(Arc::new(SharedCluster::new(cluster::start(&start).await?))) }))
+            .await
     }
 
     /// Ends the clusters, once no run is under way. A later run would start a new one. Under `--keep` they stay, and

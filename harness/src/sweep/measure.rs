@@ -37,7 +37,7 @@ pub async fn measure(history: &mut History, sweep: &Sweep<'_>) -> Result<Exit> {
     let progress = terminal::progress(history.series().map(|(_, series)| series.pending()).sum());
     loop {
         while running.len() < runner.options.jobs
-            && let Some((reason, key, release)) = most_telling(history, sweep, &busy, &broken)
+            && let Some((reason, key, release)) = most_informative(history, sweep, &busy, &broken)
         {
             let cell = sweep.cell(history, &key, &release);
             let mode = if reason.needs_fresh_provider() { Mode::Fresh } else { runner.options.mode };
@@ -67,7 +67,7 @@ pub async fn measure(history: &mut History, sweep: &Sweep<'_>) -> Result<Exit> {
     }
 }
 
-fn most_telling(
+fn most_informative(
     history: &History,
     sweep: &Sweep,
     busy: &BTreeSet<(Key, Version)>,

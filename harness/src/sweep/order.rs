@@ -86,7 +86,7 @@ mod tests {
     #[case::a_wrong_claim_is_not_trusted("ppfff", ">=1.4.0", "0 4 3! 1 2 1! 2!")]
     #[case::across_an_unsupported_release("puf", "9.0.0", "0 2 1 0! 2!")]
     #[case::another_error_is_a_flip("fo", "*", "0 1 0! 1!")]
-    fn the_most_telling_run_comes_first(#[case] truth: &str, #[case] claimed: &str, #[case] runs: &str) {
+    fn the_most_informative_run_comes_first(#[case] truth: &str, #[case] claimed: &str, #[case] runs: &str) {
         assert_eq!(sweep(truth, claimed), runs);
     }
 }

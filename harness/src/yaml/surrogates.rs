@@ -9,45 +9,46 @@ use saphyr_parser::{Event, Parser, ScalarStyle, ScanError};
 /// An escaped backslash is matched too, so that the text after it is not taken for an escape.
 static PAIR: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"\\\\|\\u((?i:d[89ab][0-9a-f]{2}))\\u((?i:d[c-f][0-9a-f]{2}))").expect("valid"));
-static QUOTED: LazyLock<Regex> = LazyLock::new(|| Regex::new(r#"(?s)^"(?:[^"\\]|\\.)*""#).expect("valid"));
+static UP_TO_QUOTE: LazyLock<Regex> = LazyLock::new(|| Regex::new(r#"(?s)^(?:[^"\\]|\\.)*""#).expect("valid"));
+/// A mark is one of this many characters for private use, and then a NUL.
+const MARKS: u32 = 0xFFF0;
+const FIRST_MARK: u32 = 0x10_0000;
 
 /// The text with its pairs replaced. Every value keeps its line and column.
 pub fn to_yaml_escapes(text: &str) -> Result<Cow<'_, str>, ScanError> {
-    // Only the parser knows which quotes open a string. It gets a copy in which the pairs are harmless.
-    let harmless = replace_pairs(text, |_| r"\u0020\u0020".into());
-    if harmless == text {
+    // Only the parser knows which quotes open a string, and its positions are wrong after text outside ASCII. So it
+    // gets a copy with a numbered mark in the place of each pair.
+    let mut marks = Vec::new();
+    let marked = replace_pairs(text, |_, start| {
+        let mark = FIRST_MARK + marks.len() as u32 % MARKS;
+        marks.push((mark, start));
+        format!(r"\U{mark:08X}\0")
+    });
+    if marks.is_empty() {
         return Ok(text.into());
     }
-    let (mut result, mut copied) = (String::new(), 0);
-    let mut offsets = offsets(text);
-    for event in Parser::new_from_str(&harmless) {
-        let (Event::Scalar(_, ScalarStyle::DoubleQuoted, ..), span) = event? else { continue };
-        let Some((_, start)) = offsets.find(|(at, _)| *at == (span.start.line(), span.start.col())) else { continue };
-        let Some(quoted) = QUOTED.find(&text[start..]).map(|found| found.as_str()) else { continue };
-        let replaced = replace_pairs(quoted, |character| format!(r"\U{:08X}", u32::from(character)));
+    let (mut result, mut copied, mut marks) = (String::new(), 0, marks.into_iter());
+    for event in Parser::new_from_str(&marked) {
+        let (Event::Scalar(value, ScalarStyle::DoubleQuoted, ..), _) = event? else { continue };
+        let before_nuls = value.match_indices('\0').filter_map(|(at, _)| value[..at].chars().next_back());
+        let Some(first) = before_nuls.map(u32::from).find(|code| *code >= FIRST_MARK) else { continue };
+        let Some((_, start)) = marks.find(|(mark, start)| *mark == first && *start >= copied) else { continue };
+        let Some(rest) = UP_TO_QUOTE.find(&text[start..]).map(|found| found.as_str()) else { continue };
+        let replaced = replace_pairs(rest, |character, _| format!(r"\U{:08X}", u32::from(character)));
         // The new escape is shorter. Spaces after the closing quote make up for that.
         let last_line = |text: &str| text.rsplit('\n').next().map_or(0, str::len);
-        result.extend([&text[copied..start], &replaced, &" ".repeat(last_line(quoted) - last_line(&replaced))]);
-        copied = start + quoted.len();
+        result.extend([&text[copied..start], &replaced, &" ".repeat(last_line(rest) - last_line(&replaced))]);
+        copied = start + rest.len();
     }
     Ok((result + &text[copied..]).into())
 }
 
-/// Each character's line and column, as the parser counts them, and its offset. The parser's own index is no use: it
-/// counts bytes in some places and characters in others.
-fn offsets(text: &str) -> impl Iterator<Item = ((usize, usize), usize)> {
-    text.char_indices().scan((1, 0), |next, (offset, character)| {
-        let at = *next;
-        let ends_line = character == '\n' || (character == '\r' && !text[offset..].starts_with("\r\n"));
-        *next = if ends_line { (at.0 + 1, 0) } else { (at.0, at.1 + 1) };
-        Some((at, offset))
-    })
-}
-
-fn replace_pairs(text: &str, escape: fn(char) -> String) -> Cow<'_, str> {
+/// `escape` gets each pair's character and offset.
+fn replace_pairs(text: &str, mut escape: impl FnMut(char, usize) -> String) -> Cow<'_, str> {
     PAIR.replace_all(text, |found: &Captures| {
         let halves = found.iter().skip(1).flatten().flat_map(|half| u16::from_str_radix(half.as_str(), 16));
-        char::decode_utf16(halves).flatten().next().map_or_else(|| found[0].to_owned(), escape)
+        let character = char::decode_utf16(halves).flatten().next();
+        character.map_or_else(|| found[0].to_owned(), |character| escape(character, found.get_match().start()))
     })
 }
 

@@ -19,7 +19,7 @@ pub fn progress(name: &str, trial: &Trial) -> String {
 }
 
 /// The answer, in paragraphs.
-pub fn tell(subject: &Subject, found: &Conclusion) -> String {
+pub fn describe(subject: &Subject, found: &Conclusion) -> String {
     let (candidates, known, noun) = (&subject.candidates, found.known(), subject.candidates.noun());
     if found.unstable {
         return format!(
