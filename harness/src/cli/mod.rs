@@ -1,5 +1,6 @@
 //! The command line: one file a command.
 
+mod attach;
 mod bisect;
 mod cache;
 mod choices;
@@ -16,6 +17,7 @@ mod run;
 mod setting;
 mod site;
 mod sweep;
+mod watch;
 
 pub use command::main;
 #[cfg(test)]

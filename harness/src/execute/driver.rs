@@ -105,9 +105,11 @@ impl<'a, 's> Driver<'a, 's> {
         if command.writes_state() {
             self.state_writer = Some(self.main_provider().choice.counts_as());
         }
+        let is_attached = self.session.attached.is_some();
         let reply = tokio::select! {
             reply = Box::pin(self.session.run(command)) => reply.map_err(Obstacle::from),
-            obstacle = waiting::until_stuck(context, delay) => Err(obstacle),
+            // Time at a breakpoint would count as a wait for a controller.
+            obstacle = waiting::until_stuck(context, delay), if !is_attached => Err(obstacle),
         };
         self.longest_command = self.longest_command.max(began.elapsed());
 

@@ -30,6 +30,8 @@ impl Journal {
             std::fs::remove_dir_all(&folder).usage(format!("cannot replace {}", folder.display()))?;
         }
         std::fs::create_dir_all(&folder).usage(format!("cannot make {}", folder.display()))?;
+        // Marks the folder as ours, in case the run is cut off.
+        scratch::write(&folder.join("transcript.txt"), "The run did not come to its end.\n")?;
         Ok(Self { step: Mutex::new((folder.clone(), 0)), folder })
     }
 

@@ -67,6 +67,7 @@ impl<'a> Stages<'a> {
 fn tested_release(tested: &ProviderChoice) -> String {
     match &tested.build {
         Build::Release(version) => format!("release {version} \"${{PROVIDER_BINARY:-}}\""),
+        Build::Attached { .. } => unreachable!("only `run` has --attach"),
         Build::Path { path, .. } => {
             format!(
                 "release '' \"${{PROVIDER_BINARY:-$(echo {})}}\"",

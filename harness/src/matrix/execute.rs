@@ -29,7 +29,9 @@ pub async fn execute(matrix: &Matrix<'_>, mut finished: impl FnMut(usize, Record
     let Matrix { runner, cells, repeat, .. } = *matrix;
     let (mut done, mut kept) = (0, Vec::new());
     for cells in cells.chunk_by(|a, b| a.kubernetes == b.kubernetes) {
-        kept.extend(runner.stop().await?);
+        if done > 0 {
+            kept.extend(runner.stop().await?);
+        }
         let mut seen = HashSet::new();
         let distinct = cells.iter().filter(|cell| seen.insert(format!("{} {}", cell.provider, cell.engine)));
         stream::iter(distinct).map(|cell| runner.prepare(cell)).buffer_unordered(4).try_collect::<()>().await?;

@@ -12,8 +12,12 @@ use crate::{
 /// The record, before any snapshot is looked at. `flags` are those that the cell's runs have in common.
 pub fn record_of(runner: &Runner, cell: &Cell, outcome: &Outcome, flags: &[String]) -> Record {
     let (scenario, failure) = (&cell.scenario, outcome.failure());
-    let path =
-        if let Build::Path { path, .. } = &cell.provider.build { Some(path.display().to_string()) } else { None };
+    let (path, repeat) = match &cell.provider.build {
+        Build::Release(_) => (None, repeat_command(cell, flags)),
+        Build::Path { path, .. } => (Some(path.display().to_string()), repeat_command(cell, flags)),
+        // The process does one run, so no command repeats it.
+        Build::Attached { .. } => (Some("attached".into()), String::new()),
+    };
     let asked = || cell.kubernetes.as_ref().map_or(DEFAULT_VERSION.to_string(), ToString::to_string);
     let unconfirmed = outcome.unconfirmed.iter().map(|failure| {
         format!(
@@ -63,7 +67,7 @@ pub fn record_of(runner: &Runner, cell: &Cell, outcome: &Outcome, flags: &[Strin
         diff: None,
         concerns: concerns.into_iter().filter_map(|(applies, concern)| applies.then_some(concern)).collect(),
         notes: outcome.notes.iter().cloned().chain(unconfirmed).chain(kept).chain(traced).collect(),
-        repeat: repeat_command(cell, flags),
+        repeat,
     }
 }
 

@@ -93,6 +93,7 @@ fn journal(root: &Path, Cell { scenario, provider, engine, .. }: &Cell, lease: &
     let build = match &provider.build {
         Build::Release(version) => version.to_string(),
         Build::Path { path, .. } => plain(&path.to_string_lossy()),
+        Build::Attached { .. } => "attached".into(),
     };
     let cell = format!(
         "{}-{build}_{}-{}_{}",

@@ -49,12 +49,17 @@ impl Crd {
 #[derive(Debug, Default)]
 pub struct CrdFolders {
     folders: Vec<PathBuf>,
-    read: Mutex<HashMap<PathBuf, Arc<[Crd]>>>,
+    read: Mutex<HashMap<PathBuf, Result<Arc<[Crd]>>>>,
 }
 
 impl CrdFolders {
     pub fn new(folders: Vec<PathBuf>) -> Self {
         Self { folders, read: Mutex::default() }
+    }
+
+    /// The files that were asked for so far. Each will be read again.
+    pub fn take_files(&self) -> Vec<PathBuf> {
+        self.read.lock().expect("no panic while locked").drain().map(|(path, _)| path).collect()
     }
 
     pub(super) fn load(&self, named: &str, scenario: &Path) -> Result<Arc<[Crd]>> {
@@ -68,9 +73,6 @@ impl CrdFolders {
             })?
         };
         let mut read = self.read.lock().expect("no panic while locked");
-        if !read.contains_key(&path) {
-            read.insert(path.clone(), Crd::read(&path)?.into());
-        }
-        Ok(read[&path].clone())
+        read.entry(path).or_insert_with_key(|path| Crd::read(path).map(Arc::from)).clone()
     }
 }

@@ -70,11 +70,21 @@ pub struct Binaries {
     pub origin: Origin,
     engines: Memo<Result<Engine>>,
     providers: Memo<Result<ProviderBinary>>,
+    /// For a binary of the user's, the file to use in its place.
+    copies: Mutex<HashMap<PathBuf, PathBuf>>,
 }
 
 impl Binaries {
     pub fn new(origin: Origin) -> Result<Self> {
-        Ok(Self { toolchain: Toolchain::new()?, origin, engines: Memo::default(), providers: Memo::default() })
+        let (engines, providers, copies) = Default::default();
+        Ok(Self { toolchain: Toolchain::new()?, origin, engines, providers, copies })
+    }
+
+    /// Forgets the binaries that it has found, and from now on uses these copies of the user's.
+    pub fn use_copies(&self, copies: HashMap<PathBuf, PathBuf>) {
+        *self.copies.lock().expect("no panic while locked") = copies;
+        self.engines.take();
+        self.providers.take();
     }
 
     pub async fn engine(&self, choice: &EngineChoice) -> Result<Engine> {
@@ -93,7 +103,16 @@ impl Binaries {
     pub async fn provider(&self, choice: &ProviderChoice, engine: &EngineChoice) -> Result<ProviderBinary> {
         let fetch = async {
             let path = match (&choice.build, self.origin) {
-                (Build::Path { path, .. }, _) => std::path::absolute(path).usage(path.display())?,
+                (Build::Path { path, .. }, _) => {
+                    let copy = self.copies.lock().expect("no panic while locked").get(path).cloned();
+                    std::path::absolute(copy.as_ref().unwrap_or(path)).usage(path.display())?
+                }
+                (Build::Attached { pid, .. }, _) => {
+                    // Nothing starts this file. Where the system has it, it serves to read the provider's protobuf.
+                    let path = PathBuf::from(format!("/proc/{pid}/exe"));
+                    let sha256 = toolchain::sha256(&path).await.unwrap_or_default();
+                    return Ok(ProviderBinary { choice: choice.clone(), sha256, path });
+                }
                 (Build::Release(version), Origin::CondaForge) => toolchain::find_provider(
                     &self.toolchain.package(package(&choice.profile)?, &Range::exactly(version)).await?.1,
                 )?,

@@ -23,6 +23,11 @@ pub enum Build {
         path: PathBuf,
         version: Option<Version>,
     },
+    /// A process that the user has started, and the version that it is to count as.
+    Attached {
+        pid: u32,
+        version: Option<Version>,
+    },
 }
 
 impl ProviderChoice {
@@ -37,7 +42,7 @@ impl ProviderChoice {
     pub fn version(&self) -> Option<&Version> {
         match &self.build {
             Build::Release(version) => Some(version),
-            Build::Path { version, .. } => version.as_ref(),
+            Build::Path { version, .. } | Build::Attached { version, .. } => version.as_ref(),
         }
     }
 
@@ -53,6 +58,7 @@ impl fmt::Display for ProviderChoice {
         match &self.build {
             Build::Release(version) => write!(f, "{}@{version}", self.profile.source),
             Build::Path { path, .. } => write!(f, "{}@{}", self.profile.source, path.display()),
+            Build::Attached { .. } => write!(f, "{}@attached", self.profile.source),
         }
     }
 }

@@ -145,14 +145,15 @@ impl<'a> Session<'a> {
     /// The providers' schemas. `None` if the engine cannot load them, which the next command will say too.
     pub async fn shapes(&self) -> Option<Arc<Shapes>> {
         let fetch = async {
-            let (folder, environment) = (self.workspace.root.join("schemas"), self.environment().ok()?);
+            let (folder, mut environment) = (self.workspace.root.join("schemas"), self.environment().ok()?);
+            environment.extend(self.attached.iter().map(|attach| ("TF_REATTACH_PROVIDERS".into(), attach.into())));
             let required = self.providers().map(|binary| &binary.choice.profile);
             let required: Map<_, _> = required
                 .map(|profile| (profile.local_name().into(), serde_json::json!({"source": profile.source})))
                 .collect();
             let text = serde_json::json!({"terraform": {"required_providers": required}}).to_string();
             crate::scratch::write(&folder.join("main.tf.json"), text).ok()?;
-            let (engine, limit) = (&self.engine, self.options.limit);
+            let (engine, limit) = (&self.engine, if self.attached.is_some() { FOR_EVER } else { self.options.limit });
             let invocation = Invocation { engine, folder: &folder, state: None, environment: &environment, limit };
             crate::engine::document(&invocation.run(Command::Schemas).await.ok()?.stdout).ok().map(Arc::new)
         };

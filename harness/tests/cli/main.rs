@@ -18,6 +18,7 @@ mod steps;
 mod verdicts;
 
 mod compatibility;
+mod debugging;
 mod existing;
 mod explore;
 mod html;
