@@ -12,7 +12,7 @@ use nix::{
 };
 use rstest::rstest;
 
-use crate::support::{CONFIG_MAP, Project};
+use crate::support::{CONFIG_MAP, Project, kept_folder};
 
 /// A process that a test started, with its output in a file of the project.
 struct Started(Child);
@@ -49,6 +49,29 @@ fn debugged(project: &Project, release: &str, variables: &[(&str, &Path)]) -> (S
     };
     project.until("the provider prints its address", || line().is_some());
     (provider, format!("--attach {}", shlex::try_quote(&line().unwrap()).unwrap()))
+}
+
+#[test]
+fn a_trace_shows_a_typed_resources_request_as_json_and_holds_no_credentials() {
+    let project = Project::new();
+    let metadata = "metadata {\n      name = \"word\"\n      namespace = var.namespace\n    }";
+    let hcl = format!(
+        "  resource \"kubernetes_secret_v1\" \"word\" {{\n    {metadata}\n    data = {{ word = \"first\" }}\n  }}"
+    );
+    project.scenario("typed", &format!("hcl: |\n{hcl}\nsteps: [apply]"));
+    let (_, results) = project.run("--trace trace --keep");
+    let kubeconfig = fs::read_to_string(kept_folder(results.is("typed", "pass")).join("../kubeconfig")).unwrap();
+    let kubeconfig: serde_json::Value = serde_yaml::from_str(&kubeconfig).unwrap();
+    let token = kubeconfig["users"][0]["user"]["token"].as_str().unwrap();
+
+    let requests = project.json("trace/typed/kubernetes-3.1.0_tofu-1.11.5_1.34.3/01-apply/3-apply/requests.json");
+    let create = requests.as_array().unwrap().iter().find(|request| request["method"] == "POST").unwrap();
+    assert_eq!((&create["body"]["data"]["word"], &create["answer"]["kind"]), (&"Zmlyc3Q=".into(), &"Secret".into()));
+    for file in walkdir::WalkDir::new(project.path("trace")).into_iter().flatten().filter(|file| file.path().is_file())
+    {
+        let text = fs::read_to_string(file.path()).unwrap();
+        assert!(!text.contains(token) && !text.contains("Bearer"), "{}", file.path().display());
+    }
 }
 
 #[test]
