@@ -1,4 +1,4 @@
-//! The syntax of a scenario file, as data. What the steps mean is the business of [`crate::program`].
+//! The syntax of a scenario file, as data. What the steps mean is the business of `program`.
 
 mod crd;
 mod expectations;
