@@ -3,7 +3,7 @@
 use std::{fs, path::PathBuf, sync::Arc};
 
 use super::{
-    bench::Bench,
+    case_runner::CaseRunner,
     case::{Case, Lifecycle},
     files::{Folder, file_word},
     record::FindingRecord,
@@ -57,9 +57,9 @@ impl Finding {
     }
 
     /// Writes the finding as it stands, in the place of what was written of it before.
-    pub fn save(&mut self, bench: &Bench, out: &Folder) -> Result<()> {
-        let text = yaml::write(&bench.document(&bench.subjects[self.subject], &self.case, out)?);
-        let (provider, engine, check) = (&bench.cell.provider, &bench.cell.engine, self.failure.check);
+    pub fn save(&mut self, runner: &CaseRunner, out: &Folder) -> Result<()> {
+        let text = yaml::write(&runner.document(&runner.subjects[self.subject], &self.case, out)?);
+        let (provider, engine, check) = (&runner.cell.provider, &runner.cell.engine, self.failure.check);
         let caveat = if self.confirmed { "" } else { " Not yet confirmed with a fresh provider." };
         let heading = format!("Failed `{check}` on {provider} under {engine}.{caveat}").replace(char::is_control, " ");
         self.discard()?;
@@ -98,12 +98,12 @@ impl Finding {
 }
 
 /// Adds a finding to its group, or as a new one, and writes that group's file.
-pub fn file_under(groups: &mut Vec<Finding>, finding: Finding, bench: &Bench, out: &Folder) -> Result<()> {
+pub fn file_under(groups: &mut Vec<Finding>, finding: Finding, runner: &CaseRunner, out: &Folder) -> Result<()> {
     let group = finding.group();
     let position = groups.iter().position(|other| other.group() == group).unwrap_or(groups.len());
     match groups.get_mut(position) {
         Some(first) => first.absorb(finding)?,
         None => groups.push(finding),
     }
-    groups[position].save(bench, out)
+    groups[position].save(runner, out)
 }

@@ -1,6 +1,6 @@
 //! Making up cases from a user's manifests, and reducing those that a provider fails to a few small scenarios.
 
-mod bench;
+mod case_runner;
 mod case;
 mod change;
 mod cut;
@@ -21,7 +21,7 @@ mod shrink;
 mod subject;
 mod symptom;
 
-pub use bench::groundwork;
+pub use case_runner::groundwork;
 pub use files::Folder;
 pub use input::Input;
 pub use search::{Budget, Progress, Search};

@@ -5,7 +5,7 @@ use std::{cell::RefCell, collections::HashMap};
 use futures::future::try_join_all;
 
 use super::{
-    bench::Bench,
+    case_runner::CaseRunner,
     case::Case,
     files::Folder,
     finding::{self, Finding},
@@ -22,7 +22,7 @@ use crate::{
 };
 
 struct Trial<'a> {
-    bench: &'a Bench<'a>,
+    runner: &'a CaseRunner<'a>,
     subject: &'a Subject,
     symptom: Symptom,
     failures: RefCell<HashMap<Case, Failure>>,
@@ -30,11 +30,11 @@ struct Trial<'a> {
 
 impl Judge for &Trial<'_> {
     async fn is_valid(&self, case: &Case) -> Result<bool> {
-        Ok(self.bench.refusal(self.subject, case).await?.is_none())
+        Ok(self.runner.refusal(self.subject, case).await?.is_none())
     }
 
     async fn fails_alike(&self, case: &Case) -> Result<bool> {
-        let outcome = self.bench.run(self.subject, case, self.bench.runner.options.mode).await?;
+        let outcome = self.runner.run(self.subject, case, self.runner.pool.options.mode).await?;
         let alike = outcome.failure().filter(|failure| Symptom::of(failure, case.kind()) == self.symptom);
         self.failures.borrow_mut().extend(alike.map(|failure| (case.clone(), failure.clone())));
         Ok(alike.is_some())
@@ -43,12 +43,12 @@ impl Judge for &Trial<'_> {
 
 /// Shrinks each finding with at most `runs` runs of the provider, and confirms it. A file stands for each at every
 /// moment. Returns the messages of those that a fresh provider did not repeat, which are taken out.
-pub async fn reduce(bench: &Bench<'_>, findings: &mut Vec<Finding>, runs: usize, out: &Folder) -> Result<Vec<String>> {
+pub async fn reduce(runner: &CaseRunner<'_>, findings: &mut Vec<Finding>, runs: usize, out: &Folder) -> Result<Vec<String>> {
     let progress = terminal::progress(2 * findings.len());
     progress.set_message("shrinking");
     let shrinking = findings.iter_mut().map(|finding| async {
         let first = finding.case.clone();
-        shrink(bench, finding, runs, out).await.inspect(|()| progress.inc(1)).map(|()| first)
+        shrink(runner, finding, runs, out).await.inspect(|()| progress.inc(1)).map(|()| first)
     });
     let firsts = try_join_all(shrinking).await?;
 
@@ -60,7 +60,7 @@ pub async fn reduce(bench: &Bench<'_>, findings: &mut Vec<Finding>, runs: usize,
     // Two copies of one object may want the same node port, and the loser would be blamed. So they take turns.
     let confirming = by_subject.into_values().map(|own| async {
         for (finding, first) in own {
-            confirm(bench, finding, first, out).await?;
+            confirm(runner, finding, first, out).await?;
             progress.inc(1);
         }
         Ok::<_, Error>(())
@@ -71,7 +71,7 @@ pub async fn reduce(bench: &Bench<'_>, findings: &mut Vec<Finding>, runs: usize,
     for mut finding in std::mem::take(findings) {
         if finding.confirmed {
             // Two silent faults may have shrunk to the same path.
-            finding::file_under(findings, finding, bench, out)?;
+            finding::file_under(findings, finding, runner, out)?;
         } else {
             finding.discard()?;
             unconfirmed.push(finding.failure.message);
@@ -80,27 +80,27 @@ pub async fn reduce(bench: &Bench<'_>, findings: &mut Vec<Finding>, runs: usize,
     Ok(unconfirmed)
 }
 
-async fn shrink(bench: &Bench<'_>, finding: &mut Finding, runs: usize, out: &Folder) -> Result<()> {
+async fn shrink(runner: &CaseRunner<'_>, finding: &mut Finding, runs: usize, out: &Folder) -> Result<()> {
     let failures = RefCell::new([(finding.case.clone(), finding.failure.clone())].into());
-    let trial = Trial { bench, subject: &bench.subjects[finding.subject], symptom: finding.symptom(), failures };
+    let trial = Trial { runner, subject: &runner.subjects[finding.subject], symptom: finding.symptom(), failures };
     let mut shrinker = Shrinker::new(&trial, finding.case.clone(), runs);
     shrinker.path().await?;
     shrinker.objects().await?;
     finding.failure = trial.failures.borrow()[&shrinker.best].clone();
     (finding.case, finding.shrunk) = (shrinker.best, !shrinker.cut_short);
-    finding.save(bench, out)
+    finding.save(runner, out)
 }
 
 /// Falls back on the case as it was before shrinking.
-async fn confirm(bench: &Bench<'_>, finding: &mut Finding, first: Case, out: &Folder) -> Result<()> {
+async fn confirm(runner: &CaseRunner<'_>, finding: &mut Finding, first: Case, out: &Folder) -> Result<()> {
     let mut cases = vec![finding.case.clone(), first];
     cases.dedup();
     for case in cases {
-        match bench.run(&bench.subjects[finding.subject], &case, Mode::Fresh).await?.ending {
+        match runner.run(&runner.subjects[finding.subject], &case, Mode::Fresh).await?.ending {
             Ending::Failed(failure) if failure.check == finding.failure.check => {
                 finding.shrunk &= case == finding.case;
                 (finding.case, finding.failure, finding.confirmed) = (case, failure, true);
-                return finding.save(bench, out);
+                return finding.save(runner, out);
             }
             Ending::Error(cause) => return Err(Error::Environment(format!("cannot confirm a finding: {cause}"))),
             _ => {}

@@ -9,7 +9,7 @@ use std::{
 use futures::{TryStreamExt, stream};
 
 use super::{
-    bench::Bench,
+    case_runner::CaseRunner,
     case::{Case, Lifecycle},
     files::Folder,
     finding::{self, Finding},
@@ -75,32 +75,32 @@ impl Progress {
 
 impl Search<'_> {
     pub async fn explore(&self, cell: &Cell, progress: &mut Progress) -> Result<()> {
-        let mut bench = Bench::new(self.runner, cell, self.drafts, self.upgrade_from).await?;
-        let left_out = bench.admit(self.input).await?;
-        if bench.subjects.is_empty() {
+        let mut runner = CaseRunner::new(self.runner, cell, self.drafts, self.upgrade_from).await?;
+        let left_out = runner.admit(self.input).await?;
+        if runner.subjects.is_empty() {
             return Err(nothing_to_explore(&left_out));
         }
-        let (report, setting) = (&mut progress.report, self.setting(&bench, left_out).await?);
-        show::start(&setting, bench.subjects.len(), report.seed, bench.older.is_some());
+        let (report, setting) = (&mut progress.report, self.setting(&runner, left_out).await?);
+        show::start(&setting, runner.subjects.len(), report.seed, runner.older.is_some());
         report.settings.push(setting);
         let (_, findings) = progress.findings.push_mut((cell.clone(), Vec::new()));
 
-        self.cases(&bench, report, findings).await?;
+        self.cases(&runner, report, findings).await?;
         show::shrinking(findings.len());
-        let unconfirmed = reduce(&bench, findings, self.budget.shrink_runs, self.out).await?;
+        let unconfirmed = reduce(&runner, findings, self.budget.shrink_runs, self.out).await?;
         report.settings.last_mut().expect("added above").unconfirmed = unconfirmed;
-        bench.plain.lease.release().await
+        runner.plain.lease.release().await
     }
 
-    async fn setting(&self, bench: &Bench<'_>, left_out: Vec<String>) -> Result<Setting> {
-        let Cell { provider, engine, .. } = bench.cell;
+    async fn setting(&self, runner: &CaseRunner<'_>, left_out: Vec<String>) -> Result<Setting> {
+        let Cell { provider, engine, .. } = runner.cell;
         let path = if let Build::Path { path, .. } = &provider.build { Some(path.display().to_string()) } else { None };
         let sha256 = self.runner.binaries.provider(provider, engine).await?.sha256;
         let (source, version) = (provider.profile.source.clone(), provider.version().cloned());
         Ok(Setting {
             provider: ProviderRecord { source, version, sha256, path },
             engine: EngineRecord { name: engine.name(), version: engine.version().clone() },
-            kubernetes: bench.plain.lease.cluster().version.to_string(),
+            kubernetes: runner.plain.lease.cluster().version.to_string(),
             left_out,
             dropped: 0,
             seconds: 0.0,
@@ -109,16 +109,16 @@ impl Search<'_> {
     }
 
     /// Results are taken in the order of the draws, so that a seed gives the same groups however runs overlap.
-    async fn cases(&self, bench: &Bench<'_>, report: &mut Report, findings: &mut Vec<Finding>) -> Result<()> {
+    async fn cases(&self, runner: &CaseRunner<'_>, report: &mut Report, findings: &mut Vec<Finding>) -> Result<()> {
         let (began, setting) = (Instant::now(), report.settings.len() - 1);
         let deadline = self.budget.time.and_then(|time| began.checked_add(time));
-        let draws = stream::try_unfold(Source::new(bench, report.seed), |mut source| async move {
+        let draws = stream::try_unfold(Source::new(runner, report.seed), |mut source| async move {
             let is_spent = Some(source.given) == self.budget.cases;
             let next = if is_spent { None } else { source.next(deadline).await? };
             Ok::<_, Error>(next.map(|draw| ((draw, source.given, source.dropped), source)))
         });
         let runs = draws.map_ok(|(draw, number, dropped)| async move {
-            let outcome = bench.run(&bench.subjects[draw.subject], &draw.case, self.runner.options.mode).await?;
+            let outcome = runner.run(&runner.subjects[draw.subject], &draw.case, self.runner.options.mode).await?;
             Ok((draw, number, dropped, outcome))
         });
         let mut results = pin!(runs.try_buffered(self.runner.options.jobs));
@@ -126,14 +126,14 @@ impl Search<'_> {
         while let Some((draw, number, dropped, outcome)) = results.try_next().await? {
             let own = &mut report.settings[setting];
             (own.dropped, own.seconds) = (dropped, began.elapsed().as_secs_f64());
-            let record = matrix::record_of(self.runner, bench.cell, &outcome, &[]);
+            let record = matrix::record_of(self.runner, runner.cell, &outcome, &[]);
             show::case(report.cases.push_mut(case_record(setting, number, &draw, record)));
             bar.iter().for_each(|bar| bar.inc(1));
             errors = if matches!(outcome.ending, Ending::Error(_)) { errors + 1 } else { 0 };
             match outcome.ending {
                 Ending::Failed(failure) => {
                     let finding = Finding::new(draw.subject, draw.case, failure, number);
-                    finding::file_under(findings, finding, bench, self.out)?;
+                    finding::file_under(findings, finding, runner, self.out)?;
                 }
                 Ending::Error(cause) if errors == MOST_ERRORS => {
                     return Err(Error::Environment(format!("{MOST_ERRORS} cases in a row broke off: {cause}")));
@@ -163,7 +163,7 @@ fn case_record(setting: usize, number: usize, draw: &Draw, record: Record) -> Ca
 
 /// The schedule, without its repeats and the cases that the server refuses.
 struct Source<'a> {
-    bench: &'a Bench<'a>,
+    runner: &'a CaseRunner<'a>,
     schedule: Schedule,
     seen: HashSet<Case>,
     given: usize,
@@ -171,25 +171,25 @@ struct Source<'a> {
 }
 
 impl<'a> Source<'a> {
-    fn new(bench: &'a Bench<'a>, seed: u64) -> Self {
-        let subjects: Vec<_> = bench.subjects.iter().map(|subject| (&subject.object, &subject.schema)).collect();
+    fn new(runner: &'a CaseRunner<'a>, seed: u64) -> Self {
+        let subjects: Vec<_> = runner.subjects.iter().map(|subject| (&subject.object, &subject.schema)).collect();
         let mut paths = Lifecycle::EXPLORED.to_vec();
-        paths.retain(|path| *path != Lifecycle::Upgrade || bench.older.is_some());
-        Self { bench, schedule: Schedule::new(&subjects, &paths, seed), seen: HashSet::new(), given: 0, dropped: 0 }
+        paths.retain(|path| *path != Lifecycle::Upgrade || runner.older.is_some());
+        Self { runner, schedule: Schedule::new(&subjects, &paths, seed), seen: HashSet::new(), given: 0, dropped: 0 }
     }
 
     async fn next(&mut self, deadline: Option<Instant>) -> Result<Option<Draw>> {
         while let Some(draw) = self.schedule.draw().filter(|_| deadline.is_none_or(|end| Instant::now() < end)) {
-            let subject = &self.bench.subjects[draw.subject];
+            let subject = &self.runner.subjects[draw.subject];
             if let Some(both) = draw.change.both_alternatives(&subject.object)
-                && self.bench.plain.refuses_to_create(&subject.at, &both).await?.is_none()
+                && self.runner.plain.refuses_to_create(&subject.at, &both).await?.is_none()
             {
                 continue;
             }
             if !self.seen.insert(draw.case.clone()) {
                 continue;
             }
-            if self.bench.refusal(subject, &draw.case).await?.is_none() {
+            if self.runner.refusal(subject, &draw.case).await?.is_none() {
                 self.schedule.advance();
                 self.given += 1;
                 return Ok(Some(draw));

@@ -23,8 +23,8 @@ use crate::{
 /// The releases of the default provider that the upgrade path starts from: the first that is older than the tested one.
 static OLDER_RELEASES: [Version; 3] = [Version::new(2, 38, 0), Version::new(2, 24, 0), Version::new(2, 12, 0)];
 
-pub struct Bench<'a> {
-    pub runner: &'a Runner,
+pub struct CaseRunner<'a> {
+    pub pool: &'a Runner,
     pub cell: &'a Cell,
     /// Without one there is no upgrade path.
     pub older: Option<OlderRelease>,
@@ -43,7 +43,7 @@ pub fn groundwork(input: &Input, drafts: &Folder) -> Result<Arc<Scenario>> {
     drafts.load(&json!({"description": "Serves the CRDs.", "crds": crds, "steps": ["plan"]})).map(Arc::new)
 }
 
-impl<'a> Bench<'a> {
+impl<'a> CaseRunner<'a> {
     /// The scenario of `cell` is the [`groundwork`].
     pub async fn new(runner: &'a Runner, cell: &'a Cell, drafts: &'a Folder, from: Option<&Version>) -> Result<Self> {
         let profile = &cell.provider.profile;
@@ -65,7 +65,7 @@ impl<'a> Bench<'a> {
             runner.binaries.provider(provider, &cell.engine).await?;
         }
         Ok(Self {
-            runner,
+            pool: runner,
             cell,
             older: older.map(|version| OlderRelease { source: profile.source.clone(), version: version.clone() }),
             subjects: Vec::new(),
@@ -126,6 +126,6 @@ impl<'a> Bench<'a> {
 
     pub async fn run(&self, subject: &Subject, case: &Case, mode: Mode) -> Result<Outcome> {
         let cell = Cell { scenario: Arc::new(self.scenario(subject, case)?), ..self.cell.clone() };
-        Ok(self.runner.run_in(&cell, mode).await)
+        Ok(self.pool.run_in(&cell, mode).await)
     }
 }

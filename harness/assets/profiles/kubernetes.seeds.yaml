@@ -1,0 +1,365 @@
+# What `explore --resource` cannot guess from the schema of hashicorp/kubernetes. docs/explore.md explains the keys.
+common:
+  metadata: {name: "@name@", namespace: "${var.namespace}"}
+  wait_for_rollout: false
+  wait_for_completion: false
+  wait_for_load_balancer: false
+  wait_until_bound: false
+
+# The first type that has a shared block is where that block is tried first.
+types:
+  deployment: &workload
+    config:
+      spec:
+        selector: &selector {match_labels: {app: web}}
+        template: &template
+          metadata: {labels: {app: web}}
+          spec: {container: {name: app, image: "example.invalid/app:1"}}
+  daemonset: *workload
+  statefulset: *workload
+  replicationcontroller:
+    config: {spec: {replicas: 0, selector: {app: web}, template: *template}}
+  job:
+    config:
+      spec: &job {template: {spec: {restart_policy: Never, container: {name: app, image: "example.invalid/app:1"}}}}
+  cronjob:
+    config: {spec: {job_template: {spec: *job}}}
+  pod:
+    config: {target_state: [Pending, Running], spec: {container: {name: app, image: "example.invalid/app:1"}}}
+  service:
+    config: {spec: {port: {name: web, port: 80}}}
+  ingress:
+    config: {spec: {default_backend: &backend {service: {name: web, port: {number: 80}}}}}
+  horizontalpodautoscaler:
+    config: {spec: {max_replicas: 5, scale_target_ref: {api_version: apps/v1, kind: Deployment, name: web}}}
+  networkpolicy:
+    config: {spec: {policy_types: [Ingress, Egress], pod_selector: *selector}}
+  poddisruptionbudget:
+    config: {spec: {selector: *selector}}
+  persistentvolumeclaim: {}
+  limitrange:
+    apart: true
+    config: {spec: {limit: {type: Container, max: {cpu: "4"}}}}
+  resourcequota: {apart: true}
+  endpoints:
+    config: {subset: {address: {ip: 192.0.2.1}, port: {name: web, port: 80}}}
+  endpointslice:
+    config: {address_type: IPv4, endpoint: {condition: {ready: true}}, port: {name: web}}
+  rolebinding: {config: {role_ref: {kind: Role}}}
+  clusterrolebinding: {config: {metadata: &unique {name: "@name@-${var.namespace}"}, role_ref: {kind: ClusterRole}}}
+  clusterrole: {config: {metadata: *unique}}
+  namespace: &cluster {config: {metadata: *unique}}
+  priorityclass: *cluster
+  runtimeclass: *cluster
+  storageclass: *cluster
+  csidriver: {config: {metadata: *unique, spec: {attach_required: true}}}
+  ingressclass: {config: {metadata: *unique, spec: {controller: example.com/alpha}}}
+  certificatesigningrequest:
+    config: {metadata: *unique, auto_approve: false}
+    skip: waits for a signer to issue the certificate
+  persistentvolume:
+    config: {metadata: *unique, spec: {persistent_volume_source: {host_path: {path: /alpha}}}}
+    skip: waits for a controller to make the volume available
+  validatingwebhookconfiguration: *cluster
+  mutatingwebhookconfiguration: *cluster
+  validatingadmissionpolicy: *cluster
+  labels: &on-config-map
+    host: kubernetes_config_map_v1
+    config: {api_version: v1, kind: ConfigMap}
+  annotations:
+    host: kubernetes_config_map_v1
+    config: {api_version: v1, kind: ConfigMap, annotations: {alpha: one}}
+  configmapdata: *on-config-map
+  secretdata: {host: kubernetes_secret_v1}
+  env:
+    host: kubernetes_deployment_v1
+    config: {api_version: apps/v1, kind: Deployment, container: app, env: {name: ALPHA, value: one}}
+  tokenrequest: {host: kubernetes_service_account_v1}
+  apiservice: {skip: would break discovery for the other cases}
+  defaultserviceaccount: {skip: "has a fixed name, and waits for a controller to make it"}
+  nodetaint: {skip: would change a node of the cluster}
+
+alternatives:
+  - [name, generate_name]
+  - [exec, http_get, tcp_socket, grpc]
+  - [config_map_ref, secret_ref]
+  - [config_map_key_ref, field_ref, resource_field_ref, secret_key_ref]
+  - [value, value_from]
+  - [url, service]
+  - [service, resource]
+  - [on_exit_codes, on_pod_condition]
+  - [container_resource, external, object, pods, resource]
+  - [average_utilization, average_value, value]
+  - [ip_block, pod_selector]
+  - [ip_block, namespace_selector]
+  - [name, number]
+  - [aws_elastic_block_store, azure_disk, azure_file, ceph_fs, cinder, config_map, csi, downward_api, empty_dir,
+     ephemeral, fc, flex_volume, flocker, gce_persistent_disk, git_repo, glusterfs, host_path, iscsi, local, nfs,
+     persistent_volume_claim, photon_persistent_disk, projected, quobyte, rbd, secret, service_account_token,
+     vsphere_volume]
+
+attributes:
+  # What must not vary.
+  timeouts: &waits {skip: only says how long to wait}
+  wait_for_rollout: *waits
+  wait_for_completion: *waits
+  wait_for_load_balancer: *waits
+  wait_until_bound: *waits
+  wait_for_default_service_account: *waits
+  target_state: *waits
+  metadata.namespace: {skip: a case stays in the namespace of its run}
+  cluster_ip: &allocated {skip: two objects cannot have the same value}
+  cluster_ips: *allocated
+  node_port: *allocated
+  health_check_node_port: *allocated
+  global_default: {skip: would change the pods of the whole cluster}
+  hard: &controller {skip: waits for a controller}
+  replicationcontroller.spec.replicas: *controller
+  labels.kind: &host {skip: names the object that the resource writes to}
+  labels.api_version: *host
+  labels.metadata: *host
+  annotations.kind: *host
+  annotations.api_version: *host
+  annotations.metadata: *host
+  env.kind: *host
+  env.api_version: *host
+  env.metadata: *host
+  env.container: *host
+  env.init_container: *host
+  configmapdata.metadata: *host
+  secretdata.metadata: *host
+  tokenrequest.metadata: *host
+
+  # Everywhere.
+  metadata.name: {values: ["@name@-${var.namespace}", "@name@-${var.namespace}-b"]}
+  generate_name: {values: [alpha-, beta-]}
+  template.metadata.labels: {values: [{app: web, alpha: one}, {app: web, beta: two}]}
+  match_expressions: &expression
+    values: [{key: tier, operator: In, values: [alpha]}, {key: zone, operator: Exists}]
+  match_expressions.operator: {values: [In, NotIn]}
+  match_fields: {values: [{key: metadata.name, operator: In, values: [alpha]}]}
+  match_fields.operator: {values: [In, NotIn]}
+  label_selector: &some-labels {values: [{match_labels: {alpha: one}}, {match_labels: {beta: two}}]}
+  namespace_selector: *some-labels
+  object_selector: *some-labels
+  pod_selector: *some-labels
+  cluster_role_selectors: *some-labels
+  metric.selector: *some-labels
+  protocol: {values: [UDP, SCTP]}
+  port: {values: [8080, 8081]}
+  fs_type: {values: [xfs, ext4]}
+  path: {values: [/alpha, /beta]}
+  api_group: {values: [rbac.authorization.k8s.io]}
+  access_modes: {values: [[ReadWriteOnce], [ReadOnlyMany]]}
+  limits: {values: [{cpu: "2"}, {memory: 64Mi}]}
+  requests: {values: [{cpu: "1"}, {memory: 32Mi}]}
+  spec.resources: {values: [{requests: {storage: 1Gi}}]}
+  spec.resources.requests: {values: [{storage: 1Gi}, {storage: 2Gi}]}
+  spec.resources.limits: {values: [{storage: 3Gi}, {storage: 4Gi}]}
+  binary_data: &base64 {values: [{alpha: YWxwaGE=}, {beta: YmV0YQ==}]}
+  ca_bundle: {values: [alpha, beta]}
+  ip: {values: [192.0.2.1, 192.0.2.2]}
+
+  # Pods.
+  container: {values: [{name: app, image: "example.invalid/app:1"}, {name: side, image: "example.invalid/side:1"}]}
+  init_container: {values: [{name: first, image: "example.invalid/app:1"}, {name: second, image: "example.invalid/side:1"}]}
+  image: {values: ["example.invalid/app:1", "example.invalid/app:2"]}
+  image_pull_policy: {values: [Always, Never]}
+  container.restart_policy: {values: [Always]}
+  init_container.restart_policy: {values: [Always]}
+  termination_message_path: {values: [/alpha, /beta]}
+  env: {values: [{name: ALPHA, value: one}, {name: BETA, value_from: {field_ref: {field_path: metadata.name}}}]}
+  value_from: &from-field {values: [{field_ref: {field_path: metadata.name}}]}
+  config_map_key_ref: &key {values: [{name: alpha, key: one}]}
+  secret_key_ref: *key
+  field_ref: {values: [{field_path: metadata.name}]}
+  field_ref.field_path: {values: [metadata.name, metadata.namespace]}
+  field_ref.api_version: {values: [v1]}
+  resource_field_ref.resource: {values: [limits.cpu, requests.cpu]}
+  container_name: {values: [app]}
+  divisor: {values: [1m, "1"]}
+  env_from: {values: [{config_map_ref: {name: alpha}}, {secret_ref: {name: beta}}]}
+  exec: {values: [{command: [alpha]}]}
+  http_get: {values: [{path: /alpha, port: "8080"}]}
+  http_header: {values: [{name: alpha, value: one}, {name: beta, value: two}]}
+  post_start: &handler {values: [{exec: {command: [alpha]}}]}
+  pre_stop: *handler
+  liveness_probe: *handler
+  readiness_probe: *handler
+  startup_probe: *handler
+  readiness_probe.success_threshold: {values: [2, 3]}
+  success_threshold: {values: [1]}
+  host_ip: {values: [192.0.2.1, 192.0.2.2]}
+  container.volume_mount: {with: {volume: [{name: alpha, empty_dir: {medium: Memory}}, {name: beta, empty_dir: {medium: Memory}}]}}
+  init_container.volume_mount: {with: {volume: [{name: alpha, empty_dir: {medium: Memory}}, {name: beta, empty_dir: {medium: Memory}}]}}
+  container.volume_device: &devices
+    with: {volume: [{name: alpha, persistent_volume_claim: {claim_name: alpha}}, {name: beta, persistent_volume_claim: {claim_name: beta}}]}
+  init_container.volume_device: *devices
+  mount_path: {values: [/alpha, /beta]}
+  device_path: {values: [/dev/alpha, /dev/beta]}
+  mount_propagation: {values: [HostToContainer, None]}
+  capabilities.add: &capabilities {values: [[CHOWN], [KILL]]}
+  capabilities.drop: *capabilities
+  seccomp_profile: {values: [{type: RuntimeDefault}]}
+  seccomp_profile.type: {values: [RuntimeDefault, Unconfined]}
+  localhost_profile: {with: {type: Localhost}}
+  windows_options.host_process: {values: [false]}
+  nameservers: {values: [[192.0.2.1], [192.0.2.2]]}
+  dns_policy: {values: [Default, ClusterFirstWithHostNet]}
+  os.name: {values: [linux, windows]}
+  sysctl.name: {values: [kernel.shm_rmid_forced, net.ipv4.tcp_syncookies]}
+  toleration: {values: [{key: alpha, value: one, effect: NoExecute}, {key: beta, operator: Exists}]}
+  toleration.operator: {values: [Exists, Equal], with: {toleration: {value: null}}}
+  toleration.effect: {values: [NoExecute, NoSchedule]}
+  topology_spread_constraint:
+    values:
+      - {topology_key: alpha, label_selector: {match_labels: {alpha: one}}}
+      - {topology_key: beta}
+  node_selector_term: &term {values: [{match_expressions: {key: tier, operator: Exists}}, {match_expressions: {key: zone, operator: Exists}}]}
+  preference: *term
+  node_affinity.required_during_scheduling_ignored_during_execution:
+    values: [{node_selector_term: {match_expressions: {key: tier, operator: Exists}}}]
+
+  # Volumes.
+  volume: {values: [{name: alpha, empty_dir: {medium: Memory}}, {name: beta, secret: {secret_name: beta}}]}
+  default_mode: {values: ["0400", "0440"]}
+  mode: {values: ["0400", "0440"]}
+  items: {values: [{key: alpha, path: alpha}, {key: beta, path: beta}]}
+  items.path: {values: [alpha, beta]}
+  downward_api.items: {values: [{path: alpha}, {path: beta}]}
+  downward_api: {values: [{items: {path: alpha}}]}
+  config_map: &named {values: [{name: alpha}, {name: beta}]}
+  secret: *named
+  secret_ref: *named
+  image_pull_secret: *named
+  volume.secret: {values: [{secret_name: alpha}]}
+  sources: {values: [{config_map: {name: alpha}}, {secret: {name: beta}}]}
+  service_account_token.path: {values: [alpha, beta]}
+  expiration_seconds: {values: [7200, 9000]}
+  caching_mode: {values: [ReadOnly, None]}
+  data_disk_uri: {values: ["https://disk.invalid/alpha.vhd", "https://disk.invalid/beta.vhd"]}
+  azure_disk.kind: {values: [Dedicated, Shared]}
+  size_limit: {values: [1Gi, 2Gi]}
+  flocker: {values: [{dataset_name: alpha}]}
+  dataset_uuid: {with: {dataset_name: null}}
+  git_repo: {values: [{repository: alpha}]}
+  host_path: {values: [{path: /alpha}]}
+  persistent_volume_claim: {values: [{claim_name: alpha}]}
+  iqn: {values: ["iqn.2001-04.com.example:alpha", "iqn.2001-04.com.example:beta"]}
+  registry: {values: ["192.0.2.1:7861", "192.0.2.2:7861"]}
+  volume_mode: {values: [Block, Filesystem]}
+
+  # Workloads.
+  spec.selector.match_labels: {values: [{app: web}]}
+  spec.selector.match_expressions:
+    values: [{key: app, operator: In, values: [web]}, {key: app, operator: Exists}]
+  progress_deadline_seconds: {values: [300, 400]}
+  max_surge: {values: ["2", 50%]}
+  max_unavailable: {values: ["2", 50%]}
+  daemonset.spec.strategy.rolling_update.max_surge: {with: {spec: {strategy: {rolling_update: {max_unavailable: "0"}}}}}
+  update_strategy: {values: [{type: RollingUpdate}]}
+  update_strategy.type: {values: [OnDelete, RollingUpdate]}
+  volume_claim_template: {values: [{metadata: {name: alpha}}, {metadata: {name: beta}}]}
+  ephemeral.volume_claim_template: {values: [{}]}
+  volume_claim_template.metadata.name: {values: [alpha, beta]}
+  schedule: {values: ["0 0 1 1 *", "0 0 2 1 *"]}
+  timezone: {values: [Etc/UTC, Europe/Oslo]}
+  backoff_limit_per_index: &indexed {with: {completion_mode: Indexed, completions: 5}}
+  max_failed_indexes: {with: {completion_mode: Indexed, completions: 5, backoff_limit_per_index: 1}}
+  manual_selector: {with: {selector: *selector, template: {metadata: {labels: {app: web}}}}}
+  ttl_seconds_after_finished: {values: [3600, 7200]}
+  pod_failure_policy.rule:
+    values:
+      - {action: FailJob, on_exit_codes: {operator: In, values: [2]}}
+      - {action: Ignore, on_pod_condition: {type: DisruptionTarget}}
+  on_exit_codes: {values: [{operator: In, values: [2]}]}
+  on_pod_condition: {values: [{type: DisruptionTarget}, {type: ConfigIssue}]}
+
+  # Autoscaling.
+  max_replicas: {values: [5, 6]}
+  spec.metric:
+    values:
+      - {type: Resource, resource: {name: cpu, target: {type: Utilization, average_utilization: 50}}}
+      - {type: Pods, pods: {metric: {name: alpha}, target: {type: AverageValue, average_value: "2"}}}
+  target: {values: [{type: AverageValue, average_value: "2"}]}
+  target.average_utilization: {with: {target: {type: Utilization}}}
+  target.average_value: {with: {target: {type: AverageValue}}}
+  target.value: {values: ["2", "3"], with: {target: {type: Value}}}
+  container_resource: {values: [{name: cpu, target: {type: AverageValue, average_value: "2"}}], with: {type: ContainerResource}}
+  external: {values: [{target: {type: AverageValue, average_value: "2"}}], with: {type: External}}
+  object: {values: [{target: {type: Value, value: "2"}}], with: {type: Object}}
+  pods: {values: [{target: {type: AverageValue, average_value: "2"}}], with: {type: Pods}}
+  container_resource.name: &resource-names {values: [cpu, memory]}
+  metric.resource.name: *resource-names
+  scale_target_ref.api_version: &versions {values: [apps/v1, example.com/v1]}
+  described_object.api_version: *versions
+  scale_up: &scaling {values: [{select_policy: Max}]}
+  scale_down: *scaling
+  policy.type: {values: [Pods, Percent]}
+
+  # Networking.
+  service.spec.port: {values: [{name: web, port: 80}, {name: admin, port: 81, target_port: "9090"}]}
+  service.spec.type: {values: [NodePort, LoadBalancer]}
+  external_ips: &addresses {values: [[192.0.2.1], [192.0.2.2]]}
+  addresses: *addresses
+  external_name: {with: {type: ExternalName}}
+  external_traffic_policy: {with: {type: NodePort}}
+  allocate_load_balancer_node_ports: &balanced {with: {type: LoadBalancer}}
+  load_balancer_class: *balanced
+  load_balancer_ip: {values: [192.0.2.1, 192.0.2.2], with: {type: LoadBalancer}}
+  load_balancer_source_ranges: {values: [[192.0.2.0/25], [192.0.2.128/25]], with: {type: LoadBalancer}}
+  ip_families: {values: [[IPv4]]}
+  ip_family_policy: {values: [PreferDualStack, SingleStack]}
+  session_affinity_config: {with: {session_affinity: ClientIP}}
+  address_type: {values: [IPv4]}
+  subset.port: {values: [{name: web, port: 80}, {name: admin, port: 81}]}
+  subset: {values: [{address: {ip: 192.0.2.1}}, {address: {ip: 192.0.2.2}}]}
+  not_ready_address.ip: {values: [192.0.2.3, 192.0.2.4]}
+  backend: {values: [*backend]}
+  service.port: {values: [{number: 80}]}
+  backend.resource.kind: &kinds {values: [Alpha, Beta]}
+  ingress.spec.rule: {values: [{host: alpha.example.com}, {host: beta.example.com}]}
+  http.path: {values: [{path: /alpha, backend: *backend}, {path: /beta, backend: *backend}]}
+  tls: {values: [{secret_name: alpha}, {hosts: [beta.example.com]}]}
+  controller: {values: [example.com/alpha, example.com/beta]}
+  parameters.namespace: {with: {parameters: {scope: Namespace}}}
+  parameters.scope: {values: [Cluster]}
+  policy_types: {values: [[Ingress, Egress], [Ingress]]}
+  ports: {values: [{port: "80"}, {port: "81", protocol: UDP}]}
+  end_port: {values: [9000, 9001]}
+  to: &peers {values: [{pod_selector: {match_labels: {alpha: one}}}, {ip_block: {cidr: 192.0.2.0/24}}]}
+  from: *peers
+  ip_block: {values: [{cidr: 192.0.2.0/24}]}
+  cidr: {values: [192.0.2.0/24, 198.51.100.0/24]}
+  except: {values: [[192.0.2.0/28], [192.0.2.16/28]]}
+
+  # Access, policy and storage.
+  role_ref.kind: {values: [ClusterRole, Role]}
+  subject: {values: [{kind: ServiceAccount, name: alpha}, {kind: Group, name: beta}]}
+  subject.kind: {values: [ServiceAccount, User]}
+  subject.api_group: {with: {subject: {kind: User}}}
+  rule: {values: [{api_groups: [alpha.invalid], resources: [alphas], verbs: [get]}, {api_groups: [beta.invalid], resources: [betas], verbs: [list]}]}
+  non_resource_urls: {values: [[/alpha], [/beta]], with: {api_groups: null, resources: null}}
+  api_groups: {values: [[alpha.invalid], [beta.invalid]]}
+  operations: {values: [[CREATE], [UPDATE]]}
+  webhook:
+    values:
+      - {name: alpha.example.com, side_effects: None, admission_review_versions: [v1], client_config: {url: "https://alpha.invalid"}}
+      - {name: beta.example.com, side_effects: None, admission_review_versions: [v1], client_config: {url: "https://beta.invalid"}}
+  webhook.name: {values: [alpha.example.com, beta.example.com]}
+  admission_review_versions: {values: [[v1], [v1beta1]]}
+  url: {values: ["https://alpha.invalid", "https://beta.invalid"]}
+  limit: {values: [{type: Container, max: {cpu: "4"}}, {type: Pod, max: {cpu: "8"}}]}
+  limit.type: {values: [Container, Pod]}
+  limit.default: {values: [{cpu: "2"}, {memory: 64Mi}]}
+  default_request: {values: [{cpu: "1"}, {memory: 32Mi}]}
+  max: {values: [{cpu: "4"}, {memory: 1Gi}]}
+  min: {values: [{cpu: 100m}, {memory: 1Mi}]}
+  max_limit_request_ratio: {values: [{cpu: "2"}, {memory: "2"}]}
+  scopes: {values: [[Terminating], [BestEffort]]}
+  match_expression: {values: [{scope_name: PriorityClass, operator: In, values: [alpha]}, {scope_name: Terminating, operator: Exists}]}
+  min_available: {values: ["2", 50%]}
+  volume_lifecycle_modes: {values: [[Ephemeral], [Persistent]]}
+  match_label_expressions: {values: [{key: alpha, values: [one]}, {key: beta, values: [two]}]}
+  data_wo: {with: {data_wo_revision: 1}}
+  binary_data_wo: {values: [{alpha: YWxwaGE=}, {beta: YmV0YQ==}], with: {binary_data_wo_revision: 1}}

@@ -1,0 +1,59 @@
+//! Which attributes were tried, and why the others were not.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use super::{catalog::Catalog, schema::Names};
+use crate::explore::record::{Coverage, TypeCoverage};
+
+#[derive(Default)]
+pub struct Tally {
+    /// By type: why it cannot run.
+    left_out: HashMap<String, String>,
+    tried: HashSet<(String, Names)>,
+    /// By type and attribute: why it has no case.
+    reasons: HashMap<(String, Names), String>,
+}
+
+impl Tally {
+    pub fn leave_out(&mut self, resource_type: &str, reason: String) {
+        self.left_out.insert(resource_type.to_owned(), reason);
+    }
+
+    pub fn tried(&mut self, resource_type: &str, names: &Names) {
+        self.tried.insert((resource_type.to_owned(), names.clone()));
+    }
+
+    pub fn not_tried(&mut self, resource_type: &str, names: &Names, reason: String) {
+        self.reasons.entry((resource_type.to_owned(), names.clone())).or_insert(reason);
+    }
+
+    pub fn coverage(&self, catalog: &Catalog, types: &[&str]) -> Coverage {
+        let attributes = |name: &str| {
+            let (name, schema) = catalog.get(name).expect("a type of the catalog");
+            let places = catalog.places(name).filter(|(names, _)| schema.at(names).is_some_and(|node| !node.is_group()));
+            places.map(|(names, identity)| ((name.clone(), names.clone()), identity))
+        };
+        let all = || types.iter().flat_map(|name| attributes(name));
+        let distinct: HashSet<&String> = all().map(|(_, identity)| identity).collect();
+        let tried: HashSet<&String> = all().filter(|(place, _)| self.tried.contains(place)).map(|(_, identity)| identity).collect();
+        let reasons: HashMap<&String, &String> =
+            all().filter_map(|(place, identity)| Some((identity, self.reasons.get(&place)?))).collect();
+
+        let of_type = |name: &&str| {
+            let left_out = self.left_out.get(*name).cloned();
+            let mut own = TypeCoverage { left_out, tried: Vec::new(), tried_elsewhere: 0, not_tried: BTreeMap::new() };
+            for (place, identity) in attributes(name) {
+                let reason = own.left_out.as_ref().or(self.reasons.get(&place)).or(reasons.get(identity).copied());
+                if self.tried.contains(&place) {
+                    own.tried.push(place.1.join("."));
+                } else if tried.contains(identity) {
+                    own.tried_elsewhere += 1;
+                } else {
+                    own.not_tried.insert(place.1.join("."), reason.map_or("was not reached", String::as_str).to_owned());
+                }
+            }
+            ((*name).to_owned(), own)
+        };
+        Coverage { distinct_attributes: distinct.len(), distinct_tried: tried.len(), types: types.iter().map(of_type).collect() }
+    }
+}
