@@ -1,30 +1,54 @@
 //! `tfconform explore`.
 
-use std::{num::NonZeroUsize, path::PathBuf, time::Duration};
+use std::{num::NonZeroUsize, path::PathBuf, sync::Arc, time::Duration};
 
-use super::setting::Setting;
+use super::{choices, setting::Setting};
 use crate::{
-    error::{Context, Result},
+    error::{Context, Error, Result},
     exit::Exit,
-    explore::{self, Budget, Folder, Input, Progress, Search},
-    interrupt, scratch, terminal,
+    explore::{
+        self, Budget, Folder, Input, Progress, Search,
+        typed::{Request, UserResource},
+    },
+    interrupt,
+    matrix::ShardChoice,
+    provider::Profiles,
+    runner::{Cell, Runner},
+    scenario::Scenario,
+    scratch,
+    session::ProviderChoice,
+    suite::Suite,
+    terminal,
     version::{self, Version},
 };
 
-const DEFAULT_CASES: usize = 100;
-
 #[derive(Debug, clap::Args)]
 pub struct Args {
-    /// Files of Kubernetes objects
-    #[arg(required = true, value_name = "MANIFEST")]
-    manifests: Vec<PathBuf>,
+    /// Files of Kubernetes objects, .tf files, or folders of .tf files
+    #[arg(required_unless_present = "types", value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// A resource type to explore from the provider's schema, or `all`; repeatable
+    #[arg(long = "resource", value_name = "TYPE")]
+    types: Vec<String>,
+    /// Report only what this release does better or otherwise; written as for --provider
+    #[arg(long, value_name = "P")]
+    baseline: Option<String>,
+    /// Explore only this part of the resources' attributes, such as 2/4
+    #[arg(long, value_name = "I/N")]
+    shard: Option<ShardChoice>,
+    /// How many resources share one configuration
+    #[arg(long, value_name = "N", default_value = "50", value_parser = clap::value_parser!(u16).range(1..=1000))]
+    batch: u16,
+    /// Valid values for a provider's resources, in place of the built-in ones
+    #[arg(long, value_name = "FILE")]
+    seeds: Option<PathBuf>,
     /// A file of CRDs that the manifests need; repeatable
     #[arg(long = "crd", value_name = "FILE")]
     crds: Vec<PathBuf>,
     /// The folder that each finding is written to, as a scenario
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
-    /// How many valid cases to run [default: 100, or no limit with --time]
+    /// How many valid cases to run [default: 100 for manifests, one pass for resources, no limit with --time]
     #[arg(long, value_name = "N")]
     cases: Option<NonZeroUsize>,
     /// Start no case after this long, such as 10m; shrinking comes on top
@@ -48,14 +72,39 @@ pub struct Args {
 
 pub async fn run(args: Args) -> Result<Exit> {
     let interrupted = interrupt::signalled();
-    let input = Input::read(&args.manifests, &args.crds)?;
+    let (terraform, manifests): (Vec<PathBuf>, Vec<PathBuf>) =
+        args.files.iter().cloned().partition(|path| path.is_dir() || path.extension().is_some_and(|end| end == "tf"));
+    let (input, resources) = (Input::read(&manifests, &args.crds)?, UserResource::read_all(&terraform)?);
+    if args.shard.is_some() && !manifests.is_empty() {
+        return Err(Error::Usage(
+            "--shard splits the attributes of resources; for manifests give each run its own --seed".into(),
+        ));
+    }
+    let request = Request {
+        types: &args.types,
+        resources: &resources,
+        seeds: args.seeds.as_deref(),
+        shard: args.shard,
+        batch_size: args.batch.into(),
+    };
     let runner = args.setting.runner(false)?;
     let (out, drafts) = (Folder::create(&args.out)?, Folder::create(&runner.scratch.path().join("cases"))?);
-    let cases = args.cases.map(usize::from).or(args.time.is_none().then_some(DEFAULT_CASES));
+    let groundwork = [explore::groundwork(&input, &drafts)?];
+    let axes = args.setting.axes(&runner, &groundwork).await?;
+    let cells = axes.cells(&groundwork)?;
+    let baseline = match &args.baseline {
+        Some(text) => Some(baseline(text, &axes.profiles, &cells[0], &runner).await?),
+        None => None,
+    };
+    let (suite, flags) = (Suite::open(None, None, &runner.scratch)?.select(&[], &[])?, args.setting.flags());
     let search = Search {
         runner: &runner,
         input: &input,
-        budget: Budget { cases, time: args.time, shrink_runs: args.shrink_runs },
+        resources: (!args.types.is_empty() || !resources.is_empty()).then_some(&request),
+        baseline: baseline.as_ref(),
+        suite: &suite,
+        flags: &flags,
+        budget: Budget { cases: args.cases.map(usize::from), time: args.time, shrink_runs: args.shrink_runs },
         upgrade_from: args.upgrade_from.as_ref(),
         drafts: &drafts,
         out: &out,
@@ -63,8 +112,6 @@ pub async fn run(args: Args) -> Result<Exit> {
 
     let mut progress = Progress::new(args.seed.unwrap_or_else(|| fastrand::u64(..1_000_000)));
     let work = async {
-        let groundwork = [explore::groundwork(&input, &drafts)?];
-        let cells = args.setting.axes(&runner, &groundwork).await?.cells(&groundwork)?;
         for same_cluster in cells.chunk_by(|one, other| one.kubernetes == other.kubernetes) {
             for cell in same_cluster {
                 search.explore(cell, &mut progress).await?;
@@ -79,7 +126,7 @@ pub async fn run(args: Args) -> Result<Exit> {
     };
     let stopped = runner.stop().await;
 
-    let mut report = progress.into_report(&args.setting.flags());
+    let mut report = progress.into_report(&search);
     report.interrupted = finished.is_none();
     let broken = finished.and_then(Result::err);
     if let Some(error) = broken.clone().filter(|_| report.cases.is_empty()) {
@@ -91,4 +138,23 @@ pub async fn run(args: Args) -> Result<Exit> {
     });
     let failures = [broken, written.err(), stopped.err()].into_iter().flatten();
     Ok(failures.inspect(|error| terminal::error(error)).map(|error| error.exit()).fold(report.exit(), Exit::max))
+}
+
+/// A bare version or path means the provider of `cell`.
+async fn baseline(text: &str, profiles: &Profiles, cell: &Cell, runner: &Runner) -> Result<ProviderChoice> {
+    let mut scenario = Scenario::clone(&cell.scenario);
+    scenario.requires.provider = Some(cell.provider.profile.source.clone());
+    let context = choices::ProviderContext {
+        profiles,
+        scenarios: &[Arc::new(scenario)],
+        path_version: None,
+        engine: &cell.engine,
+    };
+    let found = choices::providers(text, &context, runner).await.map_err(|error| match error {
+        Error::Usage(problem) => Error::Usage(problem.replacen("--provider", "--baseline", 1)),
+        other => other,
+    })?;
+    let [only] =
+        found.try_into().map_err(|_| Error::Usage(format!("--baseline {text} is several releases; name one")))?;
+    Ok(only)
 }

@@ -33,6 +33,8 @@ pub struct Job<'a> {
     /// `TF_REATTACH_PROVIDERS`, if the user has started the tested provider.
     pub attach: Option<&'a str>,
     pub journal: Option<&'a Journal>,
+    /// See [`crate::trace::Trace::is_batch`].
+    pub is_batch: bool,
 }
 
 pub struct Context<'a> {

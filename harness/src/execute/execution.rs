@@ -40,5 +40,5 @@ pub struct PlanFile {
 
 /// Whether the step under way has its verdict, whatever its remaining checks would find.
 pub fn is_decided(trace: &Trace) -> bool {
-    judge::findings(trace, trace.steps.len() - 1).iter().any(judge::Finding::is_final)
+    !trace.is_batch && judge::findings(trace, trace.steps.len() - 1).iter().any(judge::Finding::is_final)
 }

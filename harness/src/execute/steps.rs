@@ -26,6 +26,7 @@ pub async fn execute<'s>(job: Job<'_>, session: &mut Session<'s>) -> Result<Trac
         namespace: job.lease.namespace.clone(),
         folder: session.workspace.root.display().to_string(),
         counted_checks: [job.checks, &job.scenario.checks].concat(),
+        is_batch: job.is_batch,
         ..Trace::default()
     };
     let current = job.program.first.clone();
@@ -75,6 +76,9 @@ async fn end(run: &mut Execution<'_, '_>, outcome: Outcome) -> bool {
         step.files = run.driver.session.workspace.files.clone();
         let state = run.driver.session.workspace.state();
         run.trace.sensitive.extend(state.iter().flat_map(|state| state.sensitive_values()).cloned());
+    }
+    if run.trace.is_batch {
+        return run.trace.current().lets_batch_go_on();
     }
     let findings = judge::findings(&run.trace, run.trace.steps.len() - 1);
     if findings

@@ -9,25 +9,23 @@ use super::{
     files::Folder,
     input::{Input, Manifest},
     plain::Plain,
+    setting::Releases,
     subject::{Documents, Subject},
 };
 use crate::{
     error::{Error, Result},
     object::Refusal,
     runner::{Cell, Outcome, Runner},
-    scenario::{DEFAULT_PROVIDER, Scenario},
+    scenario::Scenario,
     session::{Mode, ProviderChoice},
-    version::Version,
 };
-
-/// The releases of the default provider that the upgrade path starts from: the first that is older than the tested one.
-static OLDER_RELEASES: [Version; 3] = [Version::new(2, 38, 0), Version::new(2, 24, 0), Version::new(2, 12, 0)];
 
 pub struct CaseRunner<'a> {
     pub pool: &'a Runner,
     pub cell: &'a Cell,
     /// Without one there is no upgrade path.
     pub older: Option<OlderRelease>,
+    pub baseline: Option<ProviderChoice>,
     pub subjects: Vec<Subject>,
     pub plain: Plain,
     drafts: &'a Folder,
@@ -45,29 +43,17 @@ pub fn groundwork(input: &Input, drafts: &Folder) -> Result<Arc<Scenario>> {
 
 impl<'a> CaseRunner<'a> {
     /// The scenario of `cell` is the [`groundwork`].
-    pub async fn new(runner: &'a Runner, cell: &'a Cell, drafts: &'a Folder, from: Option<&Version>) -> Result<Self> {
+    pub async fn new(runner: &'a Runner, cell: &'a Cell, drafts: &'a Folder, releases: Releases) -> Result<Self> {
         let profile = &cell.provider.profile;
         let resource = profile.manifest.as_ref().ok_or_else(|| {
             Error::Usage(format!("{} has no resource that takes a manifest; name another --provider", profile.source))
         })?;
-        let tested = cell.provider.counts_as();
-        let implied = OLDER_RELEASES.iter().filter(|_| profile.is(DEFAULT_PROVIDER));
-        let older = from.map_or(implied.collect(), |from| vec![from]).into_iter().find(|older| **older < tested);
-        if let (Some(from), None) = (from, older) {
-            return Err(Error::Usage(format!(
-                "--upgrade-from {from} is not older than {}; name one that is",
-                cell.provider
-            )));
-        }
-        runner.prepare(cell).await?;
-        let oldest = older.map(|older| ProviderChoice::release(profile.clone(), older.clone()));
-        for provider in oldest.iter().chain([&cell.provider]) {
-            runner.binaries.provider(provider, &cell.engine).await?;
-        }
+        let Releases { older, baseline } = releases;
         Ok(Self {
             pool: runner,
             cell,
-            older: older.map(|version| OlderRelease { source: profile.source.clone(), version: version.clone() }),
+            older,
+            baseline,
             subjects: Vec::new(),
             plain: Plain::new(
                 runner.lease(cell, &crate::program::compile(&cell.scenario)?).await?,

@@ -26,6 +26,7 @@ pub enum ChangeKind {
     Scalar,
     IntOrString,
     Reshape,
+    Zero,
 }
 
 impl fmt::Display for ChangeKind {

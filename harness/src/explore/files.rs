@@ -25,6 +25,10 @@ impl Folder {
         Ok(Self { root: root.to_owned(), crds: CrdFolders::default() })
     }
 
+    pub fn path(&self) -> &Path {
+        &self.root
+    }
+
     /// Writes a CRD, and returns the path by which a scenario in this folder names it. The name holds a digest, so
     /// that a later exploration with another definition leaves earlier findings as they were.
     pub fn add_crd(&self, crd: &Crd) -> Result<String> {

@@ -1,12 +1,18 @@
 //! A group of cases that fail alike, the one that stands for them, and its file.
 
-use std::{fs, path::PathBuf, sync::Arc};
+use std::{
+    fs,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 use super::{
-    case_runner::CaseRunner,
     case::{Case, Lifecycle},
+    case_runner::CaseRunner,
     files::{Folder, file_word},
+    known::{self, About},
     record::FindingRecord,
+    search::Search,
     symptom::{Group, Symptom},
 };
 use crate::{
@@ -14,7 +20,8 @@ use crate::{
     judge::Failure,
     matrix,
     runner::Cell,
-    scenario::Scenario,
+    scenario::{Check, Scenario},
+    session::ProviderChoice,
     yaml,
 };
 
@@ -59,9 +66,9 @@ impl Finding {
     /// Writes the finding as it stands, in the place of what was written of it before.
     pub fn save(&mut self, runner: &CaseRunner, out: &Folder) -> Result<()> {
         let text = yaml::write(&runner.document(&runner.subjects[self.subject], &self.case, out)?);
-        let (provider, engine, check) = (&runner.cell.provider, &runner.cell.engine, self.failure.check);
-        let caveat = if self.confirmed { "" } else { " Not yet confirmed with a fresh provider." };
-        let heading = format!("Failed `{check}` on {provider} under {engine}.{caveat}").replace(char::is_control, " ");
+        let (check, caveat) =
+            (self.failure.check, if self.confirmed { "" } else { " Not yet confirmed with a fresh provider." });
+        let heading = heading(runner.cell, check, runner.baseline.as_ref()) + caveat;
         self.discard()?;
         let stem = format!("{}-{}-{check}", file_word(self.case.kind()), self.case.path);
         self.file = Some(out.add(&stem, &format!("# {heading}\n{text}"))?);
@@ -76,12 +83,11 @@ impl Finding {
     }
 
     /// `None` if it has no file.
-    pub fn record(&self, setting: usize, cell: &Cell, flags: &[String]) -> Option<FindingRecord> {
+    pub fn record(&self, setting: usize, cell: &Cell, search: &Search) -> Option<FindingRecord> {
         let file = self.file.clone()?;
-        let mut scenario = Scenario::clone(&cell.scenario);
-        scenario.path.clone_from(&file);
         Some(FindingRecord {
             setting,
+            repeat: repeat_command(cell, &file, search.flags),
             file,
             description: self.case.description(),
             path: self.case.path,
@@ -92,9 +98,29 @@ impl Finding {
             cases: self.cases.clone(),
             shrunk: self.shrunk,
             confirmed: self.confirmed,
-            repeat: matrix::repeat_command(&Cell { scenario: Arc::new(scenario), ..cell.clone() }, flags),
+            cause: None,
+            known_as: known::scenario(
+                search.suite,
+                &cell.provider,
+                About::Manifest,
+                self.failure.check,
+                &self.failure.message,
+            ),
+            earlier: false,
         })
     }
+}
+
+/// The first line of a finding's file.
+pub fn heading(Cell { provider, engine, .. }: &Cell, check: Check, baseline: Option<&ProviderChoice>) -> String {
+    let passes = baseline.map(|baseline| format!(" It passes on {baseline}.")).unwrap_or_default();
+    format!("Failed `{check}` on {provider} under {engine}.{passes}").replace(char::is_control, " ")
+}
+
+/// The command that runs a finding's file as the cell was run.
+pub fn repeat_command(cell: &Cell, file: &Path, flags: &[String]) -> String {
+    let scenario = Scenario { path: file.to_owned(), ..Scenario::clone(&cell.scenario) };
+    matrix::repeat_command(&Cell { scenario: Arc::new(scenario), ..cell.clone() }, flags)
 }
 
 /// Adds a finding to its group, or as a new one, and writes that group's file.

@@ -50,7 +50,7 @@ impl Input {
         for file in manifests {
             yaml::objects(file)?.into_iter().try_for_each(|object| input.add(object, file))?;
         }
-        if input.manifests.is_empty() {
+        if input.manifests.is_empty() && !(manifests.is_empty() && crds.is_empty()) {
             return Err(nothing_to_explore(&input.left_out));
         }
         Ok(input)

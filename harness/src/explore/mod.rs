@@ -1,12 +1,13 @@
-//! Making up cases from a user's manifests, and reducing those that a provider fails to a few small scenarios.
+//! Making up cases from a user's manifests or a provider's schema, and reducing those that a provider fails to a few small scenarios.
 
-mod case_runner;
 mod case;
+mod case_runner;
 mod change;
 mod cut;
 mod files;
 mod finding;
 mod input;
+mod known;
 mod plain;
 #[cfg(test)]
 mod properties;
@@ -16,10 +17,12 @@ mod sample;
 mod schedule;
 mod schema;
 mod search;
+mod setting;
 mod show;
 mod shrink;
 mod subject;
 mod symptom;
+pub mod typed;
 
 pub use case_runner::groundwork;
 pub use files::Folder;

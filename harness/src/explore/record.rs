@@ -1,7 +1,8 @@
 //! The JSON report of `explore`. These types are a stored format: add fields, and never rename or remove one.
 
-use std::path::PathBuf;
+use std::{collections::BTreeMap, path::PathBuf};
 
+use indexmap::IndexMap;
 use serde::Serialize;
 
 use super::{case::Lifecycle, change::ChangeKind};
@@ -25,16 +26,51 @@ pub struct Report {
 #[derive(Debug, Serialize)]
 pub struct Setting {
     pub provider: ProviderRecord,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub baseline: Option<ProviderRecord>,
     pub engine: EngineRecord,
     pub kubernetes: String,
-    /// The manifests that were not explored, each with the reason.
+    /// The manifests and resources that were not explored, each with the reason.
     pub left_out: Vec<String>,
-    /// How many drawn cases the server refused to a plain client.
+    /// How many drawn cases were not valid.
     pub dropped: usize,
     /// The time that the cases took, without shrinking.
     pub seconds: f64,
     /// The messages of failures that a fresh provider did not repeat.
     pub unconfirmed: Vec<String>,
+    /// What breaks a configuration that worked with the baseline.
+    pub schema_changes: Vec<SchemaChange>,
+    /// Of the types that `--resource` names.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub coverage: Option<Coverage>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct SchemaChange {
+    /// A type, or an attribute or a block of one.
+    pub at: String,
+    pub change: String,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Coverage {
+    /// The attributes that can be set, with those of an alias or of a shared block counted once.
+    pub distinct_attributes: usize,
+    pub distinct_tried: usize,
+    pub types: IndexMap<String, TypeCoverage>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct TypeCoverage {
+    /// Why the type cannot run.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub left_out: Option<String>,
+    /// The attributes for which a change, an import or an upgrade was judged.
+    pub tried: Vec<String>,
+    /// How many of the others were tried in an alias, or in another copy of their block.
+    pub tried_elsewhere: usize,
+    /// The rest, each with the reason.
+    pub not_tried: BTreeMap<String, String>,
 }
 
 #[derive(Debug, Serialize)]
@@ -54,6 +90,8 @@ pub struct CaseRecord {
     pub check: Option<Check>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub message: Option<String>,
+    /// Whether the answer is that of an earlier run into the same folder.
+    pub earlier: bool,
 }
 
 #[derive(Debug, Serialize)]
@@ -75,6 +113,14 @@ pub struct FindingRecord {
     /// Whether it failed with a fresh provider too. False only if the exploration was cut off.
     pub confirmed: bool,
     pub repeat: String,
+    /// For a typed resource: what its cases have in common.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cause: Option<String>,
+    /// The scenario of the suite that has this as a known bug.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub known_as: Option<String>,
+    /// Whether an earlier run into the same folder wrote its file. It is then not confirmed again, and has no `step`.
+    pub earlier: bool,
 }
 
 impl Report {
@@ -86,14 +132,18 @@ impl Report {
         self.cases.iter().filter(|case| case.verdict == verdict).count()
     }
 
+    pub fn schema_changes(&self) -> usize {
+        self.settings.iter().map(|setting| setting.schema_changes.len()).sum()
+    }
+
     /// Whether it ran to its end and says nothing about the provider.
     pub fn judged_nothing(&self) -> bool {
-        !self.interrupted && self.count(Verdict::Unsupported) == self.cases.len()
+        !self.interrupted && self.schema_changes() == 0 && self.count(Verdict::Unsupported) == self.cases.len()
     }
 
     pub fn exit(&self) -> Exit {
         let exits = [
-            (!self.findings.is_empty(), Exit::Findings),
+            (!self.findings.is_empty() || self.schema_changes() > 0, Exit::Findings),
             (self.judged_nothing(), Exit::Usage),
             (self.count(Verdict::Error) > 0, Exit::Error),
             (self.interrupted, Exit::Interrupted),

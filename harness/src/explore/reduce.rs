@@ -5,8 +5,8 @@ use std::{cell::RefCell, collections::HashMap};
 use futures::future::try_join_all;
 
 use super::{
-    case_runner::CaseRunner,
     case::Case,
+    case_runner::CaseRunner,
     files::Folder,
     finding::{self, Finding},
     shrink::{Judge, Shrinker},
@@ -43,7 +43,12 @@ impl Judge for &Trial<'_> {
 
 /// Shrinks each finding with at most `runs` runs of the provider, and confirms it. A file stands for each at every
 /// moment. Returns the messages of those that a fresh provider did not repeat, which are taken out.
-pub async fn reduce(runner: &CaseRunner<'_>, findings: &mut Vec<Finding>, runs: usize, out: &Folder) -> Result<Vec<String>> {
+pub async fn reduce(
+    runner: &CaseRunner<'_>,
+    findings: &mut Vec<Finding>,
+    runs: usize,
+    out: &Folder,
+) -> Result<Vec<String>> {
     let progress = terminal::progress(2 * findings.len());
     progress.set_message("shrinking");
     let shrinking = findings.iter_mut().map(|finding| async {

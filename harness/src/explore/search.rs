@@ -3,34 +3,39 @@
 use std::{
     collections::HashSet,
     pin::pin,
+    sync::Arc,
     time::{Duration, Instant},
 };
 
 use futures::{TryStreamExt, stream};
 
 use super::{
-    case_runner::CaseRunner,
     case::{Case, Lifecycle},
+    case_runner::CaseRunner,
     files::Folder,
     finding::{self, Finding},
     input::{Input, nothing_to_explore},
     record::{CaseRecord, Report, Setting},
     reduce::reduce,
     schedule::{Draw, Schedule},
-    show,
+    setting::{self, Releases},
+    show, typed,
 };
 use crate::{
     error::{Error, Result},
     judge::Ending,
     matrix,
     object::ObjectRef,
-    report::{EngineRecord, ProviderRecord, Record},
+    report::Record,
     runner::{Cell, Runner},
-    session::Build,
+    scenario::Scenario,
+    session::ProviderChoice,
     terminal,
     version::Version,
 };
 
+/// For manifests, where there is no other budget.
+const DEFAULT_CASES: usize = 100;
 /// After this many in a row, the machine or the cluster is broken for every case.
 const MOST_ERRORS: usize = 3;
 
@@ -45,7 +50,13 @@ pub struct Budget {
 pub struct Search<'a> {
     pub runner: &'a Runner,
     pub input: &'a Input,
+    pub resources: Option<&'a typed::Request<'a>>,
     pub budget: Budget,
+    pub baseline: Option<&'a ProviderChoice>,
+    /// Its known bugs mark the findings that are not news.
+    pub suite: &'a [Arc<Scenario>],
+    /// Those that a command needs to repeat a finding.
+    pub flags: &'a [String],
     pub upgrade_from: Option<&'a Version>,
     /// Holds the CRDs of the cases that run.
     pub drafts: &'a Folder,
@@ -55,8 +66,8 @@ pub struct Search<'a> {
 /// What is known so far. It outlives a search that is interrupted.
 pub struct Progress {
     report: Report,
-    /// For each setting of the report.
-    findings: Vec<(Cell, Vec<Finding>)>,
+    /// Those of manifests, each with its position in the report's settings.
+    findings: Vec<(usize, Cell, Vec<Finding>)>,
 }
 
 impl Progress {
@@ -64,10 +75,9 @@ impl Progress {
         Self { report: Report::new(seed), findings: Vec::new() }
     }
 
-    /// `flags` are those that a command needs to repeat a finding.
-    pub fn into_report(mut self, flags: &[String]) -> Report {
-        for (setting, (cell, findings)) in self.findings.iter().enumerate() {
-            self.report.findings.extend(findings.iter().filter_map(|finding| finding.record(setting, cell, flags)));
+    pub fn into_report(mut self, search: &Search) -> Report {
+        for (setting, cell, findings) in &self.findings {
+            self.report.findings.extend(findings.iter().filter_map(|finding| finding.record(*setting, cell, search)));
         }
         self.report
     }
@@ -75,15 +85,23 @@ impl Progress {
 
 impl Search<'_> {
     pub async fn explore(&self, cell: &Cell, progress: &mut Progress) -> Result<()> {
-        let mut runner = CaseRunner::new(self.runner, cell, self.drafts, self.upgrade_from).await?;
+        if let Some(request) = self.resources {
+            typed::explore(self, request, cell, &mut progress.report).await?;
+        }
+        if self.input.manifests.is_empty() {
+            return Ok(());
+        }
+        let releases = Releases::fetch(self, cell).await?;
+        let setting = setting::record(self, cell, &releases).await?;
+        let mut runner = CaseRunner::new(self.runner, cell, self.drafts, releases).await?;
         let left_out = runner.admit(self.input).await?;
         if runner.subjects.is_empty() {
             return Err(nothing_to_explore(&left_out));
         }
-        let (report, setting) = (&mut progress.report, self.setting(&runner, left_out).await?);
-        show::start(&setting, runner.subjects.len(), report.seed, runner.older.is_some());
+        let (report, setting) = (&mut progress.report, Setting { left_out, ..setting });
+        show::start(&setting, runner.subjects.len(), "object", report.seed, runner.older.is_some());
         report.settings.push(setting);
-        let (_, findings) = progress.findings.push_mut((cell.clone(), Vec::new()));
+        let (.., findings) = progress.findings.push_mut((report.settings.len() - 1, cell.clone(), Vec::new()));
 
         self.cases(&runner, report, findings).await?;
         show::shrinking(findings.len());
@@ -92,28 +110,13 @@ impl Search<'_> {
         runner.plain.lease.release().await
     }
 
-    async fn setting(&self, runner: &CaseRunner<'_>, left_out: Vec<String>) -> Result<Setting> {
-        let Cell { provider, engine, .. } = runner.cell;
-        let path = if let Build::Path { path, .. } = &provider.build { Some(path.display().to_string()) } else { None };
-        let sha256 = self.runner.binaries.provider(provider, engine).await?.sha256;
-        let (source, version) = (provider.profile.source.clone(), provider.version().cloned());
-        Ok(Setting {
-            provider: ProviderRecord { source, version, sha256, path },
-            engine: EngineRecord { name: engine.name(), version: engine.version().clone() },
-            kubernetes: runner.plain.lease.cluster().version.to_string(),
-            left_out,
-            dropped: 0,
-            seconds: 0.0,
-            unconfirmed: Vec::new(),
-        })
-    }
-
     /// Results are taken in the order of the draws, so that a seed gives the same groups however runs overlap.
     async fn cases(&self, runner: &CaseRunner<'_>, report: &mut Report, findings: &mut Vec<Finding>) -> Result<()> {
         let (began, setting) = (Instant::now(), report.settings.len() - 1);
         let deadline = self.budget.time.and_then(|time| began.checked_add(time));
+        let most = self.budget.cases.or(self.budget.time.is_none().then_some(DEFAULT_CASES));
         let draws = stream::try_unfold(Source::new(runner, report.seed), |mut source| async move {
-            let is_spent = Some(source.given) == self.budget.cases;
+            let is_spent = Some(source.given) == most;
             let next = if is_spent { None } else { source.next(deadline).await? };
             Ok::<_, Error>(next.map(|draw| ((draw, source.given, source.dropped), source)))
         });
@@ -122,7 +125,7 @@ impl Search<'_> {
             Ok((draw, number, dropped, outcome))
         });
         let mut results = pin!(runs.try_buffered(self.runner.options.jobs));
-        let (bar, mut errors) = (self.budget.cases.map(terminal::progress), 0);
+        let (bar, mut errors) = (most.map(terminal::progress), 0);
         while let Some((draw, number, dropped, outcome)) = results.try_next().await? {
             let own = &mut report.settings[setting];
             (own.dropped, own.seconds) = (dropped, began.elapsed().as_secs_f64());
@@ -158,6 +161,7 @@ fn case_record(setting: usize, number: usize, draw: &Draw, record: Record) -> Ca
         verdict,
         check,
         message,
+        earlier: false,
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, fmt::Display};
 
-use super::record::{CaseRecord, FindingRecord, Report, Setting};
+use super::record::{CaseRecord, Coverage, FindingRecord, Report, Setting};
 use crate::{
     report::Verdict,
     terminal::{self, BAD, BOLD, DIM, GOOD, NOTABLE, printable, remark, say},
@@ -20,12 +20,12 @@ fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
-pub fn start(setting: &Setting, objects: usize, seed: u64, upgrades: bool) {
+pub fn start(setting: &Setting, count: usize, noun: &str, seed: u64, upgrades: bool) {
     setting
         .left_out
         .iter()
-        .for_each(|reason| remark(format_args!("{NOTABLE}left out{NOTABLE:#}: {}", printable(reason))));
-    say(format_args!("{DIM}exploring {} with --seed {seed} on {}{DIM:#}", counted(objects, "object"), named(setting)));
+        .for_each(|reason| remark(format_args!("{NOTABLE}left out{NOTABLE:#}: {}", printable(first_line(reason)))));
+    say(format_args!("{DIM}exploring {} with --seed {seed} on {}{DIM:#}", counted(count, noun), named(setting)));
     if !upgrades {
         say(format_args!("{DIM}no upgrade path; --upgrade-from names an older release for it{DIM:#}"));
     }
@@ -63,22 +63,32 @@ pub fn summary(report: &Report) {
         tally("verdicts", cases.iter().map(|case| case.verdict));
         tally("changes", cases.iter().map(|case| case.change));
         tally("paths", cases.iter().map(|case| case.path));
-        tally("objects", cases.iter().map(|case| printable(&case.object)));
-        say(format_args!("  {:<9} {} that the server refused to a plain client too", "dropped", setting.dropped));
+        match &setting.coverage {
+            Some(own) => coverage(own),
+            None => tally("objects", cases.iter().map(|case| printable(&case.object))),
+        }
+        say(format_args!("  {:<9} {} that were not valid", "dropped", setting.dropped));
+        if let earlier @ 1.. = cases.iter().filter(|case| case.earlier).count() {
+            say(format_args!("  {:<9} {earlier} answered by an earlier run", "earlier"));
+        }
+        for change in &setting.schema_changes {
+            say(format_args!("  {BAD}breaking{BAD:#}  {} {}", printable(&change.at), printable(&change.change)));
+        }
         if !setting.left_out.is_empty() {
-            say(format_args!("  {:<9} {}, named above", "left out", counted(setting.left_out.len(), "object")));
+            say(format_args!("  {:<9} {}, named above", "left out", setting.left_out.len()));
         }
         for message in &setting.unconfirmed {
-            say(format_args!(
-                "  not repeated by a fresh provider: {}",
-                printable(message.lines().next().unwrap_or_default())
-            ));
+            say(format_args!("  not repeated by a fresh provider: {}", printable(first_line(message))));
         }
     }
-    let style = if report.findings.is_empty() { GOOD } else { BAD };
+    let style = if report.findings.is_empty() && report.schema_changes() == 0 { GOOD } else { BAD };
+    let breaking = match report.schema_changes() {
+        0 => String::new(),
+        count => format!(" and {} of the schema", counted(count, "breaking change")),
+    };
     let interrupted = if report.interrupted { ", interrupted" } else { "" };
     say(format_args!(
-        "\n{style}{}{style:#} with --seed {}{interrupted}",
+        "\n{style}{}{breaking}{style:#} with --seed {}{interrupted}",
         counted(report.findings.len(), "finding"),
         report.seed
     ));
@@ -87,16 +97,41 @@ pub fn summary(report: &Report) {
     }
 }
 
+fn first_line(text: &str) -> &str {
+    text.lines().next().unwrap_or_default()
+}
+
+fn coverage(Coverage { distinct_attributes: all, distinct_tried: tried, types }: &Coverage) {
+    let running = || types.iter().filter(|(_, own)| own.left_out.is_none());
+    let (share, count) = (100 * tried / all.max(&1), running().count());
+    say(format_args!(
+        "  {:<9} {tried} of {all} distinct attributes ({share}%), in {count} of {}",
+        "coverage",
+        counted(types.len(), "type")
+    ));
+    for (name, own) in running() {
+        let (here, elsewhere, missed) = (own.tried.len(), own.tried_elsewhere, own.not_tried.len());
+        say(format_args!(
+            "{DIM}    {:<50} {here:>4} tried, {elsewhere:>4} tried elsewhere, {missed:>4} not{DIM:#}",
+            printable(name)
+        ));
+    }
+}
+
 fn finding(finding: &FindingRecord) {
     let remarks = [
         (finding.silent, ", silent"),
         (!finding.shrunk, ", not fully shrunk"),
         (!finding.confirmed, ", not confirmed"),
+        (finding.earlier, ", found before"),
     ];
     let remarks: String = remarks.into_iter().filter_map(|(applies, remark)| applies.then_some(remark)).collect();
     let (file, cases) = (printable(&finding.file.display().to_string()), counted(finding.cases.len(), "case"));
     say(format_args!("\n{BAD}--- {}{BAD:#} {BOLD}{file}{BOLD:#} ({cases}{remarks})", finding.check));
     say(format_args!("    {DIM}should hold:{DIM:#} {}", printable(&finding.description)));
+    if let Some(scenario) = &finding.known_as {
+        say(format_args!("    {DIM}known to the suite as:{DIM:#} {}", printable(scenario)));
+    }
     let lines = finding.message.lines().filter(|line| !line.trim().is_empty());
     for line in lines.take(MOST_LINES) {
         let start: String = line.chars().take(MOST_CHARACTERS).collect();

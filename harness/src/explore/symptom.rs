@@ -32,17 +32,7 @@ pub struct Symptom {
 
 impl Symptom {
     pub fn of(failure: &Failure, kind: &str) -> Self {
-        let mut text = failure.message.clone();
-        for particular in PARTICULARS.iter() {
-            while let Some(next) = Some(particular.replace_all(&text, "_")).filter(|next| *next != text) {
-                text = next.into_owned();
-            }
-        }
-        let is_general = |word: &&str| *word != "_" && !word.eq_ignore_ascii_case(kind);
-        let clause = |clause: &str| clause.split_whitespace().filter(is_general).collect::<Vec<_>>().join(" ");
-        // A single word is a field's name more often than not.
-        let clauses = CLAUSE_END.split(&text).map(clause).filter(|clause| clause.contains(' ')).collect();
-        Self { check: failure.check, clauses }
+        Self { check: failure.check, clauses: clauses(&failure.message, kind) }
     }
 
     /// Whether the engine exits 0, so that only the harness sees the fault.
@@ -59,6 +49,24 @@ impl Symptom {
         };
         Group(self.clone(), self.is_silent().then_some(path))
     }
+}
+
+/// An error's own words, on one line.
+pub fn wording(message: &str, kind: &str) -> String {
+    Vec::from_iter(clauses(message, kind)).join("; ")
+}
+
+fn clauses(message: &str, kind: &str) -> BTreeSet<String> {
+    let mut text = message.to_owned();
+    for particular in PARTICULARS.iter() {
+        while let Some(next) = Some(particular.replace_all(&text, "_")).filter(|next| *next != text) {
+            text = next.into_owned();
+        }
+    }
+    let is_general = |word: &&str| *word != "_" && !word.eq_ignore_ascii_case(kind);
+    let clause = |clause: &str| clause.split_whitespace().filter(is_general).collect::<Vec<_>>().join(" ");
+    // A single word is a field's name more often than not.
+    CLAUSE_END.split(&text).map(clause).filter(|clause| clause.contains(' ')).collect()
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]

@@ -9,5 +9,5 @@ mod write;
 pub use edit::{EditError, edit};
 pub use outline::{FixedName, Outline};
 pub use parse::read;
-pub use shape::{Shapes, needs_shapes};
+pub use shape::{Shape, Shapes, needs_shapes};
 pub use write::{expression, text};

@@ -1,4 +1,4 @@
-//! The two things that we ask of a provider's schema: which names are blocks, and which attributes are sensitive.
+//! A provider's schema: which names are blocks, which attributes are sensitive, and what can be set.
 
 use std::collections::HashMap;
 
@@ -32,22 +32,31 @@ struct Provider {
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default)]
-struct BlockType {
-    block: Shape,
+pub struct BlockType {
+    pub block: Shape,
+    pub nesting_mode: String,
+    pub min_items: u64,
+    pub max_items: u64,
 }
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default)]
-struct Shape {
-    attributes: HashMap<String, AttributeType>,
-    block_types: HashMap<String, BlockType>,
+pub struct Shape {
+    pub attributes: HashMap<String, AttributeType>,
+    pub block_types: HashMap<String, BlockType>,
+    /// Only a nested attribute has one here.
+    pub nesting_mode: String,
 }
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default)]
-struct AttributeType {
+pub struct AttributeType {
     sensitive: bool,
-    nested_type: Option<Shape>,
+    pub nested_type: Option<Shape>,
+    #[serde(rename = "type")]
+    pub value_type: Value,
+    pub required: bool,
+    pub optional: bool,
 }
 
 /// Whether an edit has left something in the text that only [`Shapes::apply`] can settle.
@@ -61,6 +70,12 @@ impl Shapes {
             let types = if block_type == "data" { &provider.data_source_schemas } else { &provider.resource_schemas };
             Some(&types.get(name)?.block)
         })
+    }
+
+    /// Each resource type, by name.
+    pub fn resources(&self) -> impl Iterator<Item = (&String, &Shape)> {
+        let types = self.provider_schemas.values().flat_map(|provider| &provider.resource_schemas);
+        types.map(|(name, resource)| (name, &resource.block))
     }
 
     /// Makes each value that an edit marked a block or an attribute.
@@ -85,14 +100,13 @@ impl Shape {
         let Some(map) = values.as_object() else {
             return json::items(values).iter().flat_map(|item| self.sensitive_values(item)).collect();
         };
-        let under = |(name, value): (&String, &'a Value)| match (self.attributes.get(name), self.block_types.get(name))
-        {
-            (Some(AttributeType { sensitive: true, .. }), _) => vec![value],
-            (Some(AttributeType { nested_type: Some(inner), .. }), _) | (_, Some(BlockType { block: inner })) => {
-                inner.sensitive_values(value)
-            }
-            _ => Vec::new(),
-        };
+        let under =
+            |(name, value): (&String, &'a Value)| match (self.attributes.get(name), self.block_types.get(name)) {
+                (Some(AttributeType { sensitive: true, .. }), _) => vec![value],
+                (Some(AttributeType { nested_type: Some(inner), .. }), _)
+                | (_, Some(BlockType { block: inner, .. })) => inner.sensitive_values(value),
+                _ => Vec::new(),
+            };
         map.iter().flat_map(under).collect()
     }
 }

@@ -18,7 +18,8 @@ fn stored(name: &str) -> Trace {
 }
 
 fn verdict(trace: &Trace) -> String {
-    let scenario = suite::from_text("description: a\nsteps: [plan]", "a", Path::new("a.yaml"), &CrdFolders::default()).unwrap();
+    let scenario =
+        suite::from_text("description: a\nsteps: [plan]", "a", Path::new("a.yaml"), &CrdFolders::default()).unwrap();
     match judge(trace, &scenario, &[]).ending(str::to_owned) {
         Ending::Passed => "pass".into(),
         Ending::Failed(failure) => format!("fail {}", failure.check),
@@ -57,7 +58,11 @@ fn only_a_breakdown_outranks_a_failed_check(#[case] obstacle: Obstacle, #[case] 
 #[case(None, 60, "error")]
 #[case(Some("ApplyResourceChange"), 1, "error")]
 #[case(Some("ApplyResourceChange"), 60, "fail succeeds")]
-fn a_time_out_is_the_providers_only_in_a_call_that_stalled(#[case] call: Option<&str>, #[case] quiet: u64, #[case] right: &str) {
+fn a_time_out_is_the_providers_only_in_a_call_that_stalled(
+    #[case] call: Option<&str>,
+    #[case] quiet: u64,
+    #[case] right: &str,
+) {
     let mut trace = stored("known-bug-of-other-resource");
     let reply = &mut trace.current().work.as_mut().unwrap().reply;
     let [limit, quiet] = [60, quiet].map(Duration::from_secs);

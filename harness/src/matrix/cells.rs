@@ -72,6 +72,11 @@ impl FromStr for ShardChoice {
 }
 
 impl ShardChoice {
+    /// Whether the thing with this number, from 0, is this shard's.
+    pub fn has(self, number: usize) -> bool {
+        number % self.count == self.index - 1
+    }
+
     /// Deals the cells out like cards.
     pub fn take(self, cells: Vec<Cell>) -> (Vec<Cell>, Shard) {
         let mut digest = Sha256::new();

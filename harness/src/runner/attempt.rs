@@ -22,11 +22,13 @@ pub struct Attempt<'a> {
     pub engine: Engine,
     pub tested: &'a ProviderBinary,
     pub mode: Mode,
+    /// The outcome of a batch is only its trace.
+    pub is_batch: bool,
 }
 
 impl Attempt<'_> {
     pub async fn run(self, outcome: &mut Outcome) -> Result<()> {
-        let Self { runner, cell, program, lease, engine, tested, mode } = self;
+        let Self { runner, cell, program, lease, engine, tested, mode, is_batch } = self;
         let (scenario, options, folder) = (&*cell.scenario, &runner.options, runner.scratch.folder("run-")?);
         let journal = options.trace.as_deref().map(|root| journal(root, cell, lease)).transpose()?;
         // A kept provider has one configuration for good, and its log is not in the engine's.
@@ -48,8 +50,13 @@ impl Attempt<'_> {
             checks: &options.checks,
             attach: options.attach.as_deref(),
             journal: journal.as_ref(),
+            is_batch,
         };
         let trace = execute(job, &mut session).await?;
+        if is_batch {
+            outcome.trace = Some(trace);
+            return Ok(());
+        }
 
         let conditions = known_bugs::Conditions {
             provider: &cell.provider.profile,

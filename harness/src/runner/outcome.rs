@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use crate::{
     judge::{Ending, Failure},
     report::Verdict,
+    trace::Trace,
     version::Version,
 };
 
@@ -30,6 +31,8 @@ pub struct Outcome {
     pub(super) is_known_bug: bool,
     /// The engine could not load a published release.
     pub(super) is_unloadable: bool,
+    /// Only for a batch.
+    pub(super) trace: Option<Trace>,
 }
 
 impl Outcome {

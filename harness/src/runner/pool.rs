@@ -21,7 +21,8 @@ use crate::{
     scenario::Check,
     scratch::Scratch,
     session::{self, Binaries, Memo, Mode, Origin, Schemas, Session, Workspace},
-    version::Range,
+    trace::Trace,
+    version::{Range, Version},
 };
 
 #[derive(Debug, Clone)]
@@ -81,13 +82,25 @@ impl Runner {
     /// One attempt at a cell.
     pub async fn run_in(&self, cell: &Cell, mode: Mode) -> Outcome {
         let mut outcome = Outcome::default();
-        if let Err(error) = Box::pin(self.attempt(cell, mode, &mut outcome)).await {
+        if let Err(error) = Box::pin(self.attempt(cell, mode, false, &mut outcome)).await {
             outcome.ending = Ending::Error(error.to_string());
         }
         outcome
     }
 
-    async fn attempt(&self, cell: &Cell, mode: Mode, outcome: &mut Outcome) -> Result<()> {
+    /// Runs a scenario in which each resource is a case of its own, and leaves the judging to the caller.
+    pub async fn run_batch(&self, cell: &Cell) -> Result<Trace> {
+        let mut outcome = Outcome::default();
+        Box::pin(self.attempt(cell, self.options.mode, true, &mut outcome)).await?;
+        outcome.trace.ok_or_else(|| Error::Usage(format!("{} cannot run under {} here", cell.provider, cell.engine)))
+    }
+
+    /// The version of the cell's cluster.
+    pub async fn kubernetes(&self, cell: &Cell) -> Result<Version> {
+        Ok(self.cluster(cell.kubernetes.as_ref()).await?.cluster.version.clone())
+    }
+
+    async fn attempt(&self, cell: &Cell, mode: Mode, is_batch: bool, outcome: &mut Outcome) -> Result<()> {
         let (engine, tested, shared) = tokio::join!(
             self.binaries.engine(&cell.engine),
             self.binaries.provider(&cell.provider, &cell.engine),
@@ -108,7 +121,8 @@ impl Runner {
         let lease = Lease::reserve(shared.clone(), &program).await;
         let _slot = self.slots.acquire().await.expect("never closed");
         let began = Instant::now();
-        let attempt = Attempt { runner: self, cell, program: &program, lease: &lease, engine, tested: &tested, mode };
+        let attempt =
+            Attempt { runner: self, cell, program: &program, lease: &lease, engine, tested: &tested, mode, is_batch };
         let ran = async {
             lease.prepare(&program).await?;
             attempt.run(outcome).await

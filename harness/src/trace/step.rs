@@ -19,6 +19,9 @@ pub struct Trace {
     pub folder: String,
     /// The advisory checks that fail this run.
     pub counted_checks: Vec<Check>,
+    /// Whether each resource is a case of its own. A fault of one then stops neither the checks nor the run.
+    #[serde(skip)]
+    pub is_batch: bool,
     /// Up to the one that stopped the run.
     pub steps: Vec<StepTrace>,
     /// Each text and number in these must stay out of all that is shown.
@@ -59,6 +62,9 @@ pub struct StepTrace {
 
     /// What the checks have looked at, in this order. Each is left out once the step is known to fail.
     pub objects: Option<Objects>,
+    /// In a batch: each object after the apply, with the address of its resource.
+    #[serde(skip)]
+    pub live: Vec<(String, serde_json::Value)>,
     pub dry_runs: Vec<DryRun>,
     pub twins: Option<Twins>,
     pub next_plan: Option<Work>,
@@ -140,6 +146,17 @@ impl StepTrace {
     /// Whether its own commands ran to their end with no error.
     pub fn succeeded(&self) -> bool {
         self.work.as_ref().is_none_or(|work| !work.reply.failed()) && self.obstacles.is_empty()
+    }
+
+    /// Whether all that went wrong in it, if anything, was in the apply of single resources.
+    pub fn lets_batch_go_on(&self) -> bool {
+        let is_contained = |work: &Work| {
+            let reply = &work.reply;
+            let is_orderly = reply.provider_end.is_none() && reply.timed_out.is_none();
+            !reply.failed()
+                || (is_orderly && work.plan.is_some() && reply.errors.iter().all(|error| error.address.is_some()))
+        };
+        self.obstacles.is_empty() && self.works().all(is_contained)
     }
 
     pub fn is_tested(&self) -> bool {

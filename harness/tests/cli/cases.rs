@@ -19,7 +19,8 @@ const SENSITIVE: [&str; 4] = ["LEAK", "TEVBS", "98761616", "walnut-lantern"];
 fn each_case_gets_its_right_answer(#[case] folder: &str, #[case] flags: &str) {
     let (project, folder) = (Project::new(), format!("{REPOSITORY}/harness/tests/cases/{folder}"));
     let outputs = "--verbose --html page.html --junit junit.xml --markdown summary.md";
-    let (finished, results) = project.run(&format!("'{folder}' {flags} {outputs} --fresh-provider --snapshots snapshots --update"));
+    let (finished, results) =
+        project.run(&format!("'{folder}' {flags} {outputs} --fresh-provider --snapshots snapshots --update"));
     assert_eq!(results.0.len(), fs::read_dir(&folder).unwrap().count() * flags.matches("--engine").count().max(1));
     let wrong: Vec<String> = results.0.iter().filter_map(|result| mistake(&folder, result)).collect();
     assert!(wrong.is_empty(), "{}", wrong.join("\n\n"));

@@ -11,6 +11,7 @@ use crate::{
         twin, waiting,
     },
     program::{Meanwhile, PlanFlags},
+    provider::Role,
     scenario::Check,
     trace::{Objects, Obstacle, StepKind, Work},
 };
@@ -55,7 +56,12 @@ pub async fn apply(run: &mut Execution<'_, '_>, flags: Option<PlanFlags>, meanwh
     run.driver
         .imports
         .retain(|import| has_failed && !state.instances().any(|instance| instance.address == import.address));
-    if has_failed || planned.destroys || is_decided(&run.trace) {
+    if run.trace.is_batch {
+        let live = run.inventory.held().filter(|entry| entry.role != Role::Ignored);
+        run.trace.current().live = live.filter_map(|entry| entry.owner.clone().zip(entry.live.clone())).collect();
+    }
+    let goes_on = !has_failed || (run.trace.is_batch && run.trace.current().lets_batch_go_on());
+    if !goes_on || planned.destroys || is_decided(&run.trace) {
         return Ok(());
     }
     if !run.trace.current().expected.skips(Check::Live) {

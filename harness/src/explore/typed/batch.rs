@@ -39,7 +39,10 @@ pub enum Answer {
     /// With its objects, if they are to be compared.
     Passed(#[serde(skip)] Vec<Value>),
     /// The configuration is not valid. The error may list the values that are.
-    Refused { message: String, allowed: Vec<String> },
+    Refused {
+        message: String,
+        allowed: Vec<String>,
+    },
     Failed(Failure),
     /// It failed, and the baseline does not pass it either.
     FailedBefore(Failure),

@@ -6,7 +6,11 @@ use super::schema::{Form, Node};
 use crate::explore::record::SchemaChange;
 
 /// Only the types for which `is_wanted` holds are compared.
-pub fn changes(old: &BTreeMap<String, Node>, new: &BTreeMap<String, Node>, is_wanted: impl Fn(&str) -> bool) -> Vec<SchemaChange> {
+pub fn changes(
+    old: &BTreeMap<String, Node>,
+    new: &BTreeMap<String, Node>,
+    is_wanted: impl Fn(&str) -> bool,
+) -> Vec<SchemaChange> {
     let mut found = Vec::new();
     for (name, node) in old.iter().filter(|(name, _)| is_wanted(name)) {
         compare(name, Some(node), new.get(name), &mut found);

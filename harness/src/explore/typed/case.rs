@@ -104,7 +104,8 @@ pub fn document(cases: &[(String, &Case)], frame: &Frame, edit: Option<Value>) -
     // Whether a creation settles is a case of its own. A provider is free to replace a resource for a change.
     let create = json!({"apply": {"name": "create", "skip_checks": ["converges"]}});
     let allowed = |(name, case): &(String, &Case)| {
-        let actions = if case.before == case.after { &["update", "no-op"][..] } else { &["update", "no-op", "replace"] };
+        let actions =
+            if case.before == case.after { &["update", "no-op"][..] } else { &["update", "no-op", "replace"] };
         (case.address(name), json!(actions))
     };
     let expect = match cases {

@@ -25,12 +25,17 @@ pub fn of(case: &Case, step: &StepTrace, fault: &Fault, catalog: &Catalog) -> St
     if let Some((_, field, now)) = &fault.field {
         return of_field(check, case, catalog, field, now.as_ref());
     }
-    let plan = if check == Check::Converges { step.next_plan.as_ref().and_then(|work| work.plan.as_ref()) } else { step.plan() };
+    let plan = if check == Check::Converges {
+        step.next_plan.as_ref().and_then(|work| work.plan.as_ref())
+    } else {
+        step.plan()
+    };
     let paths: Vec<Names> = match (&fault.subject, plan) {
         (Subject::Resource(address), Some(plan)) if matches!(check, Check::Converges | Check::InPlace) => {
             let forcing = plan.change(address).into_iter().flat_map(replace_paths);
             let forcing = forcing.map(|path| Vec::from_iter(path.split(['.', '[', ']']).map(str::to_owned)));
-            let forcing = forcing.map(|names| names.into_iter().filter(|name| name.starts_with(char::is_alphabetic)).collect());
+            let forcing =
+                forcing.map(|names| names.into_iter().filter(|name| name.starts_with(char::is_alphabetic)).collect());
             let differing = plan.change(address).into_iter().flat_map(|change| {
                 changed_attributes(change).into_iter().map(|attribute| attribute.path).chain(changed_blanks(change))
             });
@@ -45,11 +50,14 @@ pub fn of(case: &Case, step: &StepTrace, fault: &Fault, catalog: &Catalog) -> St
 pub fn of_field(check: Check, case: &Case, catalog: &Catalog, field: &FieldPath, now: Option<&Value>) -> String {
     let changed = catalog.identity(case.subject.resource_type, &case.names);
     // A map's keys and a list's items are the case's own.
-    let is_own = |key: &String| crate::json::descendants(&case.before).chain(crate::json::descendants(&case.after)).any(|value| {
-        value.as_object().is_some_and(|map| map.contains_key(key)) && !is_in_schema(case, key)
-    });
+    let is_own = |key: &String| {
+        crate::json::descendants(&case.before)
+            .chain(crate::json::descendants(&case.after))
+            .any(|value| value.as_object().is_some_and(|map| map.contains_key(key)) && !is_in_schema(case, key))
+    };
     let names: Names = keys(field).into_iter().filter(|key| !is_own(key)).collect();
-    let (owner, end) = (changed.split('.').next().unwrap_or_default(), names[names.len().saturating_sub(2)..].join("."));
+    let (owner, end) =
+        (changed.split('.').next().unwrap_or_default(), names[names.len().saturating_sub(2)..].join("."));
     format!("{check} of {owner}: {end} is {}", if now.is_some() { "wrong" } else { "missing" })
 }
 

@@ -15,27 +15,29 @@ pub struct Tally {
 }
 
 impl Tally {
-    pub fn leave_out(&mut self, resource_type: &str, reason: String) {
-        self.left_out.insert(resource_type.to_owned(), reason);
+    pub fn leave_out(&mut self, resource_type: &str, reason: &str) {
+        self.left_out.insert(resource_type.to_owned(), reason.to_owned());
     }
 
     pub fn tried(&mut self, resource_type: &str, names: &Names) {
         self.tried.insert((resource_type.to_owned(), names.clone()));
     }
 
-    pub fn not_tried(&mut self, resource_type: &str, names: &Names, reason: String) {
-        self.reasons.entry((resource_type.to_owned(), names.clone())).or_insert(reason);
+    pub fn not_tried(&mut self, resource_type: &str, names: &Names, reason: &str) {
+        self.reasons.entry((resource_type.to_owned(), names.clone())).or_insert_with(|| reason.to_owned());
     }
 
     pub fn coverage(&self, catalog: &Catalog, types: &[&str]) -> Coverage {
         let attributes = |name: &str| {
             let (name, schema) = catalog.get(name).expect("a type of the catalog");
-            let places = catalog.places(name).filter(|(names, _)| schema.at(names).is_some_and(|node| !node.is_group()));
+            let places =
+                catalog.places(name).filter(|(names, _)| schema.at(names).is_some_and(|node| !node.is_group()));
             places.map(|(names, identity)| ((name.clone(), names.clone()), identity))
         };
         let all = || types.iter().flat_map(|name| attributes(name));
         let distinct: HashSet<&String> = all().map(|(_, identity)| identity).collect();
-        let tried: HashSet<&String> = all().filter(|(place, _)| self.tried.contains(place)).map(|(_, identity)| identity).collect();
+        let tried: HashSet<&String> =
+            all().filter(|(place, _)| self.tried.contains(place)).map(|(_, identity)| identity).collect();
         let reasons: HashMap<&String, &String> =
             all().filter_map(|(place, identity)| Some((identity, self.reasons.get(&place)?))).collect();
 
@@ -49,11 +51,16 @@ impl Tally {
                 } else if tried.contains(identity) {
                     own.tried_elsewhere += 1;
                 } else {
-                    own.not_tried.insert(place.1.join("."), reason.map_or("was not reached", String::as_str).to_owned());
+                    own.not_tried
+                        .insert(place.1.join("."), reason.map_or("was not reached", String::as_str).to_owned());
                 }
             }
             ((*name).to_owned(), own)
         };
-        Coverage { distinct_attributes: distinct.len(), distinct_tried: tried.len(), types: types.iter().map(of_type).collect() }
+        Coverage {
+            distinct_attributes: distinct.len(),
+            distinct_tried: tried.len(),
+            types: types.iter().map(of_type).collect(),
+        }
     }
 }

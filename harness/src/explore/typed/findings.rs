@@ -9,7 +9,6 @@ use super::{
     case::{ALONE, Case, document},
     configuration,
     schema::{Names, Node, child_of},
-    subject::Subject,
     trials::Trials,
 };
 use crate::{
@@ -43,12 +42,13 @@ impl<'a> Group<'a> {
 
     /// Tries each simpler case, then all the cuts that kept the failure at once. At most `most` cases run.
     pub async fn shrink(&mut self, trials: &Trials<'_>, most: usize) -> Result<()> {
-        if matches!(self.case.path, Lifecycle::ImportBlock | Lifecycle::Upgrade) && self.case.before != self.case.after {
+        if matches!(self.case.path, Lifecycle::ImportBlock | Lifecycle::Upgrade) && self.case.before != self.case.after
+        {
             let unchanged = Case { after: self.case.before.clone(), ..self.case.clone() };
             self.attempt(trials, vec![Case { path: Lifecycle::Update, ..self.case.clone() }, unchanged]).await?;
         }
         let (start, mut cuts) = (self.case.clone(), Vec::new());
-        let seeded = Subject::seeded_like(start.subject).reaching(&start.names[..start.names.len().saturating_sub(1)]);
+        let seeded = start.subject.as_seeded().reaching(&start.names[..start.names.len().saturating_sub(1)]);
         find_cuts(&start, &seeded, start.subject.schema, &[], &mut cuts);
         self.shrunk = cuts.len() <= most;
         cuts.truncate(most);
@@ -68,7 +68,9 @@ impl<'a> Group<'a> {
     /// Says of each case whether it is valid and fails for this cause.
     async fn attempt(&mut self, trials: &Trials<'_>, cases: Vec<Case<'a>>) -> Result<Vec<bool>> {
         let ends = trials.answers(&Vec::from_iter(cases.iter().flat_map(Case::ends))).await?;
-        let is_valid = |index: &usize| cases[*index].path == Lifecycle::Create || ends[2 * index..][..2].iter().all(Answer::is_valid);
+        let is_valid = |index: &usize| {
+            cases[*index].path == Lifecycle::Create || ends[2 * index..][..2].iter().all(Answer::is_valid)
+        };
         let valid: Vec<usize> = (0..cases.len()).filter(is_valid).collect();
         let answers = trials.answers(&Vec::from_iter(valid.iter().map(|index| cases[*index].clone()))).await?;
         let mut kept = vec![false; cases.len()];
@@ -91,13 +93,17 @@ impl<'a> Group<'a> {
             document["steps"].as_array_mut().expect("a list").extend(assertion);
             document
         };
-        Some(written(self.case.as_edit())).filter(|short| trials.drafts.load(short).is_ok()).unwrap_or_else(|| written(None))
+        Some(written(self.case.as_edit()))
+            .filter(|short| trials.drafts.load(short).is_ok())
+            .unwrap_or_else(|| written(None))
     }
 
     /// The failure of the scenario alone with a fresh provider, if it is the same and the baseline passes.
     pub async fn confirm(&self, trials: &Trials<'_>) -> Result<Option<judge::Failure>> {
         let document = self.document(trials);
-        let Ending::Failed(failure) = trials.alone(&document, &trials.cell.provider).await?.ending else { return Ok(None) };
+        let Ending::Failed(failure) = trials.alone(&document, &trials.cell.provider).await?.ending else {
+            return Ok(None);
+        };
         let is_new = match trials.baseline {
             Some(baseline) => trials.alone(&document, baseline).await?.ending == Ending::Passed,
             None => true,
@@ -108,7 +114,8 @@ impl<'a> Group<'a> {
     pub fn save(&self, trials: &Trials, out: &Folder) -> Result<PathBuf> {
         let (case, Failure { check, cause, .. }) = (&self.case, &self.failure);
         let attribute = &case.names[case.names.len().saturating_sub(2)..];
-        let stem = file_word(&[std::slice::from_ref(&case.subject.kind), attribute, &[check.to_string()]].concat().join("-"));
+        let stem =
+            file_word(&[std::slice::from_ref(&case.subject.kind), attribute, &[check.to_string()]].concat().join("-"));
         let heading = heading(trials.cell, *check, trials.baseline);
         out.add(&stem, &format!("# {heading}\n{CAUSE}{cause}\n{}", yaml::write(&self.document(trials))))
     }
@@ -137,5 +144,8 @@ pub fn written_before(out: &Folder) -> HashMap<String, PathBuf> {
         Some((text.lines().find_map(|line| line.strip_prefix(CAUSE))?.to_owned(), path))
     };
     let files = fs::read_dir(out.path()).into_iter().flatten().flatten().map(|entry| entry.path());
-    files.filter(|path| path.is_file() && path.extension().is_some_and(|end| end == "yaml")).filter_map(with_cause).collect()
+    files
+        .filter(|path| path.is_file() && path.extension().is_some_and(|end| end == "yaml"))
+        .filter_map(with_cause)
+        .collect()
 }

@@ -1,7 +1,8 @@
 //! Exploring a provider's resource types from its schema.
 //!
-//! `catalog` lists the attributes. `values` finds valid values for each, `variations` makes cases of them, and `trials`
-//! runs those in batches and remembers the answers. `findings` groups the failures, and confirms each group alone.
+//! `catalog` lists the attributes, and `plan` orders them. `variations` finds valid values for each and makes cases of
+//! them. `trials` runs those in batches and remembers the answers.
+//! `findings` groups the failures, and confirms each group alone.
 
 mod batch;
 mod breaking;
@@ -13,7 +14,9 @@ mod coverage;
 mod findings;
 mod journal;
 mod objects;
+mod plan;
 mod resources;
+mod results;
 mod schema;
 mod search;
 mod seeds;
@@ -23,4 +26,3 @@ mod variations;
 
 pub use resources::UserResource;
 pub use search::{Request, explore};
-pub use seeds::Seeds;

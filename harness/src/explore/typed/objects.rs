@@ -24,10 +24,15 @@ pub fn comparable(object: &Value, name: &str, run_namespace: &str) -> Value {
 
 /// The first object that differs, as the baseline made it, and its fields that do. `left` is the tested provider's.
 /// What differs between `baseline` and `again`, a second run of the baseline, does not count.
-pub fn differences<'a>(tested: &[Value], baseline: &'a [Value], again: &[Value]) -> Option<(&'a Value, Vec<Difference>)> {
+pub fn differences<'a>(
+    tested: &[Value],
+    baseline: &'a [Value],
+    again: &[Value],
+) -> Option<(&'a Value, Vec<Difference>)> {
     let leaves = |one: &Value, other: &Value| json::differences(one, other).into_iter().flat_map(Difference::leaves);
     baseline.iter().find_map(|old| {
-        let is_same = |other: &&Value| other["kind"] == old["kind"] && other["metadata"]["name"] == old["metadata"]["name"];
+        let is_same =
+            |other: &&Value| other["kind"] == old["kind"] && other["metadata"]["name"] == old["metadata"]["name"];
         let varying: Vec<FieldPath> = leaves(again.iter().find(is_same)?, old).map(|field| field.path).collect();
         let new = tested.iter().find(is_same)?;
         let fields: Vec<Difference> = leaves(new, old).filter(|field| !varying.contains(&field.path)).collect();
@@ -59,14 +64,20 @@ pub fn assertion(old: &Value, fields: &[Difference]) -> Value {
 
 /// What `has` needs to reach these places. It matches a list by its length, so each item stays.
 fn part(value: &Value, paths: &[&[Segment]]) -> Value {
-    let under = |segment: Segment| Vec::from_iter(paths.iter().filter_map(|path| path.strip_prefix(&[segment.clone()])));
+    let under =
+        |segment: Segment| Vec::from_iter(paths.iter().filter_map(|path| path.strip_prefix(&[segment.clone()])));
     match value {
         _ if paths.iter().any(|path| path.is_empty()) => value.clone(),
         Value::Object(map) => {
             let fields = map.iter().map(|(key, value)| (key, value, under(Segment::Key(key.clone()))));
-            fields.filter(|(.., paths)| !paths.is_empty()).map(|(key, value, paths)| (key, part(value, &paths))).collect()
+            fields
+                .filter(|(.., paths)| !paths.is_empty())
+                .map(|(key, value, paths)| (key, part(value, &paths)))
+                .collect()
         }
-        Value::Array(list) => list.iter().enumerate().map(|(index, item)| part(item, &under(Segment::Index(index)))).collect(),
+        Value::Array(list) => {
+            list.iter().enumerate().map(|(index, item)| part(item, &under(Segment::Index(index)))).collect()
+        }
         scalar => scalar.clone(),
     }
 }
@@ -78,7 +89,9 @@ mod tests {
     #[test]
     fn only_what_the_baseline_repeats_is_asserted() {
         let service = |ip: &str, second: Value| {
-            [json!({"apiVersion": "v1", "kind": "Service", "metadata": {"name": "a"}, "ip": ip, "ports": [{"port": 1}, second]})]
+            [
+                json!({"apiVersion": "v1", "kind": "Service", "metadata": {"name": "a"}, "ip": ip, "ports": [{"port": 1}, second]}),
+            ]
         };
         let (baseline, again) = (service("1", json!({"port": 2})), service("2", json!({"port": 2})));
         assert!(differences(&service("3", json!({"port": 2})), &baseline, &again).is_none());

@@ -1,6 +1,6 @@
 //! The resources in a user's `.tf` file, as configurations to start from. Nothing else in the file is ever run.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use hcl_edit::{
     expr::{Expression, ObjectKey},
@@ -9,12 +9,13 @@ use hcl_edit::{
 use serde_json::{Map, Value, json};
 
 use crate::{
-    error::{Error, Result},
+    error::{Context, Error, Result},
     hcl, yaml,
 };
 
 /// These belong to the engine, and not to the resource's type.
-const META_ARGUMENTS: [&str; 7] = ["count", "for_each", "depends_on", "provider", "lifecycle", "provisioner", "connection"];
+const META_ARGUMENTS: [&str; 7] =
+    ["count", "for_each", "depends_on", "provider", "lifecycle", "provisioner", "connection"];
 
 pub struct UserResource {
     pub resource_type: String,
@@ -27,7 +28,30 @@ pub struct UserResource {
 }
 
 impl UserResource {
-    pub fn read(file: &Path) -> Result<Vec<Self>> {
+    /// A folder stands for its `.tf` files.
+    pub fn read_all(paths: &[PathBuf]) -> Result<Vec<Self>> {
+        let mut all = Vec::new();
+        for path in paths {
+            let inside = walkdir::WalkDir::new(path).max_depth(1).follow_links(true).sort_by_file_name();
+            let files =
+                inside.into_iter().collect::<Result<Vec<_>, _>>().usage(format!("cannot read {}", path.display()))?;
+            let files = files
+                .iter()
+                .map(|file| file.path())
+                .filter(|file| file.is_file() && file.extension().is_some_and(|end| end == "tf"));
+            let own = files.map(Self::read).collect::<Result<Vec<_>>>()?;
+            if own.iter().all(Vec::is_empty) {
+                return Err(Error::Usage(format!(
+                    "there is nothing to explore: {} has no `resource` block",
+                    path.display()
+                )));
+            }
+            all.extend(own.into_iter().flatten());
+        }
+        Ok(all)
+    }
+
+    fn read(file: &Path) -> Result<Vec<Self>> {
         let resources = |body: Body| {
             let resource = |block: &hcl_edit::structure::Block| {
                 let [resource_type, name] = block.labels.as_slice() else { return None };

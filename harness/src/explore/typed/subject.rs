@@ -69,6 +69,11 @@ impl<'a> Subject<'a> {
         }
     }
 
+    /// The same type with the configuration of its seeds.
+    pub fn as_seeded(&self) -> Self {
+        Self::new(self.resource_type, self.schema, self.seeds)
+    }
+
     pub fn is_apart(&self) -> bool {
         self.seeds.of_type(self.resource_type).is_some_and(|(_, seed)| seed.apart)
     }
@@ -124,7 +129,9 @@ impl<'a> Subject<'a> {
         let node = self.schema.at(names).expect("a block of the schema");
         match configuration::get(&around, names) {
             Some(_) => around,
-            None => self.put(around, names, of_items(node, Vec::from_iter(self.values(node, names).into_iter().take(1)))),
+            None => {
+                self.put(around, names, of_items(node, Vec::from_iter(self.values(node, names).into_iter().take(1))))
+            }
         }
     }
 
@@ -139,7 +146,8 @@ impl<'a> Subject<'a> {
             around = configuration::with(&around, &other, None);
         }
         if let Some((depth, seed)) = self.seeds.of_attribute(&self.kind, names).find(|(_, seed)| seed.with.is_object())
-            && let (Some(node), Some(block)) = (self.schema.at(&names[..depth]), block_mut(&mut around, &names[..depth]))
+            && let (Some(node), Some(block)) =
+                (self.schema.at(&names[..depth]), block_mut(&mut around, &names[..depth]))
         {
             merge(node, block, &seed.with);
         }

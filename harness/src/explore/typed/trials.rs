@@ -14,7 +14,7 @@ use super::{
     objects,
 };
 use crate::{
-    error::{Error, Result},
+    error::Result,
     explore::{case::Lifecycle, change::ChangeKind, files::Folder},
     runner::{Cell, Outcome, Runner},
     scenario::Check,
@@ -87,11 +87,12 @@ impl Trials<'_> {
                 // The creations have tried the destroy.
                 document["skip_checks"] = json!(["destroys"]);
             }
-            let trace = self.runner.run_batch(&self.cell_of(&document, provider)?).await.map_err(Error::Environment)?;
+            let trace = self.runner.run_batch(&self.cell_of(&document, provider)?).await?;
             let reading = Batch { cases: &own, trace: &trace, catalog: self.catalog }.read();
 
             let open = (0..members.len()).filter(|position| !reading.answers.contains_key(position));
-            let (suspects, others): (Vec<usize>, Vec<usize>) = open.partition(|position| reading.suspects.contains(position));
+            let (suspects, others): (Vec<usize>, Vec<usize>) =
+                open.partition(|position| reading.suspects.contains(position));
             let parts = match (suspects.len(), others.len()) {
                 (all, 0) if all == members.len() => halves(&suspects),
                 (0, all) if all == members.len() => halves(&others),

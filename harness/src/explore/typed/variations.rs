@@ -37,7 +37,8 @@ impl<'a> Slot<'a> {
     pub fn new(subject: &'a Subject<'a>, names: &'a Names, stored: &[Value]) -> Self {
         let node = subject.schema.at(names).expect("a place of the schema");
         let in_base = configuration::get(&subject.base, names);
-        let in_base = if node.is_group() { in_base.and_then(|block| configuration::items(block).first()) } else { in_base };
+        let in_base =
+            if node.is_group() { in_base.and_then(|block| configuration::items(block).first()) } else { in_base };
         let stored = stored.iter().filter(|_| !node.is_group());
         let candidates = in_base.into_iter().chain(stored).cloned().chain(subject.values(node, names));
         let candidates = candidates.filter(|value| !node.is_group() || *value != json!({})).collect();
@@ -49,7 +50,8 @@ impl<'a> Slot<'a> {
     }
 
     fn with_items(&self, items: &[Value]) -> Value {
-        self.subject.setting(self.names, if self.is_attribute() { joined(items) } else { of_items(self.node, items.to_vec()) })
+        self.subject
+            .setting(self.names, if self.is_attribute() { joined(items) } else { of_items(self.node, items.to_vec()) })
     }
 
     fn creation(&self, change: ChangeKind, configuration: Value) -> Case<'a> {
@@ -63,7 +65,8 @@ impl<'a> Slot<'a> {
     /// The creation that tries the next value, unless `wanted` are known or there is none left.
     pub fn probe(&self, wanted: usize) -> Option<Case<'a>> {
         let wanted = if self.is_attribute() || self.node.repeats { wanted } else { 1 };
-        let value = self.next_candidate().filter(|_| self.valid.len() < wanted && self.refused.len() < MOST_REFUSALS)?;
+        let value =
+            self.next_candidate().filter(|_| self.valid.len() < wanted && self.refused.len() < MOST_REFUSALS)?;
         Some(self.creation(ChangeKind::Set, self.with_items(std::slice::from_ref(value))))
     }
 
@@ -75,7 +78,9 @@ impl<'a> Slot<'a> {
         }
         self.refusal = self.refusal.take().or(answer.message().map(str::to_owned));
         match answer {
-            Answer::Refused { allowed, .. } if !allowed.is_empty() && self.refused.is_empty() && self.is_attribute() => {
+            Answer::Refused { allowed, .. }
+                if !allowed.is_empty() && self.refused.is_empty() && self.is_attribute() =>
+            {
                 // The first of such a list is often the default, which would change nothing.
                 let like = |text: &String| if value.is_array() { json!([text]) } else { json!(text) };
                 self.candidates = allowed.iter().rev().map(like).collect();
@@ -102,7 +107,8 @@ impl<'a> Slot<'a> {
             .map(|start| self.variation([ChangeKind::Set, ChangeKind::Remove], start, set.clone()))
             .collect();
         // What cannot be left out of its block is better changed than added with the block.
-        let is_in_seed = configuration::get(&self.subject.reaching(&self.names[..self.names.len() - 1]), self.names).is_some();
+        let is_in_seed =
+            configuration::get(&self.subject.reaching(&self.names[..self.names.len() - 1]), self.names).is_some();
         let place = if self.node.required { 0 } else { ways.len().min(1) };
         ways.splice(place..place, self.other_value().filter(|_| is_in_seed));
         ways
@@ -125,7 +131,9 @@ impl<'a> Slot<'a> {
             })),
             _ if self.node.settable_children().any(|(_, child)| child.required) => {}
             _ => {
-                let around = || pruned(self.subject.schema, self.subject.reaching(&self.names[..self.names.len() - 1]), self.names);
+                let around = || {
+                    pruned(self.subject.schema, self.subject.reaching(&self.names[..self.names.len() - 1]), self.names)
+                };
                 let empty = self.with_items(&[json!({})]);
                 all.push(self.variation([ChangeKind::Empty; 2], first.clone().unwrap_or_else(around), empty));
             }
@@ -133,11 +141,16 @@ impl<'a> Slot<'a> {
         if let [one, other, ..] = self.valid.as_slice()
             && (self.node.repeats || (self.is_attribute() && (one.is_array() || one.is_object())))
         {
-            let (both, items) = (self.with_items(&[one.clone(), other.clone()]), [ChangeKind::AddItem, ChangeKind::DropItem]);
+            let (both, items) =
+                (self.with_items(&[one.clone(), other.clone()]), [ChangeKind::AddItem, ChangeKind::DropItem]);
             // The second item moves up when the first is dropped, and must not inherit from it.
             all.push(self.variation(items, self.with_items(std::slice::from_ref(other)), both.clone()));
             if self.node.repeats || one.is_array() {
-                all.push(self.variation([ChangeKind::Reorder; 2], both, self.with_items(&[other.clone(), one.clone()])));
+                all.push(self.variation(
+                    [ChangeKind::Reorder; 2],
+                    both,
+                    self.with_items(&[other.clone(), one.clone()]),
+                ));
             }
         }
         all.retain(|variation| variation.ends[0].after != variation.ends[1].after);
@@ -166,7 +179,9 @@ impl<'a> Variation<'a> {
 fn joined(values: &[Value]) -> Value {
     match values {
         [only] => only.clone(),
-        [Value::Object(_), ..] => values.iter().filter_map(Value::as_object).flatten().map(|(key, value)| (key, value.clone())).collect(),
+        [Value::Object(_), ..] => {
+            values.iter().filter_map(Value::as_object).flatten().map(|(key, value)| (key, value.clone())).collect()
+        }
         _ => values.iter().flat_map(crate::json::items).cloned().collect(),
     }
 }
