@@ -34,6 +34,7 @@ pub(super) fn start<'a, 's>(context: &'a Context<'a>, session: &'a mut Session<'
         namespace: job.lease.namespace.clone(),
         folder: session.workspace.root.display().to_string(),
         counted_checks: [job.checks, &job.scenario.checks].concat(),
+        is_batch: job.is_batch,
         ..Trace::default()
     };
     let current = job.program.first.clone();
@@ -90,6 +91,9 @@ pub(super) fn record(run: &mut Execution<'_, '_>, outcome: Outcome) {
 /// Says whether the run goes on.
 async fn end(run: &mut Execution<'_, '_>, outcome: Outcome) -> bool {
     record(run, outcome);
+    if run.trace.is_batch {
+        return run.trace.current().lets_batch_go_on();
+    }
     let findings = judge::findings(&run.trace, run.trace.steps.len() - 1);
     if findings
         .iter()
