@@ -133,7 +133,8 @@ pub async fn run(args: Args) -> Result<Exit> {
     let form = args.offer_form(&mut rehearsal).err();
     terminal::say(render::terminal(&rehearsal));
     let reports = [(&args.json, render::json as fn(&Rehearsal) -> String), (&args.markdown, render::markdown)];
-    let unwritten = reports.into_iter().filter_map(|(path, render)| scratch::publish(path.as_ref()?, render(&rehearsal)).err());
+    let unwritten =
+        reports.into_iter().filter_map(|(path, render)| scratch::publish(path.as_ref()?, render(&rehearsal)).err());
     let failures = unwritten.chain(form).chain(stopped).inspect(|error| terminal::error(error));
     Ok(failures.map(|error| error.exit()).fold(rehearsal.answer.exit(), Exit::max))
 }
@@ -165,14 +166,17 @@ impl Args {
     /// Reads the folders and the flags, so that every mistake in them shows before a cluster starts. The copies are
     /// those of the old and the new folder.
     async fn question(&self, runner: &Runner, rehearsal: &mut Rehearsal) -> Result<(Question, Vec<SafeCopy>), Problem> {
-        let named @ [from, to] = [Named { flag: "--from", values: &self.from }, Named { flag: "--to", values: &self.to }];
+        let named @ [from, to] =
+            [Named { flag: "--from", values: &self.from }, Named { flag: "--to", values: &self.to }];
         let old_engine = match from.engine(runner).await? {
             Some(engine) => engine,
             None => choices::engine(&self.engine, runner).await?,
         };
         let new_engine = to.engine(runner).await?.unwrap_or(old_engine.clone());
         let old_inputs = Arc::new(self.inputs()?);
-        let changed = |folder: &PathBuf| Arc::new(Inputs { folder: folder.clone(), keeps_imports: true, ..Inputs::clone(&old_inputs) });
+        let changed = |folder: &PathBuf| {
+            Arc::new(Inputs { folder: folder.clone(), keeps_imports: true, ..Inputs::clone(&old_inputs) })
+        };
         let new_inputs = self.changed.as_ref().map_or(old_inputs.clone(), changed);
 
         let profiles = &runner.options.profiles;
@@ -181,7 +185,9 @@ impl Args {
         for (inputs, engine) in [(&old_inputs, &old_engine), (&new_inputs, &new_engine)] {
             copies.push(runner.copier.copy(inputs, &pinned, &runner.binaries.engine(engine).await?, true).await?);
         }
-        if let Some((name, _)) = self.variables.iter().find(|(name, _)| !copies.iter().any(|it| it.variables.contains(name))) {
+        if let Some((name, _)) =
+            self.variables.iter().find(|(name, _)| !copies.iter().any(|it| it.variables.contains(name)))
+        {
             return Err(Error::Usage(format!("--var {name}: {} has no such variable", self.folder.display())).into());
         }
         let sources: std::collections::BTreeSet<&String> = copies.iter().flat_map(|copy| &copy.providers).collect();
@@ -253,9 +259,14 @@ fn describe(pairs: &[Pair], engines: [&EngineChoice; 2], rehearsal: &mut Rehears
         Build::Release(version) => version.to_string(),
         Build::Path { path, .. } => path.display().to_string(),
     };
-    for Pair { old, new, is_assumed } in pairs.iter().filter(|it| !it.new.profile.helper || it.old.build != it.new.build) {
+    for Pair { old, new, is_assumed } in
+        pairs.iter().filter(|it| !it.new.profile.helper || it.old.build != it.new.build)
+    {
         let program = new.profile.source.clone();
-        let assumed = format!("{program} ran as {0}, since no lock file names a release. --from {program}@VERSION does.", build(old));
+        let assumed = format!(
+            "{program} ran as {0}, since no lock file names a release. --from {program}@VERSION does.",
+            build(old)
+        );
         rehearsal.notes.extend(is_assumed.then(|| Remark::new(assumed)));
         rehearsal.programs.push(Move { program, from: build(old), to: build(new) });
     }

@@ -45,7 +45,12 @@ impl Named<'_> {
     }
 
     /// A bare version is a release of the one provider in `used`, or else of the default provider.
-    async fn providers(self, used: &[Arc<Profile>], engine: &EngineChoice, runner: &Runner) -> Result<Vec<ProviderChoice>> {
+    async fn providers(
+        self,
+        used: &[Arc<Profile>],
+        engine: &EngineChoice,
+        runner: &Runner,
+    ) -> Result<Vec<ProviderChoice>> {
         let (flag, profiles) = (self.flag, &runner.options.profiles);
         let context = ProviderContext { profiles, scenarios: &[], path_version: None, engine };
         let implied = match Vec::from_iter(used.iter().filter(|profile| !profile.helper))[..] {
@@ -64,9 +69,15 @@ impl Named<'_> {
                 return Err(Error::Usage(format!("{flag} {text}: the folder does not use {source}, but {sources}")));
             }
             if named.iter().any(|earlier| earlier.profile.is(source)) {
-                return Err(Error::Usage(format!("{flag} names {source} twice; write SOURCE@VERSION for each provider")));
+                return Err(Error::Usage(format!(
+                    "{flag} names {source} twice; write SOURCE@VERSION for each provider"
+                )));
             }
-            runner.binaries.provider(&choice, engine).await.map_err(|error| prefixed(&format!("{flag} {text}"), error))?;
+            runner
+                .binaries
+                .provider(&choice, engine)
+                .await
+                .map_err(|error| prefixed(&format!("{flag} {text}"), error))?;
             named.push(choice);
         }
         Ok(named)

@@ -7,7 +7,13 @@ use std::{
 
 use indexmap::IndexMap;
 
-use super::{annotations, context::Context, execution::Outcome, modules::{Modules, Prepared}, waiting};
+use super::{
+    annotations,
+    context::Context,
+    execution::Outcome,
+    modules::{Modules, Prepared},
+    waiting,
+};
 use crate::{
     engine::{Command, Plan},
     error::{Error, Result},
@@ -79,7 +85,8 @@ impl<'a, 's> Driver<'a, 's> {
             None => rendering.files(configuration, imports, &self.main_provider().choice.counts_as())?,
             Some(prepared) => {
                 let kubeconfig = self.session.workspace.kubeconfig();
-                let body = |it: &ProviderChoice| rendering.module_provider_body(&it.profile, &it.counts_as(), &kubeconfig);
+                let body =
+                    |it: &ProviderChoice| rendering.module_provider_body(&it.profile, &it.counts_as(), &kubeconfig);
                 let providers: Vec<_> = choices().map(|choice| (&*choice.profile, body(choice))).collect();
                 provider::beside_module(rendering, configuration, imports, &prepared.copy, &providers, &kubeconfig)?
             }

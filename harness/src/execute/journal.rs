@@ -58,7 +58,9 @@ impl Journal {
         *count += 1;
         let write =
             |name: &str, text: &str| scratch::write(&folder.join(name), text.replace(recorder.token(), "<token>"));
-        files.iter().try_for_each(|(path, text)| write(&format!("configuration/{}", path.replace("../", "up/")), text))?;
+        files
+            .iter()
+            .try_for_each(|(path, text)| write(&format!("configuration/{}", path.replace("../", "up/")), text))?;
 
         let name = format!("{count}-{}", command.arguments(true)[0]);
         let (stdout, stderr) = reply.map_or(("", ""), |reply| (&reply.stdout, &reply.stderr));

@@ -23,6 +23,6 @@ mod waiting;
 
 pub use context::Job;
 pub use copier::Copier;
-pub use upgrade::{Rehearsed, Side, rehearse};
 pub use journal::Journal;
 pub use steps::execute;
+pub use upgrade::{Rehearsed, Side, rehearse};

@@ -66,7 +66,8 @@ impl Modules {
         configuration: &Configuration,
     ) -> Result<Option<Arc<Prepared>>> {
         let Some(inputs) = &configuration.module else { return Ok(None) };
-        let (copier, rendering) = (context.job.copier, Rendering { attached: session.attached.is_some(), ..context.rendering() });
+        let (copier, rendering) =
+            (context.job.copier, Rendering { attached: session.attached.is_some(), ..context.rendering() });
         let kubeconfig = session.workspace.kubeconfig();
         let runnable = |profile: &Arc<Profile>| {
             let version = self.release(profile, session).counts_as();

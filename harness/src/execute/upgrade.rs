@@ -87,7 +87,12 @@ impl Walk<'_, '_> {
         let mut skipped_checks = vec![Check::InPlace, Check::Converges];
         skipped_checks.extend((!phase.is_new()).then_some(Check::Live));
         let number = self.run.trace.steps.len() + 1;
-        steps::begin(&mut self.run, Some(number), phase.to_string(), &Expected { skipped_checks, ..Expected::default() });
+        steps::begin(
+            &mut self.run,
+            Some(number),
+            phase.to_string(),
+            &Expected { skipped_checks, ..Expected::default() },
+        );
         self.run.trace.current().providers.iter_mut().for_each(|provider| provider.is_tested = phase.is_new());
         self.upgrade.phases.push(phase);
 

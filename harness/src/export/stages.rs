@@ -37,7 +37,9 @@ impl<'a> Stages<'a> {
     pub fn use_release(&mut self, release: &Release, tested: &ProviderChoice) -> Result<()> {
         let (version, command) = match release {
             Release::Tested => (tested.counts_as(), tested_release(tested)),
-            Release::Provider(..) | Release::Engine(..) => return Err(cannot("a script has one provider and one engine")),
+            Release::Provider(..) | Release::Engine(..) => {
+                return Err(cannot("a script has one provider and one engine"));
+            }
             Release::Other(version) => {
                 let variable = format!("PROVIDER_BINARY_{}_{}_{}", version.major, version.minor, version.patch);
                 (version.clone(), format!("release {version} \"${{{variable}:-}}\""))

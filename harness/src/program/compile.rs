@@ -12,8 +12,8 @@ use crate::{
     hcl::Outline,
     json::FieldPath,
     module::bare_source,
-    version::{self, Version},
     scenario::{DEFAULT_PROVIDER, KnownBug, Release, Scenario, Step, StepRef, namespace::Scopes},
+    version::{self, Version},
 };
 
 /// For a scenario that has been loaded, and so has no mistakes.

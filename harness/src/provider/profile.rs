@@ -198,7 +198,8 @@ impl Profiles {
 
     pub fn get(&self, source: &str) -> Result<Arc<Profile>> {
         self.all.iter().find(|profile| profile.is(source)).cloned().ok_or_else(|| {
-            let known: Vec<&str> = self.all().filter(|profile| !profile.helper).map(|profile| profile.source.as_str()).collect();
+            let known: Vec<&str> =
+                self.all().filter(|profile| !profile.helper).map(|profile| profile.source.as_str()).collect();
             Error::Usage(format!(
                 "no profile for the provider \"{source}\"; there are {}, and --profile FILE adds one",
                 known.join(", ")

@@ -74,7 +74,10 @@ pub fn assess(question: &Question, rehearsed: &Rehearsed, rehearsal: &mut Rehear
     match (errors::failure(evidence, last), last) {
         (None, _) => rehearsal.notes.push(Remark::new("The old release can still read the state after the upgrade.")),
         (Some(Failure::Refused(risks)), Phase::WayBack) => rehearsal.notes.push(Remark {
-            details: risks.iter().map(|risk| [&[risk.remark.headline()], &risk.remark.details[..]].concat().join("\n")).collect(),
+            details: risks
+                .iter()
+                .map(|risk| [&[risk.remark.headline()], &risk.remark.details[..]].concat().join("\n"))
+                .collect(),
             ..Remark::new("The old release cannot read the state after the upgrade. To go back you need a copy of it.")
         }),
         (Some(_), Phase::WayBack) => {

@@ -44,7 +44,8 @@ pub async fn conduct(
 ) -> Result<()> {
     let Question { old, new, kubernetes, crds } = question;
     // The executor takes its settings from a scenario, and a rehearsal has none but the defaults.
-    let scenario = suite::from_text("description: A rehearsal.\nsteps: [plan]", "", Path::new(""), &CrdFolders::default())?;
+    let scenario =
+        suite::from_text("description: A rehearsal.\nsteps: [plan]", "", Path::new(""), &CrdFolders::default())?;
     let (provider, engine) = (new.providers[0].clone(), new.engine.clone());
     let cell = Cell { scenario: scenario.into(), provider, engine, kubernetes: kubernetes.clone() };
     let program = Program {
@@ -61,7 +62,8 @@ pub async fn conduct(
     )?;
     rehearsal.kubernetes = Some(lease.cluster().version.to_string());
 
-    let (folder, journal) = (runner.scratch.folder("run-")?, runner.options.trace.clone().map(Journal::new).transpose()?);
+    let (folder, journal) =
+        (runner.scratch.folder("run-")?, runner.options.trace.clone().map(Journal::new).transpose()?);
     let options = session::Options { mode: Mode::Fresh, limit: runner.options.timeout, debug_log: journal.is_some() };
     let mut session = Session::new(Workspace::new(folder.path(), &lease.namespace)?, engine, &runner.schemas, options);
     let job = Job {

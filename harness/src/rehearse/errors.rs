@@ -74,7 +74,8 @@ pub fn failure(evidence: Evidence<'_>, phase: Phase) -> Option<Failure> {
     let risk = |error: &&Diagnostic| {
         let kind = if error.summary.contains(PREVENTED) { RiskKind::Replaced } else { RiskKind::Refused };
         let mut remark = remark(error);
-        remark.text = format!("{}: {}", if phase == Phase::NewPlan { "the next plan fails" } else { "refused" }, remark.text);
+        remark.text =
+            format!("{}: {}", if phase == Phase::NewPlan { "the next plan fails" } else { "refused" }, remark.text);
         let risk = evidence.risk(kind, remark);
         Risk { provider: risk.provider.or_else(|| provider_of(error, step)), ..risk }
     };

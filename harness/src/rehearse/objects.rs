@@ -35,7 +35,9 @@ pub fn assess(evidence: Evidence<'_>, rehearsal: &mut Rehearsal) {
             Some(after) if after["metadata"]["uid"] != object["metadata"]["uid"] && !is_unstable => {
                 (RiskKind::Replaced, vec![location.to_string()])
             }
-            Some(after) => (RiskKind::Changed, changed_fields(location, [first.unwrap_or(object), object, after], &managers)),
+            Some(after) => {
+                (RiskKind::Changed, changed_fields(location, [first.unwrap_or(object), object, after], &managers))
+            }
         };
         let is_told = kind != RiskKind::Changed && is_named.contains(owner);
         if !details.is_empty() && !is_told {
@@ -53,7 +55,9 @@ pub fn assess(evidence: Evidence<'_>, rehearsal: &mut Rehearsal) {
 
     let existed: HashSet<&Location> = before.iter().map(|old| &old.location).collect();
     let was_there = |owner: &str| before.iter().any(|old| old.owner.as_deref() == Some(owner));
-    for new in upgrade.objects_after(Phase::NewApply).into_iter().flatten().filter(|new| !existed.contains(&new.location)) {
+    for new in
+        upgrade.objects_after(Phase::NewApply).into_iter().flatten().filter(|new| !existed.contains(&new.location))
+    {
         if let Some(owner) = new.owner.as_deref().filter(|owner| was_there(owner) && !is_named.contains(*owner)) {
             rehearsal.notes.push(evidence.about(owner, "would make one more object", vec![new.location.to_string()]));
         }

@@ -48,7 +48,9 @@ pub fn assess(evidence: Evidence<'_>, rehearsal: &mut Rehearsal) {
         }
     }
     if !updated.is_empty() {
-        rehearsal.notes.push(Remark { details: updated, ..Remark::new("The first plan after the upgrade shows updates.") });
+        rehearsal
+            .notes
+            .push(Remark { details: updated, ..Remark::new("The first plan after the upgrade shows updates.") });
     }
     for change in changes(Phase::NewPlan).filter(is_new) {
         let text = format!("never settles: after the upgrade is applied, the next plan would {} it", change.action());

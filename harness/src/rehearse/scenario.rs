@@ -30,16 +30,26 @@ fn subjects<'a>(question: &'a Question, rehearsal: &Rehearsal) -> Vec<(&'a Provi
 }
 
 fn file(folder: &Path, position: usize, subject: &ProviderChoice) -> PathBuf {
-    folder.join(if position == 0 { "scenario.yaml".into() } else { format!("scenario-{}.yaml", subject.profile.local_name()) })
+    folder.join(if position == 0 {
+        "scenario.yaml".into()
+    } else {
+        format!("scenario-{}.yaml", subject.profile.local_name())
+    })
 }
 
 /// One for each provider that is to blame. `flags` are those that chose the cluster and the profiles.
-pub fn bisect_commands(question: &Question, rehearsal: &Rehearsal, out: Option<&Path>, flags: &[String]) -> Vec<String> {
+pub fn bisect_commands(
+    question: &Question,
+    rehearsal: &Rehearsal,
+    out: Option<&Path>,
+    flags: &[String],
+) -> Vec<String> {
     let command = |(position, (old, new)): (usize, (&ProviderChoice, &ProviderChoice))| {
         let (Build::Release(from), Build::Release(to)) = (&old.build, &new.build) else { return None };
         let scenario = quote(file(out.unwrap_or(Path::new(SUGGESTED)), position, new));
         let mut words = vec![format!("tfconform bisect {scenario} --from {from} --to {to}")];
-        let is_default = question.new.engine.to_string() == EngineChoice::pinned(crate::scenario::EngineName::Tofu).to_string();
+        let is_default =
+            question.new.engine.to_string() == EngineChoice::pinned(crate::scenario::EngineName::Tofu).to_string();
         words.extend((!is_default).then(|| format!("--engine {}", quote(question.new.engine.to_string()))));
         words.extend(question.kubernetes.iter().map(|wanted| format!("--kubernetes {}", quote(wanted.to_string()))));
         words.extend(flags.iter().map(quote));
@@ -93,10 +103,13 @@ pub fn write(question: &Question, rehearsal: &Rehearsal, copies: &[SafeCopy], fo
 
 fn inputs(side: &Side, copies: &[SafeCopy]) -> Result<Value> {
     let inputs = &side.inputs;
-    let mut stand_ins: Value = copies.iter().flat_map(SafeCopy::stand_ins).map(|(at, value)| (at, value.clone())).collect();
+    let mut stand_ins: Value =
+        copies.iter().flat_map(SafeCopy::stand_ins).map(|(at, value)| (at, value.clone())).collect();
     // A scenario can't mark a value as the state does, so it gets none of the state's secrets.
     let secrets: Vec<&Value> = inputs.stand_ins.sensitive.iter().flat_map(crate::json::descendants).collect();
-    let hide = |text: &str| if !text.is_empty() && secrets.iter().any(|secret| *secret == text) { "sensitive" } else { text }.to_owned();
+    let hide = |text: &str| {
+        if !text.is_empty() && secrets.iter().any(|secret| *secret == text) { "sensitive" } else { text }.to_owned()
+    };
     stand_ins = crate::json::map_strings(&stand_ins, &hide);
     Ok(json!({
         "description": format!("The upgrade is safe for {}.", inputs.folder.display()),

@@ -32,9 +32,7 @@ impl NameLocks {
             };
             let free = names.iter().all(is_free);
             if free {
-                names
-                    .iter()
-                    .for_each(|(name, wanted)| held.entry(name.clone()).or_insert((wanted.clone(), 0)).1 += 1);
+                names.iter().for_each(|(name, wanted)| held.entry(name.clone()).or_insert((wanted.clone(), 0)).1 += 1);
             }
             free
         };

@@ -10,5 +10,5 @@ mod table;
 mod target;
 mod write;
 
-pub use table::perform;
 pub use release::{fetch, use_engine};
+pub use table::perform;

@@ -10,5 +10,5 @@ mod succeeds;
 mod table;
 
 pub use expectation::observation_holds;
-pub use table::findings;
 pub use succeeds::cut_short;
+pub use table::findings;

@@ -7,7 +7,10 @@ use std::{
 
 use serde_json::Value;
 
-use super::{module::{Keys, set_module}, table::Compiled};
+use super::{
+    module::{Keys, set_module},
+    table::Compiled,
+};
 use crate::{
     hcl::Outline,
     json::{self, FieldPath},
