@@ -363,3 +363,14 @@ attributes:
   match_label_expressions: {values: [{key: alpha, values: [one]}, {key: beta, values: [two]}]}
   data_wo: {with: {data_wo_revision: 1}}
   binary_data_wo: {values: [{alpha: YWxwaGE=}, {beta: YmV0YQ==}], with: {binary_data_wo_revision: 1}}
+
+second_writer: |
+  resource "kubernetes_annotations" "second" {
+    api_version = kubernetes_manifest.@name@.manifest.apiVersion
+    kind        = kubernetes_manifest.@name@.manifest.kind
+    metadata {
+      name      = kubernetes_manifest.@name@.manifest.metadata.name
+      namespace = try(kubernetes_manifest.@name@.manifest.metadata.namespace, null)
+    }
+    annotations = { "example.com/owner" = "platform" }
+  }

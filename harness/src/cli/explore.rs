@@ -80,13 +80,8 @@ pub async fn run(args: Args) -> Result<Exit> {
             "--shard splits the attributes of resources; for manifests give each run its own --seed".into(),
         ));
     }
-    let request = Request {
-        types: &args.types,
-        resources: &resources,
-        seeds: args.seeds.as_deref(),
-        shard: args.shard,
-        batch_size: args.batch.into(),
-    };
+    let request =
+        Request { types: &args.types, resources: &resources, shard: args.shard, batch_size: args.batch.into() };
     let runner = args.setting.runner(false)?;
     let (out, drafts) = (Folder::create(&args.out)?, Folder::create(&runner.scratch.path().join("cases"))?);
     let groundwork = [explore::groundwork(&input, &drafts)?];
@@ -101,6 +96,7 @@ pub async fn run(args: Args) -> Result<Exit> {
         runner: &runner,
         input: &input,
         resources: (!args.types.is_empty() || !resources.is_empty()).then_some(&request),
+        seeds: args.seeds.as_deref(),
         baseline: baseline.as_ref(),
         suite: &suite,
         flags: &flags,

@@ -26,7 +26,7 @@ use crate::{
     runner::Runner,
     scenario::Crd,
     scratch,
-    session::{Build, EngineChoice, Origin, ProviderChoice},
+    session::{EngineChoice, Origin},
     terminal::{self, printable},
     trace::Phase,
     version::Range,
@@ -126,7 +126,7 @@ pub async fn run(args: Args) -> Result<Exit> {
         Some(Err(Problem::Missing(missing))) => rehearsal.lacks(missing),
         Some(Err(problem)) => {
             let error = Error::from(problem);
-            rehearsal.answer = if error.exit() == Exit::Usage { Answer::BadInput } else { Answer::NoAnswer };
+            rehearsal.answer = if error.exit() == Exit::Usage { Answer::BadInput } else { Answer::Unknown };
             rehearsal.obstacles.push(Remark::new(error.to_string()));
         }
     }
@@ -255,20 +255,16 @@ fn read_map(path: &Path) -> Result<IndexMap<String, Value>> {
 }
 
 fn describe(pairs: &[Pair], engines: [&EngineChoice; 2], rehearsal: &mut Rehearsal) {
-    let build = |choice: &ProviderChoice| match &choice.build {
-        Build::Release(version) => version.to_string(),
-        Build::Path { path, .. } => path.display().to_string(),
-    };
     for Pair { old, new, is_assumed } in
         pairs.iter().filter(|it| !it.new.profile.helper || it.old.build != it.new.build)
     {
         let program = new.profile.source.clone();
         let assumed = format!(
             "{program} ran as {0}, since no lock file names a release. --from {program}@VERSION does.",
-            build(old)
+            old.build
         );
         rehearsal.notes.extend(is_assumed.then(|| Remark::new(assumed)));
-        rehearsal.programs.push(Move { program, from: build(old), to: build(new) });
+        rehearsal.programs.push(Move { program, from: old.build.to_string(), to: new.build.to_string() });
     }
     let [from, to] = engines.map(ToString::to_string);
     rehearsal.programs.push(Move { program: Move::ENGINE.into(), from, to });

@@ -94,7 +94,7 @@ async fn examine(api: &Api) -> Result<(Version, bool)> {
         };
         return Err(Error::Environment(why));
     }
-    Ok((api.version().await?, controllers_run(&api).await?))
+    Ok((api.version().await?, controllers_run(api).await?))
 }
 
 /// Controllers put these two into every namespace. The account alone is no proof: people make it by hand.

@@ -110,7 +110,7 @@ async fn is_usable(api: &Api) -> Result<bool> {
     };
     let nodes = api.read("/api/v1/nodes").await?.unwrap_or_default();
     let nodes = items(&nodes["items"]);
-    Ok(!nodes.is_empty() && nodes.iter().all(takes_pods) && super::existing::controllers_run(&api).await?)
+    Ok(!nodes.is_empty() && nodes.iter().all(takes_pods) && super::existing::controllers_run(api).await?)
 }
 
 /// kind's error without its progress lines, and with a failed command and its output cut short.

@@ -5,6 +5,7 @@ use std::fmt;
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
+use super::{crd_fields::CrdField, seeds::NAME};
 use crate::{
     json::{self, FieldPath},
     version::Version,
@@ -25,6 +26,9 @@ pub enum Lifecycle {
     Adopt,
     Drift,
     Upgrade,
+    SecondWriter,
+    CrdGains,
+    CrdLoses,
 }
 
 impl Lifecycle {
@@ -51,12 +55,24 @@ pub struct Case {
     pub path: Lifecycle,
     pub before: Value,
     pub after: Value,
+    /// Those that its CRD gains or loses.
+    pub crd_fields: Vec<CrdField>,
+}
+
+/// What a case's scenario needs beside the case.
+#[derive(Default)]
+pub struct Surroundings<'a> {
+    /// The file of its CRD, and of the same without the case's `crd_fields`.
+    pub crd: Option<String>,
+    pub lesser_crd: Option<String>,
+    pub older: Option<&'a OlderRelease>,
+    pub second_writer: Option<&'a str>,
 }
 
 impl Case {
     /// The creation of one object.
     pub fn create(object: &Value) -> Self {
-        Self { path: Lifecycle::Create, before: object.clone(), after: object.clone() }
+        Self { path: Lifecycle::Create, before: object.clone(), after: object.clone(), crd_fields: Vec::new() }
     }
 
     pub fn kind(&self) -> &str {
@@ -84,7 +100,14 @@ impl Case {
             Some(FieldPath(place)) if place.is_empty() => format!("This {kind} can change"),
             Some(place) => format!("This {kind}'s {place} can change"),
         };
+        let fields = match self.crd_fields.as_slice() {
+            [only] => only.in_object.to_string(),
+            several => format!("{} fields", several.len()),
+        };
         match self.path {
+            Lifecycle::SecondWriter => format!("A second resource can write to this {kind}."),
+            Lifecycle::CrdGains => format!("{change} after its CRD gains {fields}."),
+            Lifecycle::CrdLoses => format!("{change} after its CRD loses {fields}."),
             Lifecycle::Create => format!("This {kind} can be created and destroyed."),
             Lifecycle::Update => format!("{change} in a second apply."),
             Lifecycle::ImportCommand => format!("{change} in the first apply after an import."),
@@ -97,8 +120,10 @@ impl Case {
         }
     }
 
-    /// The scenario, as the JSON of its file. Only the upgrade path uses `older`.
-    pub fn document(&self, crd: Option<&str>, older: Option<&OlderRelease>) -> Value {
+    /// The scenario, as the JSON of its file.
+    pub fn document(&self, surroundings: Surroundings) -> Value {
+        let Surroundings { crd, lesser_crd, older, second_writer } = surroundings;
+        let (crd, later_crd) = if self.path == Lifecycle::CrdGains { (lesser_crd, crd) } else { (crd, lesser_crd) };
         let name = self.kind().to_lowercase();
         let edit =
             (self.before != self.after).then(|| json!({"edit": {&name: json_patch::diff(&self.before, &self.after)}}));
@@ -108,6 +133,10 @@ impl Case {
         let steps = match self.path {
             Lifecycle::Create => vec![create],
             Lifecycle::Update => vec![create, edit, change],
+            Lifecycle::SecondWriter => {
+                vec![create, second_writer.map(|hcl| json!({"configure": {"hcl": hcl.replace(NAME, &name)}})), change]
+            }
+            Lifecycle::CrdGains | Lifecycle::CrdLoses => vec![create, Some(json!({"crds": [later_crd]})), change],
             Lifecycle::ImportCommand => vec![create, step("forget"), step("import"), edit, change],
             Lifecycle::ImportBlock => {
                 vec![create, step("forget"), edit, Some(json!({"import": {"resource": name, "via": "block"}})), change]

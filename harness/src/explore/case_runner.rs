@@ -3,9 +3,11 @@
 use std::{cell::RefCell, collections::HashMap, sync::Arc};
 
 use serde_json::{Value, json};
+use tokio::sync::{Mutex, MutexGuard};
 
 use super::{
-    case::{Case, OlderRelease},
+    case::{Case, OlderRelease, Surroundings},
+    crd_fields,
     files::Folder,
     input::{Input, Manifest},
     plain::Plain,
@@ -14,9 +16,12 @@ use super::{
 };
 use crate::{
     error::{Error, Result},
+    judge::Ending,
     object::Refusal,
+    program::compile,
     runner::{Cell, Outcome, Runner},
-    scenario::Scenario,
+    sandbox::Lease,
+    scenario::{Crd, Scenario},
     session::{Mode, ProviderChoice},
 };
 
@@ -26,8 +31,12 @@ pub struct CaseRunner<'a> {
     /// Without one there is no upgrade path.
     pub older: Option<OlderRelease>,
     pub baseline: Option<ProviderChoice>,
+    /// See [`super::seeds::Seeds::second_writer`].
+    pub second_writer: Option<String>,
     pub subjects: Vec<Subject>,
-    pub plain: Plain,
+    plain: Plain,
+    /// Keeps the user's CRDs served for the plain client. A case that changes a CRD takes it away while it runs.
+    crds: Mutex<Option<Lease>>,
     drafts: &'a Folder,
     played: RefCell<HashMap<Case, Option<Refusal>>>,
 }
@@ -49,16 +58,16 @@ impl<'a> CaseRunner<'a> {
             Error::Usage(format!("{} has no resource that takes a manifest; name another --provider", profile.source))
         })?;
         let Releases { older, baseline } = releases;
+        let nothing = groundwork(&Input::default(), drafts)?;
         Ok(Self {
             pool: runner,
             cell,
             older,
             baseline,
+            second_writer: None,
             subjects: Vec::new(),
-            plain: Plain::new(
-                runner.lease(cell, &crate::program::compile(&cell.scenario)?).await?,
-                &resource.field_manager,
-            ),
+            plain: Plain::new(runner.lease(cell, &compile(&nothing)?).await?, &resource.field_manager),
+            crds: Mutex::default(),
             drafts,
             played: RefCell::default(),
         })
@@ -67,6 +76,7 @@ impl<'a> CaseRunner<'a> {
     /// Takes on each manifest that a plain client can create and delete. Returns the others, each with the reason.
     pub async fn admit(&mut self, input: &Input) -> Result<Vec<String>> {
         let (mut documents, mut left_out) = (Documents::default(), input.left_out.clone());
+        drop(self.serve_crds().await?);
         for manifest @ Manifest { object, .. } in &input.manifests {
             let reason = match Subject::of(manifest, input.crd_of(object), &self.plain.lease, &mut documents).await? {
                 Err(reason) => reason,
@@ -87,31 +97,76 @@ impl<'a> CaseRunner<'a> {
 
     /// The case as a scenario in `folder`, whose CRD this writes.
     pub fn document(&self, subject: &Subject, case: &Case, folder: &Folder) -> Result<Value> {
-        let crd = subject.crd.as_ref().map(|crd| folder.add_crd(crd)).transpose()?;
-        Ok(case.document(crd.as_deref(), self.older.as_ref()))
+        let lesser = subject.crd.as_ref().filter(|_| !case.crd_fields.is_empty());
+        let lesser = lesser.map(|crd| Crd::new(crd_fields::without(&crd.object, &case.crd_fields)));
+        let file = |crd: &Option<Crd>| crd.as_ref().map(|crd| folder.add_crd(crd)).transpose();
+        Ok(case.document(Surroundings {
+            crd: file(&subject.crd)?,
+            lesser_crd: file(&lesser)?,
+            older: self.older.as_ref(),
+            second_writer: self.second_writer.as_deref(),
+        }))
     }
 
     fn scenario(&self, subject: &Subject, case: &Case) -> Result<Scenario> {
         self.drafts.load(&self.document(subject, case, self.drafts)?)
     }
 
+    async fn serve_crds(&self) -> Result<MutexGuard<'_, Option<Lease>>> {
+        let mut crds = self.crds.lock().await;
+        if crds.is_none() {
+            *crds = Some(self.pool.lease(self.cell, &compile(&self.cell.scenario)?).await?);
+        }
+        Ok(crds)
+    }
+
+    pub async fn refusal_to_create(&self, subject: &Subject, object: &Value) -> Result<Option<Refusal>> {
+        let _served = self.serve_crds().await?;
+        self.plain.refuses_to_create(&subject.at, object).await
+    }
+
     /// Why the server refuses a plain client this case, if it does.
     pub async fn refusal(&self, subject: &Subject, case: &Case) -> Result<Option<Refusal>> {
         for object in [&case.before, &case.after] {
-            if let Some(refusal) = self.plain.refuses_to_create(&subject.at, object).await? {
+            if let Some(refusal) = self.refusal_to_create(subject, object).await? {
                 return Ok(Some(refusal));
             }
         }
         if let Some(known) = self.played.borrow().get(case) {
             return Ok(known.clone());
         }
+        let _served = self.serve_crds().await?;
         let refusal = self.plain.play(&subject.at, &self.scenario(subject, case)?).await?;
         self.played.borrow_mut().insert(case.clone(), refusal.clone());
         Ok(refusal)
     }
 
     pub async fn run(&self, subject: &Subject, case: &Case, mode: Mode) -> Result<Outcome> {
-        let cell = Cell { scenario: Arc::new(self.scenario(subject, case)?), ..self.cell.clone() };
-        Ok(self.pool.run_in(&cell, mode).await)
+        self.run_with(&self.cell.provider, subject, case, mode).await
+    }
+
+    /// Whether a failure of this case is a finding. With a baseline it is so only if the baseline passes.
+    pub async fn is_news(&self, subject: &Subject, case: &Case) -> Result<bool> {
+        let Some(baseline) = &self.baseline else { return Ok(true) };
+        match self.run_with(baseline, subject, case, self.pool.options.mode).await?.ending {
+            Ending::Error(cause) => Err(Error::Environment(format!("cannot run a case on the baseline: {cause}"))),
+            ending => Ok(ending == Ending::Passed),
+        }
+    }
+
+    async fn run_with(&self, provider: &ProviderChoice, subject: &Subject, case: &Case, mode: Mode) -> Result<Outcome> {
+        let scenario = Arc::new(self.scenario(subject, case)?);
+        let mut crds = if case.crd_fields.is_empty() { None } else { Some(self.crds.lock().await) };
+        if let Some(lease) = crds.as_mut().and_then(|crds| crds.take()) {
+            lease.release().await?;
+        }
+        Ok(self.pool.run_in(&Cell { scenario, provider: provider.clone(), ..self.cell.clone() }, mode).await)
+    }
+
+    pub async fn release(self) -> Result<()> {
+        if let Some(lease) = self.crds.into_inner() {
+            lease.release().await?;
+        }
+        self.plain.lease.release().await
     }
 }

@@ -27,6 +27,8 @@ pub enum ChangeKind {
     IntOrString,
     Reshape,
     Zero,
+    /// The object stays as it is.
+    Nothing,
 }
 
 impl fmt::Display for ChangeKind {

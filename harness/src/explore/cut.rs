@@ -37,9 +37,9 @@ pub fn without(case: &Case, cuts: &[&Cut]) -> Case {
         prune(object, &FieldPath::default(), &cuts.iter().filter_map(|cut| place(cut)).collect::<Vec<_>>())
     };
     Case {
-        path: case.path,
         before: side(&case.before, |cut| cut.before.as_ref()),
         after: side(&case.after, |cut| cut.after.as_ref()),
+        ..case.clone()
     }
 }
 

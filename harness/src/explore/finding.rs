@@ -39,7 +39,8 @@ pub struct Finding {
 impl Finding {
     pub fn new(subject: usize, case: Case, failure: Failure, number: usize) -> Self {
         // The first step of these paths is a creation, so nothing after it has run.
-        let is_creation = failure.step == Some(1) && !matches!(case.path, Lifecycle::Adopt | Lifecycle::Upgrade);
+        let is_creation = failure.step == Some(1)
+            && !matches!(case.path, Lifecycle::Adopt | Lifecycle::Upgrade | Lifecycle::CrdGains);
         let case = if is_creation { Case::create(&case.before) } else { case };
         Self { subject, case, failure, cases: vec![number], shrunk: false, confirmed: false, file: None }
     }

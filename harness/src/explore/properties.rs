@@ -6,7 +6,7 @@ use futures::FutureExt;
 use serde_json::{Value, json};
 
 use super::{
-    case::{Case, Lifecycle, OlderRelease},
+    case::{Case, Lifecycle, OlderRelease, Surroundings},
     change::{ChangeKind, changes},
     schedule::{Draw, Schedule},
     schema::KindSchema,
@@ -90,8 +90,8 @@ fn every_kind_meets_every_path_before_a_pair_comes_again() {
 fn every_case_comes_in_both_directions() {
     let cases: HashSet<Case> = draws(1).map(|draw| draw.case).collect();
     assert!(cases.len() > 500);
-    for Case { path, before, after } in cases.iter().cloned() {
-        assert!(cases.contains(&Case { path, before: after, after: before }));
+    for Case { path, before, after, crd_fields } in cases.iter().cloned() {
+        assert!(cases.contains(&Case { path, before: after, after: before, crd_fields }));
     }
 }
 
@@ -117,7 +117,7 @@ fn objects_take_turns_however_large_they_are() {
 fn a_case_written_and_read_back_goes_from_its_first_object_to_its_second() {
     let older = OlderRelease { source: "hashicorp/kubernetes".into(), version: Version::new(2, 38, 0) };
     for Draw { case, .. } in draws(2).take(300) {
-        let text = yaml::write(&case.document(None, Some(&older)));
+        let text = yaml::write(&case.document(Surroundings { older: Some(&older), ..Surroundings::default() }));
         let scenario = crate::suite::from_text(&text, "case", Path::new("case.yaml"), &CrdFolders::default()).unwrap();
         assert_eq!(scenario.manifests["widget"], case.before, "{text}");
         let mut last = crate::program::compile(&scenario).unwrap().manifests().last().unwrap().clone();

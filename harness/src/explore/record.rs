@@ -18,13 +18,13 @@ pub struct Report {
     pub seed: u64,
     pub interrupted: bool,
     /// One for each provider, engine and Kubernetes version that was reached.
-    pub settings: Vec<Setting>,
+    pub settings: Vec<SettingRecord>,
     pub cases: Vec<CaseRecord>,
     pub findings: Vec<FindingRecord>,
 }
 
 #[derive(Debug, Serialize)]
-pub struct Setting {
+pub struct SettingRecord {
     pub provider: ProviderRecord,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub baseline: Option<ProviderRecord>,

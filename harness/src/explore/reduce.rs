@@ -37,7 +37,7 @@ impl Judge for &Trial<'_> {
         let outcome = self.runner.run(self.subject, case, self.runner.pool.options.mode).await?;
         let alike = outcome.failure().filter(|failure| Symptom::of(failure, case.kind()) == self.symptom);
         self.failures.borrow_mut().extend(alike.map(|failure| (case.clone(), failure.clone())));
-        Ok(alike.is_some())
+        Ok(alike.is_some() && self.runner.is_news(self.subject, case).await?)
     }
 }
 

@@ -83,7 +83,7 @@ impl Schedule {
         if backwards {
             std::mem::swap(&mut before, &mut after);
         }
-        Some(Draw { subject, change, backwards, case: Case { path: pair.path, before, after } })
+        Some(Draw { subject, change, backwards, case: Case { path: pair.path, before, after, crd_fields: Vec::new() } })
     }
 
     /// The last draw counts as a case, so the next pair has its turn.

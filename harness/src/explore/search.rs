@@ -1,7 +1,7 @@
 //! An exploration: draws cases, runs those that are valid, and groups the failures.
 
 use std::{
-    collections::HashSet,
+    path::Path,
     pin::pin,
     sync::Arc,
     time::{Duration, Instant},
@@ -10,16 +10,17 @@ use std::{
 use futures::{TryStreamExt, stream};
 
 use super::{
-    case::{Case, Lifecycle},
     case_runner::CaseRunner,
     files::Folder,
     finding::{self, Finding},
     input::{Input, nothing_to_explore},
-    record::{CaseRecord, Report, Setting},
+    record::{CaseRecord, Report, SettingRecord},
     reduce::reduce,
-    schedule::{Draw, Schedule},
+    seeds::Seeds,
     setting::{self, Releases},
-    show, typed,
+    show,
+    source::{Drawn, Source},
+    typed,
 };
 use crate::{
     error::{Error, Result},
@@ -51,6 +52,7 @@ pub struct Search<'a> {
     pub runner: &'a Runner,
     pub input: &'a Input,
     pub resources: Option<&'a typed::Request<'a>>,
+    pub seeds: Option<&'a Path>,
     pub budget: Budget,
     pub baseline: Option<&'a ProviderChoice>,
     /// Its known bugs mark the findings that are not news.
@@ -94,11 +96,12 @@ impl Search<'_> {
         let releases = Releases::fetch(self, cell).await?;
         let setting = setting::record(self, cell, &releases).await?;
         let mut runner = CaseRunner::new(self.runner, cell, self.drafts, releases).await?;
+        runner.second_writer = Seeds::load(&cell.provider.profile, self.seeds)?.second_writer;
         let left_out = runner.admit(self.input).await?;
         if runner.subjects.is_empty() {
             return Err(nothing_to_explore(&left_out));
         }
-        let (report, setting) = (&mut progress.report, Setting { left_out, ..setting });
+        let (report, setting) = (&mut progress.report, SettingRecord { left_out, ..setting });
         show::start(&setting, runner.subjects.len(), "object", report.seed, runner.older.is_some());
         report.settings.push(setting);
         let (.., findings) = progress.findings.push_mut((report.settings.len() - 1, cell.clone(), Vec::new()));
@@ -107,7 +110,7 @@ impl Search<'_> {
         show::shrinking(findings.len());
         let unconfirmed = reduce(&runner, findings, self.budget.shrink_runs, self.out).await?;
         report.settings.last_mut().expect("added above").unconfirmed = unconfirmed;
-        runner.plain.lease.release().await
+        runner.release().await
     }
 
     /// Results are taken in the order of the draws, so that a seed gives the same groups however runs overlap.
@@ -121,7 +124,9 @@ impl Search<'_> {
             Ok::<_, Error>(next.map(|draw| ((draw, source.given, source.dropped), source)))
         });
         let runs = draws.map_ok(|(draw, number, dropped)| async move {
-            let outcome = runner.run(&runner.subjects[draw.subject], &draw.case, self.runner.options.mode).await?;
+            let subject = &runner.subjects[draw.subject];
+            let mut outcome = runner.run(subject, &draw.case, self.runner.options.mode).await?;
+            outcome.is_known_bug = outcome.failure().is_some() && !runner.is_news(subject, &draw.case).await?;
             Ok((draw, number, dropped, outcome))
         });
         let mut results = pin!(runs.try_buffered(self.runner.options.jobs));
@@ -134,7 +139,7 @@ impl Search<'_> {
             bar.iter().for_each(|bar| bar.inc(1));
             errors = if matches!(outcome.ending, Ending::Error(_)) { errors + 1 } else { 0 };
             match outcome.ending {
-                Ending::Failed(failure) => {
+                Ending::Failed(failure) if !outcome.is_known_bug => {
                     let finding = Finding::new(draw.subject, draw.case, failure, number);
                     finding::file_under(findings, finding, runner, self.out)?;
                 }
@@ -148,58 +153,19 @@ impl Search<'_> {
     }
 }
 
-fn case_record(setting: usize, number: usize, draw: &Draw, record: Record) -> CaseRecord {
+fn case_record(setting: usize, number: usize, draw: &Drawn, record: Record) -> CaseRecord {
     let Record { verdict, check, message, .. } = record;
     CaseRecord {
         setting,
         number,
         object: ObjectRef::of(&draw.case.before).to_string(),
         path: draw.case.path,
-        change: draw.change.kind,
-        at: draw.change.at.to_string(),
+        change: draw.change,
+        at: draw.at.clone(),
         backwards: draw.backwards,
         verdict,
         check,
         message,
         earlier: false,
-    }
-}
-
-/// The schedule, without its repeats and the cases that the server refuses.
-struct Source<'a> {
-    runner: &'a CaseRunner<'a>,
-    schedule: Schedule,
-    seen: HashSet<Case>,
-    given: usize,
-    dropped: usize,
-}
-
-impl<'a> Source<'a> {
-    fn new(runner: &'a CaseRunner<'a>, seed: u64) -> Self {
-        let subjects: Vec<_> = runner.subjects.iter().map(|subject| (&subject.object, &subject.schema)).collect();
-        let mut paths = Lifecycle::EXPLORED.to_vec();
-        paths.retain(|path| *path != Lifecycle::Upgrade || runner.older.is_some());
-        Self { runner, schedule: Schedule::new(&subjects, &paths, seed), seen: HashSet::new(), given: 0, dropped: 0 }
-    }
-
-    async fn next(&mut self, deadline: Option<Instant>) -> Result<Option<Draw>> {
-        while let Some(draw) = self.schedule.draw().filter(|_| deadline.is_none_or(|end| Instant::now() < end)) {
-            let subject = &self.runner.subjects[draw.subject];
-            if let Some(both) = draw.change.both_alternatives(&subject.object)
-                && self.runner.plain.refuses_to_create(&subject.at, &both).await?.is_none()
-            {
-                continue;
-            }
-            if !self.seen.insert(draw.case.clone()) {
-                continue;
-            }
-            if self.runner.refusal(subject, &draw.case).await?.is_none() {
-                self.schedule.advance();
-                self.given += 1;
-                return Ok(Some(draw));
-            }
-            self.dropped += 1;
-        }
-        Ok(None)
     }
 }

@@ -1,6 +1,6 @@
 //! The releases that an exploration uses beside the tested one, and how its report names them.
 
-use super::{case::OlderRelease, record::Setting, search::Search};
+use super::{case::OlderRelease, record::SettingRecord, search::Search};
 use crate::{
     error::{Error, Result},
     report::{EngineRecord, ProviderRecord},
@@ -47,14 +47,14 @@ impl Releases {
 }
 
 /// The report's entry for a cell, before any case has run.
-pub async fn record(search: &Search<'_>, cell: &Cell, releases: &Releases) -> Result<Setting> {
+pub async fn record(search: &Search<'_>, cell: &Cell, releases: &Releases) -> Result<SettingRecord> {
     let of_provider = async |provider: &ProviderChoice| {
         let path = if let Build::Path { path, .. } = &provider.build { Some(path.display().to_string()) } else { None };
         let sha256 = search.runner.binaries.provider(provider, &cell.engine).await?.sha256;
         let (source, version) = (provider.profile.source.clone(), provider.version().cloned());
         Ok::<_, Error>(ProviderRecord { source, version, sha256, path })
     };
-    Ok(Setting {
+    Ok(SettingRecord {
         provider: of_provider(&cell.provider).await?,
         baseline: match &releases.baseline {
             Some(baseline) => Some(of_provider(baseline).await?),

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, fmt::Display};
 
-use super::record::{CaseRecord, Coverage, FindingRecord, Report, Setting};
+use super::record::{CaseRecord, Coverage, FindingRecord, Report, SettingRecord};
 use crate::{
     report::Verdict,
     terminal::{self, BAD, BOLD, DIM, GOOD, NOTABLE, printable, remark, say},
@@ -12,7 +12,7 @@ use crate::{
 const MOST_LINES: usize = 6;
 const MOST_CHARACTERS: usize = 300;
 
-fn named(setting: &Setting) -> String {
+fn named(setting: &SettingRecord) -> String {
     printable(&format!("{}, {}, Kubernetes {}", setting.provider, setting.engine, setting.kubernetes))
 }
 
@@ -20,7 +20,7 @@ fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
-pub fn start(setting: &Setting, count: usize, noun: &str, seed: u64, upgrades: bool) {
+pub fn start(setting: &SettingRecord, count: usize, noun: &str, seed: u64, upgrades: bool) {
     setting
         .left_out
         .iter()

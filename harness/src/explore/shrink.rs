@@ -33,11 +33,13 @@ impl<J: Judge> Shrinker<J> {
 
     /// Takes the simplest path that still fails, and does without the change if it can.
     pub async fn path(&mut self) -> Result<()> {
-        let Case { path, before, after } = self.best.clone();
-        if path == Lifecycle::Create {
-            return Ok(());
+        let Case { path, before, after, .. } = self.best.clone();
+        match path {
+            Lifecycle::Create | Lifecycle::SecondWriter => return Ok(()),
+            Lifecycle::CrdGains | Lifecycle::CrdLoses => return self.crd_fields().await,
+            _ => {}
         }
-        let on = |path, before: &_, after: &_| Case { path, before: Clone::clone(before), after: Clone::clone(after) };
+        let on = |path, before: &_, after: &_| Case { path, after: Clone::clone(after), ..Case::create(before) };
         // On the drift path the provider's own change is the one back.
         let update = match path {
             Lifecycle::Drift => on(Lifecycle::Update, &after, &before),
@@ -52,6 +54,18 @@ impl<J: Judge> Shrinker<J> {
             }
             let path = self.best.path;
             let _ = self.attempt(on(path, &before, &before)).await? || self.attempt(on(path, &after, &after)).await?;
+        }
+        Ok(())
+    }
+
+    /// Halves the fields that the CRD gains or loses, while one half still fails.
+    async fn crd_fields(&mut self) -> Result<()> {
+        while self.best.crd_fields.len() > 1 {
+            let (first, second) = self.best.crd_fields.split_at(self.best.crd_fields.len() / 2);
+            let [first, second] = [first, second].map(|half| Case { crd_fields: half.to_vec(), ..self.best.clone() });
+            if !(self.run(first).await? || self.run(second).await?) {
+                break;
+            }
         }
         Ok(())
     }

@@ -42,12 +42,13 @@ impl Symptom {
     }
 
     /// The group of a case that fails so. With no error to tell silent faults apart, the path has to.
+    /// What happens around an unchanged object is always a group of its own.
     pub fn group(&self, case: &Case) -> Group {
         let path = match case.path {
             Lifecycle::ImportBlock | Lifecycle::Adopt => Lifecycle::ImportCommand,
             other => other,
         };
-        Group(self.clone(), self.is_silent().then_some(path))
+        Group(self.clone(), (self.is_silent() || path > Lifecycle::Upgrade).then_some(path))
     }
 }
 

@@ -34,7 +34,7 @@ mod variables;
 pub use change::{Change, ChangeKind};
 pub use copy::SafeCopy;
 pub use files::PADDING;
-pub use lock::{LOCK_FILE, Locked};
+pub use lock::Locked;
 pub use missing::{Input, Missing};
 pub use namespaces::assumed_namespaces;
 pub use problem::Problem;

@@ -59,7 +59,8 @@ pub enum Answer {
     /// The folder or an input is wrong, or an input is missing.
     BadInput,
     #[default]
-    NoAnswer,
+    #[serde(rename = "no-answer")]
+    Unknown,
 }
 
 impl Answer {
@@ -68,7 +69,7 @@ impl Answer {
             Self::Safe => Exit::Clean,
             Self::NotSafe => Exit::Findings,
             Self::BadInput => Exit::Usage,
-            Self::NoAnswer => Exit::Error,
+            Self::Unknown => Exit::Error,
         }
     }
 }

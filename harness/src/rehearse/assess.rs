@@ -70,7 +70,7 @@ pub fn assess(question: &Question, rehearsed: &Rehearsed, rehearsal: &mut Rehear
     rehearsal.notes.extend(fresh_install(evidence));
 
     let last = *rehearsed.upgrade.phases.last().expect("a first phase");
-    let mut unanswered = Answer::NoAnswer;
+    let mut unanswered = Answer::Unknown;
     match (errors::failure(evidence, last), last) {
         (None, _) => rehearsal.notes.push(Remark::new("The old release can still read the state after the upgrade.")),
         (Some(Failure::Refused(risks)), Phase::WayBack) => rehearsal.notes.push(Remark {

@@ -79,6 +79,7 @@ pub async fn conduct(
         checks: &[],
         attach: None,
         journal: journal.as_ref(),
+        is_batch: false,
     };
     let rehearsed = execute::rehearse(job, &mut session, [old, new], progress).await?;
     if let Some(last_words) = lease.cluster().backend.post_mortem() {

@@ -32,7 +32,7 @@ impl Outline {
         let answer = match rehearsal.answer {
             Answer::Safe => "Safe",
             Answer::NotSafe => "Not safe",
-            Answer::BadInput | Answer::NoAnswer => "No answer",
+            Answer::BadInput | Answer::Unknown => "No answer",
         };
         let commands = rehearsal.bisect.iter().map(|command| Item { headline: command.clone(), details: Vec::new() });
         let section = |title, items| Section { title, items, is_code: false };
@@ -62,7 +62,7 @@ fn summary(rehearsal: &Rehearsal) -> String {
         text += &format!(", {}", moved.join(" and "));
     }
     let count = match (rehearsal.answer, rehearsal.resources) {
-        (Answer::BadInput | Answer::NoAnswer, _) => return text,
+        (Answer::BadInput | Answer::Unknown, _) => return text,
         (_, 1) => "1 resource".to_owned(),
         (_, count) => format!("{count} resources"),
     };

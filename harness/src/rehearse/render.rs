@@ -11,7 +11,7 @@ pub fn terminal(rehearsal: &Rehearsal) -> String {
     let style = match rehearsal.answer {
         Answer::Safe => GOOD,
         Answer::NotSafe => BAD,
-        Answer::BadInput | Answer::NoAnswer => NOTABLE,
+        Answer::BadInput | Answer::Unknown => NOTABLE,
     };
     let indented = |margin: &str, text: &str| {
         printable(text).lines().map(|line| format!("\n{}", format!("{margin}{line}").trim_end())).collect::<String>()

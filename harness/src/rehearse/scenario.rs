@@ -136,7 +136,7 @@ fn upgrade_options(rehearsal: &Rehearsal, provider: &str) -> Value {
 fn release(choice: &ProviderChoice) -> Result<String> {
     match &choice.build {
         Build::Release(version) => Ok(version.to_string()),
-        Build::Path { .. } => Err(Error::Usage(format!("--out: a scenario can name only releases, and not {choice}"))),
+        _ => Err(Error::Usage(format!("--out: a scenario can name only releases, and not {choice}"))),
     }
 }
 

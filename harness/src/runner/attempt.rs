@@ -10,7 +10,7 @@ use crate::{
     judge::{self, Finding, known_bugs},
     program::Program,
     sandbox::Lease,
-    session::{self, Build, Mode, ProviderBinary, ProviderChoice, Session, Workspace},
+    session::{self, Mode, ProviderBinary, ProviderChoice, Session, Workspace},
     transcript::{self, Redactor},
 };
 
@@ -107,11 +107,7 @@ fn journal(root: &Path, Cell { scenario, provider, engine, .. }: &Cell, lease: &
     let plain = |text: &str| {
         text.replace(|c: char| !c.is_alphanumeric() && !"-_.".contains(c), "-").trim_matches(['-', '.']).to_owned()
     };
-    let build = match &provider.build {
-        Build::Release(version) => version.to_string(),
-        Build::Path { path, .. } => plain(&path.to_string_lossy()),
-        Build::Attached { .. } => "attached".into(),
-    };
+    let build = plain(&provider.build.to_string());
     let cell = format!(
         "{}-{build}_{}-{}_{}",
         provider.profile.local_name(),

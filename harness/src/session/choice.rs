@@ -55,10 +55,16 @@ impl ProviderChoice {
 /// As `--provider` takes it.
 impl fmt::Display for ProviderChoice {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &self.build {
-            Build::Release(version) => write!(f, "{}@{version}", self.profile.source),
-            Build::Path { path, .. } => write!(f, "{}@{}", self.profile.source, path.display()),
-            Build::Attached { .. } => write!(f, "{}@attached", self.profile.source),
+        write!(f, "{}@{}", self.profile.source, self.build)
+    }
+}
+
+impl fmt::Display for Build {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Release(version) => version.fmt(f),
+            Self::Path { path, .. } => path.display().fmt(f),
+            Self::Attached { .. } => f.write_str("attached"),
         }
     }
 }

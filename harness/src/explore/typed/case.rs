@@ -4,9 +4,9 @@ use serde_json::{Value, json};
 
 use super::{
     schema::Names,
-    seeds::Seeds,
     subject::{Subject, named},
 };
+use crate::explore::seeds::Seeds;
 use crate::explore::{
     case::{Lifecycle, OlderRelease},
     change::ChangeKind,

@@ -5,10 +5,8 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::{
-    schema::{Names, Node, child_of},
-    seeds::Seeds,
-};
+use super::schema::{Names, Node, child_of};
+use crate::explore::seeds::Seeds;
 use crate::object::kind_in;
 
 /// A block with more attributes than this is one block wherever it stands. A smaller one is so only within a kind,

@@ -19,7 +19,6 @@ mod resources;
 mod results;
 mod schema;
 mod search;
-mod seeds;
 mod subject;
 mod trials;
 mod variations;

@@ -64,8 +64,9 @@ pub fn assertion(old: &Value, fields: &[Difference]) -> Value {
 
 /// What `has` needs to reach these places. It matches a list by its length, so each item stays.
 fn part(value: &Value, paths: &[&[Segment]]) -> Value {
-    let under =
-        |segment: Segment| Vec::from_iter(paths.iter().filter_map(|path| path.strip_prefix(&[segment.clone()])));
+    let under = |segment: Segment| {
+        Vec::from_iter(paths.iter().filter_map(|path| path.strip_prefix(std::slice::from_ref(&segment))))
+    };
     match value {
         _ if paths.iter().any(|path| path.is_empty()) => value.clone(),
         Value::Object(map) => {

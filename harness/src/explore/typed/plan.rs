@@ -8,9 +8,9 @@ use super::{
     catalog::Catalog,
     resources::UserResource,
     schema::{Form, Names},
-    seeds::Seeds,
     subject::Subject,
 };
+use crate::explore::seeds::Seeds;
 use crate::{
     error::{Error, Result},
     explore::case::Lifecycle,

@@ -19,7 +19,7 @@ use crate::{
         case::Lifecycle,
         finding::repeat_command,
         known,
-        record::{CaseRecord, FindingRecord, Report, Setting},
+        record::{CaseRecord, FindingRecord, Report, SettingRecord},
         search::Search,
         show,
     },
@@ -48,7 +48,7 @@ impl<'a, 'r> Results<'a, 'r> {
         Self { report, catalog, types, tally, spent, recorded, numbered, groups }
     }
 
-    pub fn setting(&mut self) -> &mut Setting {
+    pub fn setting(&mut self) -> &mut SettingRecord {
         self.report.settings.last_mut().expect("the search has added it")
     }
 

@@ -1,6 +1,6 @@
 //! One exploration of resource types, from the schema to the report.
 
-use std::{cell::RefCell, path::Path, time::Instant};
+use std::{cell::RefCell, time::Instant};
 
 use futures::{StreamExt, TryStreamExt, stream};
 
@@ -14,11 +14,11 @@ use super::{
     resources::UserResource,
     results::{Results, settle},
     schema::resource_types,
-    seeds::Seeds,
     subject::Subject,
     trials::Trials,
     variations::{Slot, Variation},
 };
+use crate::explore::seeds::Seeds;
 use crate::{
     error::Result,
     explore::{
@@ -40,13 +40,12 @@ pub struct Request<'a> {
     /// Names of types, or `all`.
     pub types: &'a [String],
     pub resources: &'a [UserResource],
-    pub seeds: Option<&'a Path>,
     pub shard: Option<ShardChoice>,
     pub batch_size: usize,
 }
 
 pub async fn explore(search: &Search<'_>, request: &Request<'_>, cell: &Cell, report: &mut Report) -> Result<()> {
-    let (runner, seeds) = (search.runner, Seeds::load(&cell.provider.profile, request.seeds)?);
+    let (runner, seeds) = (search.runner, Seeds::load(&cell.provider.profile, search.seeds)?);
     let types = resource_types(&*runner.shapes(cell).await?);
     let releases = Releases::fetch(search, cell).await?;
     let old_types = match &releases.baseline {

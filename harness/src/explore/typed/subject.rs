@@ -5,8 +5,8 @@ use serde_json::{Value, json};
 use super::{
     configuration::{self, block_mut, braced, merge, of_items},
     schema::{Form, Node, child_of},
-    seeds::{NAME, Seeds},
 };
+use crate::explore::seeds::{NAME, Seeds};
 use crate::{json, object::kind_in};
 
 pub struct Subject<'a> {

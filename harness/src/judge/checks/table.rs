@@ -7,8 +7,10 @@ use crate::{
     trace::{Obstacle, StepTrace, Trace},
 };
 
-/// Each gets the steps up to the one that it is to judge, and that step.
-const CHECKS: [fn(&[StepTrace], &StepTrace) -> Vec<Finding>; 8] = [
+/// It gets the steps up to the one that it is to judge, and that step.
+type Examine = fn(&[StepTrace], &StepTrace) -> Vec<Finding>;
+
+const CHECKS: [Examine; 8] = [
     succeeds::findings,
     in_place::findings,
     expectation::findings,

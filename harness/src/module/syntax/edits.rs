@@ -88,10 +88,11 @@ impl<'a> Edits<'a> {
     fn outermost(&self) -> impl Iterator<Item = (Range<usize>, &str)> {
         let mut done = 0;
         self.changes.iter().filter_map(move |(&(start, Reverse(end)), text)| {
-            (start >= done).then(|| {
-                done = end;
-                (start..end, text.as_str())
-            })
+            if start < done {
+                return None;
+            }
+            done = end;
+            Some((start..end, text.as_str()))
         })
     }
 

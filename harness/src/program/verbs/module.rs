@@ -7,7 +7,6 @@ use serde_json::Value;
 
 use crate::{
     json::FieldPath,
-    module::Inputs,
     program::{Change, context::Context},
 };
 

@@ -9,8 +9,8 @@ use serde_json::Value;
 use crate::{error::Result, object::kind_in, provider::Profile, yaml};
 
 const BUILT_IN: [(&str, &str); 2] = [
-    ("hashicorp/kubernetes", include_str!("../../../assets/profiles/kubernetes.seeds.yaml")),
-    ("hashicorp/helm", include_str!("../../../assets/profiles/helm.seeds.yaml")),
+    ("hashicorp/kubernetes", include_str!("../../assets/profiles/kubernetes.seeds.yaml")),
+    ("hashicorp/helm", include_str!("../../assets/profiles/helm.seeds.yaml")),
 ];
 
 /// Stands for a resource's name, which differs for each case of a batch.
@@ -29,7 +29,7 @@ pub struct Seeds {
     alternatives: Vec<Vec<String>>,
     /// By the end of a path that starts with the kind.
     attributes: IndexMap<String, AttributeSeed>,
-    /// HCL of a resource that writes to a manifest's object, as a template.
+    /// HCL of a resource that writes to the object of the manifest called [`NAME`].
     pub second_writer: Option<String>,
 }
 
