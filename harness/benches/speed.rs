@@ -28,7 +28,7 @@ struct Args {
     /// How often the two sides take turns
     #[arg(long, default_value = "3")]
     rounds: std::num::NonZeroUsize,
-    /// Only the workload with this name: founding or deployment
+    /// Only the workload with this name: founding, deployment or typed
     #[arg(long)]
     only: Option<String>,
     /// Also try ten times the input, and ten times the runs
@@ -61,6 +61,7 @@ fn main() {
             scenarios: FOUNDING.iter().flat_map(|id| [id.to_string(), format!("{id}-control")]).collect(),
         },
         Workload { name: "deployment", scenarios: vec![format!("{REPOSITORY}/harness/benches/deployment.yaml")] },
+        Workload { name: "typed", scenarios: vec![format!("{REPOSITORY}/harness/benches/typed.yaml")] },
     ];
     if args.scale {
         reading(&project);
@@ -77,6 +78,9 @@ fn main() {
             println!("  CPU of {part:18} {seconds:5.1} s  {:4.1}%", 100.0 * seconds / total)
         });
         println!("  the harness's peak memory {:5.0} MB", usage.memory);
+        if workload.name == "typed" {
+            cost_of_live(workload, &project, args.rounds.get());
+        }
         if args.scale {
             let [once, tenfold] = [1, 10]
                 .map(|factor| timed(|| usage::follow(workload.harness(&project, factor).spawn().unwrap()).memory));
@@ -121,9 +125,23 @@ fn compare(workload: &Workload, project: &Project, cluster: &KeptCluster, rounds
         );
         ratios.push(by_script / by_harness);
     }
+    println!("  ratio {}", spread(ratios));
+}
+
+/// Times a workload of one scenario against the same with `live` skipped.
+fn cost_of_live(workload: &Workload, project: &Project, rounds: usize) {
+    let text = std::fs::read_to_string(&workload.scenarios[0]).unwrap() + "skip_checks: [live]\n";
+    let skipped = Workload { scenarios: vec![project.write("skipped.yaml", text).display().to_string()], ..*workload };
+    let seconds = |workload: &Workload| timed(|| assert!(workload.harness(project, 1).status().unwrap().success())).0;
+    let ratios = (0..rounds).map(|_| seconds(workload) / seconds(&skipped));
+    println!("  with `live` against without it {}", spread(ratios.collect()));
+}
+
+/// The median, and the range.
+fn spread(mut ratios: Vec<f64>) -> String {
     ratios.sort_by(f64::total_cmp);
-    let median = f64::midpoint(ratios[(rounds - 1) / 2], ratios[rounds / 2]);
-    println!("  ratio {median:.2} (from {:.2} to {:.2})", ratios[0], ratios[rounds - 1]);
+    let (count, last) = (ratios.len(), ratios.len() - 1);
+    format!("{:.2} (from {:.2} to {:.2})", f64::midpoint(ratios[last / 2], ratios[count / 2]), ratios[0], ratios[last])
 }
 
 /// Lints a scenario of about 1 MB, which is what the largest real CRDs have, and one of ten times that.

@@ -51,7 +51,7 @@ impl Attached {
     /// Takes the JSON alone, or the whole line that the provider printed.
     pub fn parse(text: &str) -> Result<Self> {
         let text = text.trim();
-        let json = text.strip_prefix("TF_REATTACH_PROVIDERS=").unwrap_or(text).trim_matches('\'');
+        let json = text.split_once("TF_REATTACH_PROVIDERS=").map_or(text, |(_, value)| value).trim_matches('\'');
         let wrong = |cause: &dyn std::fmt::Display| {
             Error::Usage(format!(
                 "--attach: {cause}; give the value of TF_REATTACH_PROVIDERS that the provider prints. {HOW_TO_START}"

@@ -86,8 +86,9 @@ impl Attempt<'_> {
         });
         // The frame's line number changes with each release, so it stays out of the transcript and its snapshot.
         let crashes = trace.steps.iter().filter_map(|step| step.work.as_ref()?.reply.crash()?.site.as_ref());
-        let notes = notes.chain(crashes.map(|site| format!("the provider crashed in {site}")));
-        outcome.notes = notes.map(|note| redactor.redact(&note)).collect::<BTreeSet<_>>().into_iter().collect();
+        let crashes = crashes.map(|site| format!("the provider crashed in {site}"));
+        outcome.notes =
+            notes.map(|note| redactor.redact(&note)).chain(crashes).collect::<BTreeSet<_>>().into_iter().collect();
 
         if let Some(journal) = journal {
             journal.finish(&trace, &outcome.transcript)?;

@@ -42,10 +42,7 @@ fn debugged(project: &Project, release: &str, variables: &[(&str, &Path)]) -> (S
     let provider = Started::new(project, &mut command, "provider.log");
     let line = || {
         let log = project.read("provider.log");
-        log.lines()
-            .map(str::trim)
-            .find(|line| line.starts_with("TF_REATTACH") && line.ends_with('\''))
-            .map(str::to_owned)
+        log.lines().map(str::trim).find(|line| line.contains("TF_REATTACH") && line.ends_with('\'')).map(str::to_owned)
     };
     project.until("the provider prints its address", || line().is_some());
     (provider, format!("--attach {}", shlex::try_quote(&line().unwrap()).unwrap()))
@@ -66,7 +63,7 @@ fn a_trace_shows_a_typed_resources_request_as_json_and_holds_no_credentials() {
 
     let requests = project.json("trace/typed/kubernetes-3.1.0_tofu-1.11.5_1.34.3/01-apply/3-apply/requests.json");
     let create = requests.as_array().unwrap().iter().find(|request| request["method"] == "POST").unwrap();
-    assert_eq!((&create["body"]["data"]["word"], &create["answer"]["kind"]), (&"Zmlyc3Q=".into(), &"Secret".into()));
+    assert_eq!((&create["body"]["stringData"]["word"], &create["answer"]["kind"]), (&"first".into(), &"Secret".into()));
     for file in walkdir::WalkDir::new(project.path("trace")).into_iter().flatten().filter(|file| file.path().is_file())
     {
         let text = fs::read_to_string(file.path()).unwrap();

@@ -96,3 +96,30 @@ fn what_cannot_be_explored_is_bad_usage(#[case] manifest: &str, #[case] flags: &
     project.write("objects.yaml", manifest);
     project.tfconform(&format!("explore objects.yaml --out found {flags}")).exits(2).says(message);
 }
+
+#[rstest]
+#[case::crd_gains_a_field(
+    "argocd/crd-upgrade",
+    "app",
+    "--crd crds/argocd/application-2.8.yaml --cases 12",
+    "crd-gains"
+)]
+#[case::second_writer("gateway/annotate", "gateway", "--crd crds/gateway/gateway.yaml --cases 8", "second-writer")]
+#[case::baseline("serviceaccount/import", "account", "--provider 2.9.0 --baseline 2.8.0 --cases 4", "import")]
+fn a_founding_bug_is_found_from_its_manifest(
+    #[case] id: &str,
+    #[case] name: &str,
+    #[case] flags: &str,
+    #[case] path: &str,
+) {
+    let project = Project::new();
+    let scenario = fs::read_to_string(format!("{REPOSITORY}/scenarios/{id}.yaml")).unwrap();
+    project.write("object.yaml", serde_yaml::from_str::<Value>(&scenario).unwrap()["manifests"][name].to_string());
+    std::os::unix::fs::symlink(format!("{REPOSITORY}/crds"), project.path("crds")).unwrap();
+    project
+        .tfconform(&format!("explore object.yaml {flags} --seed 1 --shrink-runs 2 --out found --json explore.json"))
+        .exits(1);
+    let findings = &project.json("explore.json")["findings"];
+    let is_it = |finding: &Value| finding["path"].as_str().unwrap().contains(path) && finding["confirmed"] == true;
+    assert!(findings.as_array().unwrap().iter().any(is_it), "{findings:#}");
+}

@@ -202,7 +202,8 @@ impl Results {
 
 /// The working folder that `--keep` left for a result.
 pub fn kept_folder(result: &Value) -> PathBuf {
-    shlex::split(result["notes"][0].as_str().unwrap()).unwrap()[2].clone().into()
+    let mut notes = result["notes"].as_array().unwrap().iter().filter_map(Value::as_str);
+    shlex::split(notes.find(|note| note.starts_with("kept:")).unwrap()).unwrap()[2].clone().into()
 }
 
 /// The body of a scenario whose apply makes the file `applying` in the project, and waits until that is removed.

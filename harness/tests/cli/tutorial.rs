@@ -32,6 +32,12 @@ fn the_debugging_page_can_be_followed() {
 }
 
 #[test]
+fn the_rehearsal_page_can_be_followed_and_its_scenario_fails_alike() {
+    let (_, results) = follow("rehearse.md").run("rehearsal/scenario.yaml --provider 2.25.1");
+    assert_eq!(results.0[0]["verdict"], "fail", "{:#}", results.0[0]);
+}
+
+#[test]
 fn the_tutorial_can_be_followed() {
     let project = follow("tutorial.md");
     assert!(project.path("snapshots/absent-secret").is_dir());

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use serde_json::Value;
 
-use super::plans::{PlanDifferences, Reason, last_name};
+use super::plans::{PlanDifferences, Reason, are_related, last_name};
 use crate::{
     json::{self, FieldPath},
     judge::fields::{Field, Fields, MergeKeys, Place, Turn, differing},
@@ -12,6 +12,9 @@ use crate::{
     scenario::Check,
     trace::Original,
 };
+
+/// A shorter word of a configuration is part of too many fields' names.
+const SHORTEST_PART: usize = 8;
 
 /// One object, and all that is known around it.
 pub struct Comparison<'a> {
@@ -24,6 +27,8 @@ pub struct Comparison<'a> {
     pub managers: &'a HashSet<&'a str>,
     pub plans: PlanDifferences,
     pub reads_data: bool,
+    /// The text of each file of the configuration.
+    pub files: Vec<&'a str>,
     /// All that was written to the object, and to its twin.
     pub writes: Vec<&'a Exchange>,
 }
@@ -110,9 +115,11 @@ impl Comparison<'_> {
             undecided("`ignore_changes` may be the cause")
         } else if was_changed_outside {
             Some(Class::Fails(Check::Repairs))
+        } else if self.original.imported && is_unchanged && facts.now.is_none() && !self.is_configured(path) {
+            undecided("the imported object never had it, and the configuration does not ask for it")
         } else if is_unchanged && explains(Reason::Kept) {
             Some(Class::Fails(Check::Clears))
-        } else if is_unchanged && self.is_default(path) {
+        } else if (is_unchanged || (facts.now.is_some() && facts.fresh.is_some())) && self.is_servers(path) {
             None
         } else if self.reads_data && (explains(Reason::Differs) || explains(Reason::Kept)) {
             undecided("a data source may give the fresh apply another value")
@@ -123,9 +130,15 @@ impl Comparison<'_> {
         }
     }
 
-    /// The server fills a default in once, and it stays when the field that it follows from changes. That is so for
-    /// any client, if it never sends the field.
-    fn is_default(&self, path: &FieldPath) -> bool {
+    fn is_configured(&self, path: &FieldPath) -> bool {
+        let mut words = self.files.iter().flat_map(|text| text.split(|c: char| !c.is_alphanumeric() && c != '_'));
+        let name = last_name(path);
+        words.any(|word| word.len() >= name.len().min(SHORTEST_PART) && are_related(word, name))
+    }
+
+    /// Whether no write had the field. Then it is a default, which stays when the field that it follows from changes,
+    /// or one of the server's own counters. Any client would get the same.
+    fn is_servers(&self, path: &FieldPath) -> bool {
         let name = last_name(path);
         let may_have_sent = |write: &&Exchange| {
             let has_field = |part: &Value| {

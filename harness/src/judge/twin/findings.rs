@@ -64,6 +64,7 @@ fn differences(steps: &[StepTrace], twins: &Twins) -> Vec<Finding> {
             managers: &managers,
             plans: PlanDifferences::of(own, fresh, ignored.map_or(&[], Vec::as_slice)),
             reads_data: twins.reads_data,
+            files: step.files.values().map(String::as_str).collect(),
             writes: writes.get(&original.location.identity()).cloned().unwrap_or_default(),
         };
         found.extend(comparison.fields().into_iter().map(|field| of_field(original, field)));

@@ -82,7 +82,7 @@ pub fn last_name(path: &FieldPath) -> &str {
 }
 
 /// As `service_account_name` is to `serviceAccount`.
-fn are_related(left: &str, right: &str) -> bool {
+pub fn are_related(left: &str, right: &str) -> bool {
     let [left, right] = [left, right].map(|name| name.replace('_', "").to_lowercase());
     left.contains(&right) || right.contains(&left)
 }

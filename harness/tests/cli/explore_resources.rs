@@ -1,0 +1,45 @@
+//! `tfconform explore` with cases from the provider's schema.
+
+use std::fs;
+
+use serde_json::{Value, json};
+
+use crate::support::Project;
+
+const ROLE: &str = "explore --resource kubernetes_cluster_role_v1 --seed 1 --out found --json explore.json";
+
+fn list<'a>(report: &'a Value, key: &str) -> &'a [Value] {
+    report[key].as_array().unwrap()
+}
+
+#[test]
+fn a_fault_is_found_from_the_schema_and_only_once() {
+    let project = Project::new();
+    project.tfconform(ROLE).exits(1).says("distinct attributes");
+    let report = project.json("explore.json");
+    let is_rule = |finding: &&Value| finding["description"].as_str().unwrap().starts_with("The rule of");
+    let finding = list(&report, "findings").iter().find(is_rule).unwrap_or_else(|| panic!("{:#}", report["findings"]));
+    let (_, results) = project.run(finding["file"].as_str().unwrap());
+    assert_eq!(results.0[0]["check"], finding["check"]);
+    let tried = &report["settings"][0]["coverage"]["types"]["kubernetes_cluster_role_v1"]["tried"];
+    assert!(tried.as_array().unwrap().contains(&json!("rule.verbs")), "{tried}");
+
+    let files = || fs::read_dir(project.path("found")).unwrap().count();
+    let before = files();
+    project.tfconform(ROLE).exits(1).says("found before");
+    assert_eq!(files(), before);
+    assert!(list(&project.json("explore.json"), "cases").iter().all(|case| case["earlier"] == true));
+}
+
+#[test]
+fn a_release_does_not_differ_from_itself() {
+    let project = Project::new();
+    project.tfconform(&format!("{ROLE} --baseline 3.1.0 --cases 40")).exits(0).says("0 findings");
+    assert!(list(&project.json("explore.json"), "cases").iter().any(|case| case["verdict"] == "known-bug"));
+}
+
+#[test]
+fn a_mistyped_type_gets_the_nearest() {
+    let finished = Project::new().tfconform("explore --resource kubernetes_secrte_v1 --out found");
+    finished.exits(2).says("kubernetes_secret_v1");
+}

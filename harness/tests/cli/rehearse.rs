@@ -1,0 +1,166 @@
+//! `tfconform rehearse` and modules in scenarios, on folders such as users have.
+
+use std::{collections::BTreeMap, fs, net::TcpListener, path::PathBuf};
+
+use rstest::rstest;
+use serde_json::json;
+
+use crate::support::Project;
+
+const UPGRADE: &str = "rehearse infra --from 2.38.0 --to 3.1.0";
+
+fn config_map(name: &str, value: &str) -> String {
+    format!(
+        "resource \"kubernetes_config_map_v1\" \"{name}\" {{\n  metadata {{ name = \"{name}\" }}\n  data = {{ key = {value} }}\n}}\n"
+    )
+}
+
+fn contents(project: &Project) -> BTreeMap<PathBuf, Option<Vec<u8>>> {
+    let files = walkdir::WalkDir::new(project.path("infra")).into_iter().flatten();
+    files.map(|file| (file.path().to_owned(), fs::read(file.path()).ok())).collect()
+}
+
+#[test]
+fn nothing_that_the_folder_names_is_contacted_or_run() {
+    let (project, decoy) = (Project::new(), TcpListener::bind("127.0.0.1:0").unwrap());
+    let (url, mark) = (format!("http://{}", decoy.local_addr().unwrap()), project.path("ran"));
+    let program = project.script("program", &format!("touch '{}'", mark.display())).display().to_string();
+    let providers = format!(
+        r#"
+provider "kubernetes" {{ host = "{url}" }}
+provider "kubernetes" {{
+  alias = "other"
+  host  = "{url}"
+  exec {{
+    api_version = "client.authentication.k8s.io/v1"
+    command     = "{program}"
+  }}
+}}
+data "terraform_remote_state" "network" {{
+  backend = "http"
+  config  = {{ address = "{url}/network" }}
+}}
+resource "kubernetes_secret_v1" "login" {{
+  provider = kubernetes.other
+  metadata {{ generate_name = "login-" }}
+  data = {{ zone = data.terraform_remote_state.network.outputs.zone }}
+  provisioner "local-exec" {{ command = "{program}" }}
+}}
+"#
+    );
+    let backend = format!("terraform {{\n  backend \"http\" {{ address = \"{url}/state\" }}\n}}\n");
+    project.write("infra/main.tf", format!("{backend}{providers}module \"inner\" {{ source = \"./inner\" }}\n"));
+    project.write("infra/inner/main.tf", format!("{providers}{}", config_map("inner", "\"a\"")));
+    let before = contents(&project);
+
+    let refused = project.tfconform(UPGRADE);
+    refused.exits(2).says("data.terraform_remote_state.network").says("module.inner.data.terraform_remote_state");
+    let zone = json!({"outputs": {"zone": "north"}});
+    let stand_ins =
+        json!({"data.terraform_remote_state.network": zone, "module.inner.data.terraform_remote_state.network": zone});
+    project.write("stand-ins.yaml", stand_ins.to_string());
+    project
+        .tfconform(&format!("{UPGRADE} --stand-ins stand-ins.yaml"))
+        .exits(0)
+        .says("3 resources")
+        .says("provisioner");
+
+    decoy.set_nonblocking(true).unwrap();
+    assert_eq!(decoy.accept().unwrap_err().kind(), std::io::ErrorKind::WouldBlock);
+    assert!(!mark.exists());
+    assert_eq!(contents(&project), before);
+}
+
+#[test]
+fn a_folder_for_helm_2_is_safe_on_helm_3_only_once_it_is_rewritten() {
+    let project = Project::new();
+    let release = |folder: &str, set: &str| {
+        project.write(&format!("{folder}/chart/Chart.yaml"), "{apiVersion: v2, name: shop, version: 1.0.0}");
+        let template =
+            "{apiVersion: v1, kind: ConfigMap, metadata: {name: shop}, data: {colour: {{ .Values.colour }} }}";
+        project.write(&format!("{folder}/chart/templates/settings.yaml"), template);
+        let text = format!(
+            "resource \"helm_release\" \"shop\" {{\n  name = \"shop\"\n  chart = \"${{path.module}}/chart\"\n{set}\n}}\n"
+        );
+        project.write(&format!("{folder}/main.tf"), text);
+    };
+    release("infra", "set {\n name = \"colour\"\n value = \"green\"\n}");
+    release("later", "set = [{ name = \"colour\", value = \"green\" }]");
+    let upgrade = "rehearse infra --from 2.17.0 --to 3.1.2 --json answer.json --markdown answer.md";
+    project.tfconform(upgrade).exits(1).says("Not safe");
+    let risk = &project.json("answer.json")["risks"][0];
+    assert_eq!(
+        [&risk["provider"], &risk["file"], &risk["line"]],
+        [&json!("hashicorp/helm"), &json!("infra/main.tf"), &json!(4)]
+    );
+    assert!(project.read("answer.md").starts_with("## Not safe"));
+    project.tfconform(&format!("{upgrade} --changed later")).exits(0).says("Safe");
+}
+
+#[test]
+fn a_change_of_engine_keeps_the_state_and_hides_sensitive_inputs() {
+    let project = Project::new();
+    let variable = "variable \"word\" { sensitive = true }\n";
+    project.write("infra/main.tf", format!("{variable}{}", config_map("settings", "var.word")));
+    project.write("infra/terraform.tfvars", "word = \"walnut-lantern\"\r\n");
+    project.tfconform("rehearse infra --from terraform --to tofu").exits(0).says("terraform@1.15.5 → tofu@1.11.5");
+
+    project.write("later/main.tf", format!("{variable}{}", config_map("settings", "\"${var.word}!\"")));
+    project.write("later/terraform.tfvars", "word = \"walnut-lantern\"\n");
+    let changed = project.tfconform(&format!("{UPGRADE} --changed later --json answer.json"));
+    changed.exits(1).says("would be changed in the cluster").says("data.key");
+    assert!(!(changed.text + &project.read("answer.json")).contains("walnut-lantern"));
+}
+
+#[rstest]
+#[case::no_tf_file("notes.txt", "", "infra has no .tf file")]
+#[case::syntax("main.tf", "\nresource {{", "infra/main.tf:2")]
+#[case::no_variable("main.tf", &format!("variable \"size\" {{}}\n{}", config_map("a", "var.size")), "infra/main.tf:1")]
+#[case::bad_reference("main.tf", &config_map("a", "var.size"), "infra/main.tf:3")]
+fn bad_input_is_never_called_unsafe(#[case] file: &str, #[case] text: &str, #[case] message: &str) {
+    let project = Project::new();
+    project.write(&format!("infra/{file}"), text);
+    project.tfconform(UPGRADE).exits(2).says("No answer").says(message);
+}
+
+#[test]
+fn a_release_that_does_not_exist_is_bad_usage() {
+    let project = Project::new();
+    project.write("infra/main.tf", config_map("a", "1"));
+    project.tfconform("rehearse infra --from 2.38.0 --to 3.0.99").exits(2).says("--to 3.0.99");
+}
+
+#[test]
+fn the_checks_see_what_a_module_makes() {
+    let project = Project::new();
+    project.write(
+        "infra/main.tf",
+        "variable \"rules\" {}\nmodule \"role\" {\n source = \"./role\"\n rules = var.rules\n}\n",
+    );
+    let role = r#"
+variable "rules" {}
+resource "random_pet" "name" {}
+resource "kubernetes_cluster_role_v1" "reader" {
+  metadata { name = random_pet.name.id }
+  dynamic "rule" {
+    for_each = var.rules
+    content {
+      api_groups = [""]
+      resources  = [rule.value]
+      verbs      = ["get"]
+    }
+  }
+}
+"#;
+    project.write("infra/role/main.tf", role);
+    let to = |rules: &str| {
+        format!(
+            "module: ../infra\nvariables: {{rules: [pods]}}\nsteps: [apply, {{configure: {{variables: {{rules: {rules}}}}}}}, apply]"
+        )
+    };
+    project.scenario("other-rule", &to("[secrets]"));
+    project.scenario("no-rule", &to("[]"));
+    let (_, results) = project.run("");
+    results.is("other-rule", "pass");
+    assert!(results.is("no-rule", "fail 3 live")["message"].as_str().unwrap().contains("rules"));
+}
