@@ -7,7 +7,7 @@ fn same_both_ways(project: &Project, arguments: &str) -> Vec<String> {
         ["", "--fresh-provider"].map(|mode| project.run(&format!("{arguments} --no-snapshots {mode}")).1.0);
     for (kept, fresh) in kept.iter().zip(&fresh) {
         assert_ne!(kept["verdict"], "fail", "a new failure is always run again with fresh providers: {kept:#}");
-        assert!(kept["notes"].is_null(), "{kept:#}");
+        assert!(!kept["concerns"].to_string().contains("unconfirmed"), "{kept:#}");
         for field in ["scenario", "verdict", "transcript"] {
             assert_eq!(kept[field], fresh[field]);
         }

@@ -118,7 +118,7 @@ fn an_invalid_scenario_is_refused_before_anything_starts() {
         project
             .tfconform(command)
             .exits(2)
-            .says("scenarios/a.yaml:6:5: step 2 edits \"setings\", but the manifests are: settings");
+            .says("scenarios/a.yaml:7:7: step 2 edits \"setings\", but the manifests are: settings");
     }
     project.tfconform("lint fine").exits(0).says("no problems in 1 scenario");
 }

@@ -79,7 +79,10 @@ steps: [apply, destroy, {assert: {object: job, absent: true}}, {assert: {object:
 #[test]
 fn another_release_cannot_fail_the_tested_one() {
     let project = Project::new();
-    project.scenario("fails-there", &format!("{CONFIG_MAP}steps: [{{use: 2.24.0}}, {{plan: {{expect: delete}}}}]"));
+    project.scenario(
+        "fails-there",
+        &format!("{CONFIG_MAP}steps: [{{use: 2.24.0}}, {{plan: {{expect: delete}}}}, {{use: tested}}, plan]"),
+    );
     project.scenario("downgrade", &format!("{CONFIG_MAP}steps: [apply, {{use: 2.24.0}}, plan]"));
     project.scenario(
         "upgrade",

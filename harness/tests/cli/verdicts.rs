@@ -84,13 +84,21 @@ fn a_provider_by_path_runs_and_a_broken_one_is_never_green() {
 #[test]
 fn an_outcome_that_varies_fails_the_run() {
     let project = Project::new();
-    let marker = project.path("marker");
+    let marker = project.path("marker").display().to_string();
     let hcl = format!(
-        "hcl: |\n  resource \"terraform_data\" \"once\" {{\n    provisioner \"local-exec\" {{ command = \"mkdir '{}'\" }}\n  }}\n",
-        marker.display()
+        r#"hcl: |
+  resource "kubernetes_config_map_v1" "once" {{
+    metadata {{ name = fileexists("{marker}") ? "Not Valid" : "valid" }}
+    provisioner "local-exec" {{
+      when    = destroy
+      command = "touch '{marker}'"
+    }}
+  }}
+"#
     );
-    project.scenario("once", &format!("{hcl}steps: [apply]\n{}", bug(1, "succeeds", "mkdir")));
-    project.tfconform("run --repeat 2").exits(1).says("the outcome varies over 2 runs: fixed, known-bug");
+    project.scenario("once", &format!("{hcl}steps: [apply]\n{}", bug(1, "succeeds", "RFC 1123")));
+    let finished = project.tfconform("run --repeat 2 --jobs 1 --fresh-provider");
+    finished.exits(1).says("the outcome varies over 2 runs: fixed, known-bug");
 }
 
 #[rstest::rstest]
