@@ -18,7 +18,7 @@ types:
   daemonset: *workload
   statefulset: *workload
   replicationcontroller:
-    config: {spec: {replicas: 0, selector: {app: web}, template: *template}}
+    config: {metadata: {labels: {app: web}}, spec: {replicas: 0, selector: {app: web}, template: *template}}
   job:
     config:
       spec: &job {template: {spec: {restart_policy: Never, container: {name: app, image: "example.invalid/app:1"}}}}
@@ -39,8 +39,8 @@ types:
   persistentvolumeclaim: {}
   limitrange:
     apart: true
-    config: {spec: {limit: {type: Container, max: {cpu: "4"}}}}
-  resourcequota: {apart: true}
+    config: {spec: {limit: {type: Container, default: {cpu: "2"}, default_request: {cpu: "2"}}}}
+  resourcequota: {apart: true, config: {spec: {scopes: [Terminating]}}}
   endpoints:
     config: {subset: {address: {ip: 192.0.2.1}, port: {name: web, port: 80}}}
   endpointslice:
@@ -52,7 +52,7 @@ types:
   priorityclass: *cluster
   runtimeclass: *cluster
   storageclass: *cluster
-  csidriver: {config: {metadata: *unique, spec: {attach_required: true}}}
+  csidriver: {config: {metadata: *unique, spec: {attach_required: true, volume_lifecycle_modes: [Persistent]}}}
   ingressclass: {config: {metadata: *unique, spec: {controller: example.com/alpha}}}
   certificatesigningrequest:
     config: {metadata: *unique, auto_approve: false}
@@ -62,7 +62,13 @@ types:
     skip: waits for a controller to make the volume available
   validatingwebhookconfiguration: *cluster
   mutatingwebhookconfiguration: *cluster
-  validatingadmissionpolicy: *cluster
+  validatingadmissionpolicy:
+    config:
+      metadata: {name: "@name@-${var.namespace}", namespace: null}
+      spec:
+        failure_policy: Ignore
+        match_constraints: {resource_rules: {api_versions: [v1]}}
+        validations: {expression: "true"}
   labels: &on-config-map
     host: kubernetes_config_map_v1
     config: {api_version: v1, kind: ConfigMap}
@@ -115,6 +121,7 @@ attributes:
   global_default: {skip: would change the pods of the whole cluster}
   hard: &controller {skip: waits for a controller}
   replicationcontroller.spec.replicas: *controller
+  persistentvolumeclaim.spec.resources.requests: {skip: a claim can grow only once a controller has bound it}
   labels.kind: &host {skip: names the object that the resource writes to}
   labels.api_version: *host
   labels.metadata: *host
@@ -203,6 +210,7 @@ attributes:
   seccomp_profile: {values: [{type: RuntimeDefault}]}
   seccomp_profile.type: {values: [RuntimeDefault, Unconfined]}
   localhost_profile: {with: {type: Localhost}}
+  windows_options: {values: [{gmsa_credential_spec: alpha, gmsa_credential_spec_name: alpha, run_as_username: alpha}]}
   windows_options.host_process: {values: [false]}
   nameservers: {values: [[192.0.2.1], [192.0.2.2]]}
   dns_policy: {values: [Default, ClusterFirstWithHostNet]}
@@ -349,13 +357,18 @@ attributes:
   webhook.name: {values: [alpha.example.com, beta.example.com]}
   admission_review_versions: {values: [[v1], [v1beta1]]}
   url: {values: ["https://alpha.invalid", "https://beta.invalid"]}
-  limit: {values: [{type: Container, max: {cpu: "4"}}, {type: Pod, max: {cpu: "8"}}]}
+  expression: {values: ["true", "1 < 2"]}
+  value_expression: &text-in-cel {values: ["'alpha'", "'beta'"]}
+  message_expression: *text-in-cel
+  variables: {values: [{name: alpha, expression: "1"}, {name: beta, expression: "2"}]}
+  param_kind.api_version: {values: [v1, apps/v1]}
+  limit: {values: [{type: Container, default: {cpu: "2"}, default_request: {cpu: "2"}}, {type: Pod, max: {cpu: "8"}}]}
   limit.type: {values: [Container, Pod]}
-  limit.default: {values: [{cpu: "2"}, {memory: 64Mi}]}
-  default_request: {values: [{cpu: "1"}, {memory: 32Mi}]}
-  max: {values: [{cpu: "4"}, {memory: 1Gi}]}
-  min: {values: [{cpu: 100m}, {memory: 1Mi}]}
-  max_limit_request_ratio: {values: [{cpu: "2"}, {memory: "2"}]}
+  limit.default: {values: [{cpu: "2"}, {cpu: "3"}]}
+  default_request: {values: [{cpu: "1"}, {cpu: "2"}]}
+  max: {values: [{cpu: "4"}, {cpu: "5"}]}
+  min: {values: [{cpu: 100m}, {cpu: 200m}]}
+  max_limit_request_ratio: {values: [{cpu: "2"}, {cpu: "3"}]}
   scopes: {values: [[Terminating], [BestEffort]]}
   match_expression: {values: [{scope_name: PriorityClass, operator: In, values: [alpha]}, {scope_name: Terminating, operator: Exists}]}
   min_available: {values: ["2", 50%]}

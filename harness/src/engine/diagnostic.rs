@@ -95,6 +95,21 @@ impl Diagnostic {
         context.unwrap_or_default().split(' ').map(|word| word.trim_matches('"')).collect()
     }
 
+    /// The name of the function in whose call it points to an argument, or to the call itself.
+    pub fn function(&self) -> Option<&str> {
+        let Snippet { code, highlight_start_offset: start, .. } = self.snippet.as_ref()?;
+        let (before, mut depth) = (code.get(..*start)?, 0);
+        let is_in_name = |c: char| c.is_alphanumeric() || "_:-".contains(c);
+        if self.summary != "Invalid function argument" {
+            return code[*start..].split(|c| !is_in_name(c)).next();
+        }
+        let opening = before.rfind(|c| {
+            depth += i32::from(c == ')') - i32::from(c == '(');
+            depth < 0
+        })?;
+        before[..opening].rsplit(|c| !is_in_name(c)).next()
+    }
+
     /// The argument, attribute or key that it is about.
     pub fn name(&self) -> Option<&str> {
         let highlighted = |snippet: &'_ Snippet| snippet.highlight_start_offset..snippet.highlight_end_offset;

@@ -67,6 +67,10 @@ static NOT_IMPLEMENTED: LazyLock<Regex> = LazyLock::new(|| {
 });
 const LACKS_TYPE: [&str; 3] = ["Invalid resource type", "Invalid data source", "Invalid ephemeral resource"];
 const LACKS_NAME: [&str; 3] = ["Unsupported argument", "Unsupported block type", "Extraneous JSON object property"];
+const LACKS_FUNCTION: [&str; 3] = ["Call to unknown function", "Unknown provider function", "Function not found"];
+const FUNCTION_FAILED: [&str; 2] = ["Error in function call", "Invalid function argument"];
+/// The engine checks a function's arguments before it calls the provider.
+const WRONG_TYPE: [&str; 2] = [" required.", " must not be null."];
 /// The configuration does not fit the schema in another way.
 const MISFIT: [&str; 4] = ["Missing required argument", "Incorrect attribute value type", "Insufficient ", "Too many "];
 /// An expression has met a value that is not there.
@@ -159,6 +163,16 @@ fn in_configuration<'a>(error: &Diagnostic, step: &'a StepTrace) -> Cause<'a> {
     };
     let is_meta = |name: &str| META_ARGUMENTS.iter().any(|meta| strsim::osa_distance(meta, name) <= meta.len() / 4);
     let is_left_out = ["is null", "be null", "has no elements"].iter().any(|words| error.detail.contains(words));
+    let has_function = |provider: &&ProviderAtWork| {
+        error.function().is_some_and(|name| name.starts_with(&format!("provider::{}::", provider.local_name)))
+    };
+    match step.providers.iter().find(has_function) {
+        Some(provider) if starts(&LACKS_FUNCTION) => return Cause::Lacks(provider),
+        Some(_) if starts(&FUNCTION_FAILED) && !WRONG_TYPE.iter().any(|end| error.detail.ends_with(end)) => {
+            return Cause::Provider;
+        }
+        _ => {}
+    }
     match (of_block, step.providers.iter().find(refers_to)) {
         (Some(provider), _) if starts(&LACKS_TYPE) => Cause::Lacks(provider),
         (Some(provider), _) if starts(&LACKS_NAME) && !error.name().is_some_and(is_meta) => Cause::Lacks(provider),
