@@ -145,6 +145,7 @@ attributes:
     values: [{key: tier, operator: In, values: [alpha]}, {key: zone, operator: Exists}]
   match_expressions.operator: {values: [In, NotIn]}
   match_fields: {values: [{key: metadata.name, operator: In, values: [alpha]}]}
+  match_fields.key: {values: [metadata.name]}
   match_fields.operator: {values: [In, NotIn]}
   label_selector: &some-labels {values: [{match_labels: {alpha: one}}, {match_labels: {beta: two}}]}
   namespace_selector: *some-labels
@@ -182,6 +183,7 @@ attributes:
   field_ref: {values: [{field_path: metadata.name}]}
   field_ref.field_path: {values: [metadata.name, metadata.namespace]}
   field_ref.api_version: {values: [v1]}
+  resource_field_ref: {values: [{resource: limits.cpu}]}
   resource_field_ref.resource: {values: [limits.cpu, requests.cpu]}
   container_name: {values: [app]}
   divisor: {values: [1m, "1"]}
@@ -258,7 +260,11 @@ attributes:
   volume_mode: {values: [Block, Filesystem]}
 
   # Workloads.
-  spec.selector.match_labels: {values: [{app: web}]}
+  spec.selector.match_labels:
+    values: [{app: web}, {app: web, tier: web}]
+    with: &tiered {spec: {template: {metadata: {labels: {app: web, tier: web}}}}}
+  spec.selector.match_expressions.key: {values: [app, tier], with: *tiered}
+  spec.selector.match_expressions.values: {values: [[web], [web, beta]]}
   spec.selector.match_expressions:
     values: [{key: app, operator: In, values: [web]}, {key: app, operator: Exists}]
   progress_deadline_seconds: {values: [300, 400]}
@@ -280,6 +286,8 @@ attributes:
     values:
       - {action: FailJob, on_exit_codes: {operator: In, values: [2]}}
       - {action: Ignore, on_pod_condition: {type: DisruptionTarget}}
+  rule.action: {values: [FailJob, Ignore]}
+  on_exit_codes.operator: {values: [In, NotIn]}
   on_exit_codes: {values: [{operator: In, values: [2]}]}
   on_pod_condition: {values: [{type: DisruptionTarget}, {type: ConfigIssue}]}
 
@@ -291,7 +299,8 @@ attributes:
       - {type: Pods, pods: {metric: {name: alpha}, target: {type: AverageValue, average_value: "2"}}}
   target: {values: [{type: AverageValue, average_value: "2"}]}
   target.average_utilization: {with: {target: {type: Utilization}}}
-  target.average_value: {with: {target: {type: AverageValue}}}
+  target.type: {values: [AverageValue]}
+  target.average_value: {values: ["2", "3"], with: {target: {type: AverageValue}}}
   target.value: {values: ["2", "3"], with: {target: {type: Value}}}
   container_resource: {values: [{name: cpu, target: {type: AverageValue, average_value: "2"}}], with: {type: ContainerResource}}
   external: {values: [{target: {type: AverageValue, average_value: "2"}}], with: {type: External}}
@@ -307,6 +316,7 @@ attributes:
 
   # Networking.
   service.spec.port: {values: [{name: web, port: 80}, {name: admin, port: 81, target_port: "9090"}]}
+  service.spec.port.port: {values: [80, 8080]}
   service.spec.type: {values: [NodePort, LoadBalancer]}
   external_ips: &addresses {values: [[192.0.2.1], [192.0.2.2]]}
   addresses: *addresses
@@ -374,6 +384,10 @@ attributes:
   min_available: {values: ["2", 50%]}
   volume_lifecycle_modes: {values: [[Ephemeral], [Persistent]]}
   match_label_expressions: {values: [{key: alpha, values: [one]}, {key: beta, values: [two]}]}
+  data_wo_revision: {with: {data_wo: {alpha: one}}}
+  binary_data_wo_revision: {with: {binary_data_wo: {alpha: YWxwaGE=}}}
+  failure_policy: {values: [Ignore, Fail]}
+  side_effects: {values: [None, NoneOnDryRun]}
   data_wo: {with: {data_wo_revision: 1}}
   binary_data_wo: {values: [{alpha: YWxwaGE=}, {beta: YmV0YQ==}], with: {binary_data_wo_revision: 1}}
 

@@ -56,6 +56,8 @@ pub struct SchemaChange {
 pub struct Coverage {
     /// The attributes that can be set, with those of an alias or of a shared block counted once.
     pub distinct_attributes: usize,
+    /// Those of them that a type has which can run here.
+    pub distinct_runnable: usize,
     pub distinct_tried: usize,
     pub types: IndexMap<String, TypeCoverage>,
 }

@@ -101,13 +101,13 @@ fn first_line(text: &str) -> &str {
     text.lines().next().unwrap_or_default()
 }
 
-fn coverage(Coverage { distinct_attributes: all, distinct_tried: tried, types }: &Coverage) {
+fn coverage(Coverage { distinct_runnable: all, distinct_tried: tried, types, .. }: &Coverage) {
     let running = || types.iter().filter(|(_, own)| own.left_out.is_none());
     let (share, count) = (100 * tried / all.max(&1), running().count());
     say(format_args!(
-        "  {:<9} {tried} of {all} distinct attributes ({share}%), in {count} of {}",
+        "  {:<9} {tried} of {all} distinct attributes ({share}%) of the types that can run, which are {count} of {}",
         "coverage",
-        counted(types.len(), "type")
+        types.len()
     ));
     for (name, own) in running() {
         let (here, elsewhere, missed) = (own.tried.len(), own.tried_elsewhere, own.not_tried.len());

@@ -40,6 +40,8 @@ pub struct SafeCopy {
     pub variables: BTreeSet<String>,
     /// The user's file that each text comes from.
     origins: HashMap<String, PathBuf>,
+    /// The numbers of the lines that each text has and its origin does not.
+    added_lines: HashMap<String, Vec<usize>>,
     /// By address without indexes.
     blocks: HashMap<String, Place>,
     lookups: Vec<Lookup>,
@@ -87,7 +89,9 @@ impl SafeCopy {
                 (copy.declared, copy.configured) = (providers.clone(), configured);
             }
             for edits in edits {
-                copy.add(address::join(path, &edits.file.name()), edits.apply(), Some(edits.file.path.clone()));
+                let name = address::join(path, &edits.file.name());
+                copy.added_lines.insert(name.clone(), edits.added_lines());
+                copy.add(name, edits.apply(), Some(edits.file.path.clone()));
             }
             additions
                 .into_files()
@@ -119,7 +123,9 @@ impl SafeCopy {
 
     /// The user's own line for a line of the copy, as an engine names it.
     pub fn place_at(&self, file: &str, line: usize) -> Option<Place> {
-        self.origins.get(&address::join("", file)).map(|file| Place { file: file.clone(), line })
+        let file = address::join("", file);
+        let added = self.added_lines.get(&file).map_or(0, |added| added.partition_point(|added| *added <= line));
+        self.origins.get(&file).map(|file| Place { file: file.clone(), line: line - added })
     }
 
     /// The stand-ins that are missing, if the engine reports errors in these files of the copy.

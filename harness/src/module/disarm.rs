@@ -3,7 +3,7 @@
 
 use std::collections::BTreeSet;
 
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
 use super::{
     ChangeKind, Request, Runnable, address,
@@ -214,22 +214,27 @@ fn call(draft: &mut Draft<'_>, request: &Request<'_>, block: Definition<'_>) {
 fn adjust(draft: &mut Draft<'_>, address: &str, provider: &Runnable, all: &[Adjustment], kind: ChangeKind) {
     let folder = &draft.module.folder;
     let first = folder.definitions(address).next().expect("an address of this folder");
-    let mut changed = BTreeSet::new();
+    let (mut changed, mut added) = (BTreeSet::new(), Map::new());
     for adjustment in provider.applying(all, first.entry.label(0)) {
         if adjustment.with.as_ref().is_some_and(|name| folder.argument(address, name).is_none()) {
             continue;
         }
         for child in folder.definitions(address).flat_map(Definition::children) {
             let name = child.entry.gives();
-            if adjustment.unset.iter().any(|unset| unset == name) || adjustment.set.contains_key(name) {
-                draft.unset_keeping_form(child);
+            if let Some(value) = adjustment.set.get(name) {
+                draft.edits[child.file].set(child.entry, &value.to_string(), value);
+            } else if adjustment.unset.iter().any(|unset| unset == name) {
+                draft.unset(child);
                 changed.insert(name);
             }
         }
         for (name, value) in &adjustment.set {
-            draft.additions.set(first.entry, name, value.clone());
+            added.extend(folder.argument(address, name).is_none().then(|| (name.clone(), value.clone())));
             changed.insert(name);
         }
+    }
+    if !added.is_empty() {
+        draft.edits[first.file].add(first.entry, &added);
     }
     if !changed.is_empty() {
         draft.note(first, kind, format!("{} of {address}", Vec::from_iter(changed).join(", ")));

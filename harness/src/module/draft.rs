@@ -32,12 +32,6 @@ impl<'a> Draft<'a> {
         self.edits[definition.file].unset(definition.entry);
     }
 
-    /// As [`Self::unset`], but a block becomes a `dynamic` one with no instance. A release that no longer has the
-    /// block then still refuses it.
-    pub fn unset_keeping_form(&mut self, definition: Definition<'_>) {
-        self.edits[definition.file].empty(definition.entry);
-    }
-
     pub fn note(&mut self, definition: Definition<'_>, kind: ChangeKind, subject: String) {
         self.changes.push(Change { kind, subject, place: Some(self.module.folder.place(definition)) });
     }

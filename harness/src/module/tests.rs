@@ -50,7 +50,7 @@ fn make(top: &TempDir, variables: Value, stand_ins: &StandIns) -> Result<SafeCop
     })
 }
 
-/// Also checks what holds for every copy: each file parses, and has as many lines as the user's.
+/// Also checks what holds for every copy: each file parses, and its last line leads back to the user's.
 fn copy(files: &[(&str, &str)], stand_ins: Value) -> SafeCopy {
     let mut given = StandIns::default();
     given.extend(&serde_json::from_value(stand_ins).unwrap());
@@ -58,7 +58,8 @@ fn copy(files: &[(&str, &str)], stand_ins: Value) -> SafeCopy {
     for (path, text) in &copy.texts {
         File::parse(Path::new(path), text.clone(), true).unwrap_or_else(|error| panic!("{error}\n{text}"));
         if let Some((_, original)) = files.iter().find(|(name, _)| name == path && !name.starts_with('.')) {
-            assert_eq!(text.matches('\n').count(), original.matches('\n').count(), "{text}");
+            let last = |text: &str| text.matches('\n').count() + 1;
+            assert_eq!(copy.place_at(path, last(text)).unwrap().line, last(original), "{text}");
         }
     }
     copy
@@ -155,6 +156,18 @@ fn nothing_that_reaches_outside_is_left(
     for kind in [ChangeKind::Backend, ChangeKind::Provider, ChangeKind::Provisioner, ChangeKind::Disarmed] {
         assert!(copy.changes.iter().any(|change| change.kind == kind), "{kind:?}");
     }
+}
+
+#[rstest]
+#[case("a.tf", "resource \"kubernetes_deployment\" \"a\" {}\n")]
+#[case("a.tf", "resource \"kubernetes_deployment\" \"a\" { wait_for_rollout = true }\n")]
+#[case("a.tf", "resource \"kubernetes_deployment\" \"a\" {\n  count = 1 # one\n}\n")]
+#[case("a.tf.json", r#"{"resource": {"kubernetes_deployment": {"a": {}}}}"#)]
+#[case("a.tf.json", r#"{"resource": {"kubernetes_deployment": {"a": {"count": 1}}}}"#)]
+fn waits_are_turned_off_with_no_override_file(#[case] name: &str, #[case] text: &str) {
+    let texts = copy(&[(name, text)], json!({})).texts;
+    assert!(!texts.keys().any(|path| path.contains("override")), "{texts:?}");
+    assert!(texts[name].replace(['"', ':', '=', ' '], "").contains("wait_for_rolloutfalse"), "{texts:?}");
 }
 
 #[test]

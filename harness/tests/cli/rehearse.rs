@@ -98,6 +98,17 @@ fn a_folder_for_helm_2_is_safe_on_helm_3_only_once_it_is_rewritten() {
 }
 
 #[test]
+fn an_argument_that_the_new_release_lacks_is_refused_where_waits_are_turned_off() {
+    let project = Project::new();
+    project.write("infra/chart/Chart.yaml", "{apiVersion: v2, name: shop, version: 1.0.0}");
+    let release =
+        "resource \"helm_release\" \"shop\" {\n  name = \"shop\"\n  chart = \"./chart\"\n  take_ownership = false\n}\n";
+    project.write("infra/main.tf", release);
+    let finished = project.tfconform("rehearse infra --from 3.1.2 --to 3.0.2");
+    finished.exits(1).says("(infra/main.tf:4): refused: Unsupported argument");
+}
+
+#[test]
 fn a_change_of_engine_keeps_the_state_and_hides_sensitive_inputs() {
     let project = Project::new();
     let variable = "variable \"word\" { sensitive = true }\n";

@@ -41,6 +41,8 @@ impl Tally {
         let reasons: HashMap<&String, &String> =
             all().filter_map(|(place, identity)| Some((identity, self.reasons.get(&place)?))).collect();
 
+        let runnable = all().filter(|((name, _), _)| !self.left_out.contains_key(name));
+
         let of_type = |name: &&str| {
             let left_out = self.left_out.get(*name).cloned();
             let mut own = TypeCoverage { left_out, tried: Vec::new(), tried_elsewhere: 0, not_tried: BTreeMap::new() };
@@ -59,6 +61,7 @@ impl Tally {
         };
         Coverage {
             distinct_attributes: distinct.len(),
+            distinct_runnable: runnable.map(|(_, identity)| identity).collect::<HashSet<_>>().len(),
             distinct_tried: tried.len(),
             types: types.iter().map(of_type).collect(),
         }

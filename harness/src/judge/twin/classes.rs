@@ -27,6 +27,8 @@ pub struct Comparison<'a> {
     pub managers: &'a HashSet<&'a str>,
     pub plans: PlanDifferences,
     pub reads_data: bool,
+    /// See [`super::plans::holds_back_write_only`].
+    pub holds_back_write_only: bool,
     /// The text of each file of the configuration.
     pub files: Vec<&'a str>,
     /// All that was written to the object, and to its twin.
@@ -121,6 +123,8 @@ impl Comparison<'_> {
             Some(Class::Fails(Check::Clears))
         } else if (is_unchanged || (facts.now.is_some() && facts.fresh.is_some())) && self.is_servers(path) {
             None
+        } else if is_unchanged && self.holds_back_write_only {
+            undecided("a write-only value is sent only when its revision changes")
         } else if self.reads_data && (explains(Reason::Differs) || explains(Reason::Kept)) {
             undecided("a data source may give the fresh apply another value")
         } else if let Some(word) = &self.original.history_word {

@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::{
     classes::{Class, Comparison, Differing},
     pairs::Pairs,
-    plans::PlanDifferences,
+    plans::{PlanDifferences, holds_back_write_only},
 };
 use crate::{
     judge::{Fault, Finding, Subject},
@@ -64,6 +64,7 @@ fn differences(steps: &[StepTrace], twins: &Twins) -> Vec<Finding> {
             managers: &managers,
             plans: PlanDifferences::of(own, fresh, ignored.map_or(&[], Vec::as_slice)),
             reads_data: twins.reads_data,
+            holds_back_write_only: own.is_some_and(|change| holds_back_write_only(change, &step.files)),
             files: step.files.values().map(String::as_str).collect(),
             writes: writes.get(&original.location.identity()).cloned().unwrap_or_default(),
         };

@@ -5,6 +5,7 @@
 //! their values agree.
 
 use base64::{Engine, prelude::BASE64_STANDARD};
+use indexmap::IndexMap;
 use serde_json::Value;
 
 use crate::{
@@ -64,6 +65,15 @@ impl PlanDifferences {
             }
         })
     }
+}
+
+/// Whether the configuration sets a write-only attribute, and the plan gives the provider no cause to send it. No plan
+/// shows such a value. By convention it is called `NAME_wo`, and is sent when `NAME_wo_…` changes.
+pub fn holds_back_write_only(change: &Change, files: &IndexMap<String, String>) -> bool {
+    let (before, after) = (&change.values.before, &change.values.after);
+    let names = || after.as_object().into_iter().flat_map(|attributes| attributes.keys());
+    names().any(|name| name.ends_with("_wo") && files.values().any(|text| text.contains(name)))
+        && !names().any(|name| name.contains("_wo_") && before[name] != after[name])
 }
 
 fn covers(entry: &str, path: &FieldPath) -> bool {

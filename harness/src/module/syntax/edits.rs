@@ -1,8 +1,8 @@
-//! Changes to one file's text, none of which moves a line.
+//! Changes to one file's text. None takes a line away, and those that are added can be listed.
 
 use std::{cmp::Reverse, collections::BTreeMap, ops::Range};
 
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use super::{Entry, File};
 
@@ -46,22 +46,44 @@ impl<'a> Edits<'a> {
         self.insert(span, text);
     }
 
-    /// Makes an argument null, which leaves it to the engine to check its name. A block is removed.
-    pub fn unset(&mut self, entry: &Entry) {
-        self.set(entry, "null", &Value::Null);
+    /// Adds arguments to a block. An override file would move no line, but an engine then no longer refuses the
+    /// arguments of that block which the provider lacks.
+    pub fn add(&mut self, block: &Entry, arguments: &Map<String, Value>) {
+        let Range { start, end } = block.span;
+        let text = &self.file.text[start..end];
+        let opening = start + text.find('{').expect("a block has a body");
+        if self.file.is_json {
+            let mut pairs = Vec::from_iter(arguments.iter().map(|(name, value)| format!("\"{name}\": {value}")));
+            pairs.extend((!text[1..].trim_start().starts_with('}')).then(String::new));
+            return self.insert(opening..opening + 1, format!("{{{}", pairs.join(",")));
+        }
+        if !self.file.text[opening..end].contains('\n') {
+            self.insert(opening..opening + 1, "{\n".into());
+        }
+        let lines: String = arguments.iter().map(|(name, value)| format!("\n{name} = {value}")).collect();
+        self.insert(end - 1..end, lines + "\n}");
     }
 
-    /// As [`Self::unset`], but a block stays, as a `dynamic` one with no instance, so that its name is checked too.
-    /// That takes four lines: a shorter block is removed.
-    pub fn empty(&mut self, entry: &Entry) {
+    /// The numbers of the lines of the changed text that the file does not have.
+    pub fn added_lines(&self) -> Vec<usize> {
+        let (mut added, mut line, mut done) = (Vec::new(), 1, 0);
+        for (span, text) in self.outermost() {
+            line += self.line_breaks(&(done..span.end)).len();
+            let more = text.matches('\n').count().saturating_sub(self.line_breaks(&span).len());
+            added.extend(line + 1..=line + more);
+            (line, done) = (line + more, span.end);
+        }
+        added
+    }
+
+    /// Makes an argument null, and a block a `dynamic` one with no instance. So the engine still checks its name.
+    pub fn unset(&mut self, entry: &Entry) {
+        if entry.expression.is_some() || self.file.is_json {
+            return self.set(entry, "null", &Value::Null);
+        }
         let lines = [&format!("dynamic \"{}\" {{", entry.gives()), "for_each = []", "content {}", "}"];
         let breaks = self.line_breaks(&entry.span);
-        match breaks.get(lines.len() - 1..) {
-            Some(rest) if entry.expression.is_none() && !self.file.is_json => {
-                self.insert(entry.span.clone(), lines.join("\n") + rest);
-            }
-            _ => self.unset(entry),
-        }
+        self.insert(entry.span.clone(), lines.join("\n") + breaks.get(lines.len() - 1..).unwrap_or_default());
     }
 
     /// Puts one reference in the place of another.

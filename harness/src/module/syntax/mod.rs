@@ -1,5 +1,5 @@
 //! Terraform's two syntaxes, native and JSON, as one outline with a position for everything. Changes are made to the
-//! text, and keep every line where it was, so that a line in the engine's messages is a line of the user's file.
+//! text, so that a line in the engine's messages leads back to a line of the user's file.
 
 mod edits;
 mod file;
