@@ -57,6 +57,8 @@ pub struct Failure {
     pub message: String,
     /// The same for failures that probably need the same fix.
     pub cause: String,
+    #[serde(default)]
+    pub is_crash: bool,
     /// For an object that differs from the baseline's: the `assert` that only the baseline's meets.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub assertion: Option<Value>,
@@ -162,7 +164,8 @@ impl Batch<'_> {
     fn failed(&self, case: &Case, step: &StepTrace, fault: &Fault, redactor: &Redactor) -> Answer {
         let message = redactor.redact(&format!("{}{}", fault.text, fault.detail.as_deref().unwrap_or_default()));
         let cause = cause::of(case, step, fault, self.catalog);
-        Answer::Failed(Failure { check: fault.check, message, cause, assertion: None })
+        let is_crash = step.works().any(|work| work.reply.crash().is_some());
+        Answer::Failed(Failure { check: fault.check, message, cause, is_crash, assertion: None })
     }
 }
 

@@ -89,6 +89,10 @@ impl<'a> Group<'a> {
     pub fn document(&self, trials: &Trials) -> Value {
         let written = |edit| {
             let mut document = document(&[(ALONE.to_owned(), &self.case)], &trials.frame, edit);
+            if self.failure.is_crash && self.case.path == Lifecycle::Create {
+                // Nothing has shown that the configuration is valid, so a mended provider may refuse it.
+                document["steps"][0]["apply"]["may_fail"] = true.into();
+            }
             let assertion = self.failure.assertion.iter().map(|assertion| json!({"assert": assertion}));
             document["steps"].as_array_mut().expect("a list").extend(assertion);
             document

@@ -116,7 +116,7 @@ impl Trials<'_> {
                 (Answer::Refused { message, .. }, Answer::Passed(_)) => {
                     let attribute = self.catalog.identity(cases[index].subject.resource_type, &cases[index].names);
                     let (check, cause) = (Check::Succeeds, format!("refusal of {attribute}"));
-                    *answer = Answer::Failed(Failure { check, message, cause, assertion: None });
+                    *answer = Answer::Failed(Failure { check, message, cause, is_crash: false, assertion: None });
                 }
                 (Answer::Passed(_) | Answer::Failed(_), Answer::Broken(_)) => *answer = old.clone(),
                 (Answer::Failed(failure), old) if old.message().is_some() => *answer = Answer::FailedBefore(failure),
@@ -132,6 +132,7 @@ impl Trials<'_> {
                 check,
                 message: objects::describe(first),
                 cause: cause::of_field(check, cases[index], self.catalog, &first.path, first.left.as_ref()),
+                is_crash: false,
                 assertion: Some(objects::assertion(object, &fields)),
             });
         }
