@@ -1,0 +1,61 @@
+description: A change to the rules for scaling up leaves the window for scaling down unset.
+tags: [found]
+requires: {provider: hashicorp/kubernetes, version: ">=2.15.0"}
+hcl: |
+  resource "kubernetes_horizontal_pod_autoscaler_v2" "worker" {
+    metadata {
+      name      = "worker"
+      namespace = var.namespace
+    }
+    spec {
+      max_replicas = 5
+      scale_target_ref {
+        api_version = "apps/v1"
+        kind        = "Deployment"
+        name        = "worker"
+      }
+      behavior {
+        scale_up {
+          select_policy = "Max"
+          policy {
+            type           = "Pods"
+            value          = 2
+            period_seconds = 60
+          }
+        }
+      }
+    }
+  }
+steps:
+  - apply
+  - configure:
+      hcl: |
+        resource "kubernetes_horizontal_pod_autoscaler_v2" "worker" {
+          metadata {
+            name      = "worker"
+            namespace = var.namespace
+          }
+          spec {
+            max_replicas = 5
+            scale_target_ref {
+              api_version = "apps/v1"
+              kind        = "Deployment"
+              name        = "worker"
+            }
+            behavior {
+              scale_up {
+                select_policy = "Max"
+                policy {
+                  type           = "Pods"
+                  value          = 3
+                  period_seconds = 60
+                }
+              }
+            }
+          }
+        }
+  - apply: {name: change, expect: update}
+  - assert:
+      name: sent
+      object: {apiVersion: autoscaling/v2, kind: HorizontalPodAutoscaler, name: worker}
+      lacks: [/spec/behavior/scaleDown/stabilizationWindowSeconds]

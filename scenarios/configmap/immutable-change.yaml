@@ -1,0 +1,25 @@
+description: New data for an immutable ConfigMap replaces it.
+tags: [basic]
+requires: {provider: hashicorp/kubernetes, version: ">=2.14.0"}
+hcl: |
+  resource "kubernetes_config_map_v1" "notes" {
+    metadata {
+      name      = "notes"
+      namespace = var.namespace
+    }
+    data      = { colour = "green" }
+    immutable = true
+  }
+steps:
+  - apply
+  - configure:
+      hcl: |
+        resource "kubernetes_config_map_v1" "notes" {
+          metadata {
+            name      = "notes"
+            namespace = var.namespace
+          }
+          data      = { colour = "blue" }
+          immutable = true
+        }
+  - apply: {name: change, expect: [update, replace]}

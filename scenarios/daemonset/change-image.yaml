@@ -1,0 +1,55 @@
+description: A new image updates a DaemonSet in place.
+tags: [basic]
+requires: {provider: hashicorp/kubernetes, version: ">=2.7.0"}
+hcl: |
+  resource "kubernetes_daemon_set_v1" "worker" {
+    metadata {
+      name      = "worker"
+      namespace = var.namespace
+    }
+    wait_for_rollout = false
+    spec {
+      selector {
+        match_labels = { role = "worker" }
+      }
+      template {
+        metadata {
+          labels = { role = "worker" }
+        }
+        spec {
+          container {
+            name  = "main"
+            image = "example.invalid/worker:1"
+          }
+        }
+      }
+    }
+  }
+steps:
+  - apply
+  - configure:
+      hcl: |
+        resource "kubernetes_daemon_set_v1" "worker" {
+          metadata {
+            name      = "worker"
+            namespace = var.namespace
+          }
+          wait_for_rollout = false
+          spec {
+            selector {
+              match_labels = { role = "worker" }
+            }
+            template {
+              metadata {
+                labels = { role = "worker" }
+              }
+              spec {
+                container {
+                  name  = "main"
+                  image = "example.invalid/worker:2"
+                }
+              }
+            }
+          }
+        }
+  - apply: {name: change, expect: update}

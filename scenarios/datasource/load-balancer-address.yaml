@@ -1,0 +1,29 @@
+description: A Service whose load balancer has an address can be read as a data source.
+links: [https://github.com/hashicorp/terraform-provider-kubernetes/pull/2807]
+tags: [report]
+requires: {provider: hashicorp/kubernetes, version: ">=2.7.0"}
+hcl: |
+  data "kubernetes_service_v1" "shop" {
+    metadata {
+      name      = "shop"
+      namespace = var.namespace
+    }
+  }
+  output "address" {
+    value = data.kubernetes_service_v1.shop.status[0].load_balancer[0].ingress[0].ip
+  }
+steps:
+  - create:
+      object: {apiVersion: v1, kind: Service, metadata: {name: shop}, spec: {type: LoadBalancer, ports: [{port: 80}]}}
+  - patch:
+      object: {apiVersion: v1, kind: Service, name: shop}
+      status: true
+      merge: {status: {loadBalancer: {ingress: [{ip: 192.0.2.7}]}}}
+  - apply: {name: read}
+  - assert: {outputs: {address: 192.0.2.7}}
+known_bugs:
+  - provider: hashicorp/kubernetes
+    version: "3.0.0"
+    step: read
+    check: succeeds
+    message: ip_mode

@@ -1,0 +1,45 @@
+description: A container's security context that does not mention root keeps the pod's ban on running as root.
+tags: [found]
+requires: {provider: hashicorp/kubernetes, version: ">=2.7.0"}
+hcl: |
+  resource "kubernetes_deployment_v1" "worker" {
+    metadata {
+      name      = "worker"
+      namespace = var.namespace
+    }
+    wait_for_rollout = false
+    spec {
+      selector {
+        match_labels = { role = "worker" }
+      }
+      template {
+        metadata {
+          labels = { role = "worker" }
+        }
+        spec {
+          container {
+            name  = "main"
+            image = "example.invalid/worker:1"
+            security_context {
+              read_only_root_filesystem = true
+            }
+          }
+          security_context {
+            run_as_non_root = true
+          }
+        }
+      }
+    }
+  }
+steps:
+  - apply
+  - assert:
+      name: sent
+      object: {apiVersion: apps/v1, kind: Deployment, name: worker}
+      lacks: [/spec/template/spec/containers/0/securityContext/runAsNonRoot]
+known_bugs:
+  - provider: hashicorp/kubernetes
+    version: ">=2.7.0"
+    step: sent
+    check: expectation
+    message: runAsNonRoot

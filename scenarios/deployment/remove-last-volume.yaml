@@ -1,0 +1,65 @@
+description: The last volume can be removed from a pod template.
+links: [https://github.com/hashicorp/terraform-provider-kubernetes/pull/2006]
+tags: [report]
+requires: {provider: hashicorp/kubernetes, version: ">=2.7.0"}
+hcl: |
+  resource "kubernetes_deployment_v1" "worker" {
+    metadata {
+      name      = "worker"
+      namespace = var.namespace
+    }
+    wait_for_rollout = false
+    spec {
+      selector {
+        match_labels = { role = "worker" }
+      }
+      template {
+        metadata {
+          labels = { role = "worker" }
+        }
+        spec {
+          container {
+            name  = "main"
+            image = "example.invalid/worker:1"
+          }
+          volume {
+            name = "scratch"
+            empty_dir {}
+          }
+        }
+      }
+    }
+  }
+steps:
+  - apply
+  - configure:
+      hcl: |
+        resource "kubernetes_deployment_v1" "worker" {
+          metadata {
+            name      = "worker"
+            namespace = var.namespace
+          }
+          wait_for_rollout = false
+          spec {
+            selector {
+              match_labels = { role = "worker" }
+            }
+            template {
+              metadata {
+                labels = { role = "worker" }
+              }
+              spec {
+                container {
+                  name  = "main"
+                  image = "example.invalid/worker:1"
+                }
+              }
+            }
+          }
+        }
+  - apply: {name: change, expect: update}
+known_bugs:
+  - provider: hashicorp/kubernetes
+    version: "2.7.0..2.18.1"
+    step: change
+    check: expectation

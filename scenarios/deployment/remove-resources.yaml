@@ -1,0 +1,65 @@
+description: A container whose resources block is removed has no limits any more.
+links:
+  - https://github.com/hashicorp/terraform-provider-kubernetes/issues/1230
+  - https://github.com/hashicorp/terraform-provider-kubernetes/issues/1568
+tags: [report]
+requires: {provider: hashicorp/kubernetes, version: ">=2.7.0"}
+hcl: |
+  resource "kubernetes_deployment_v1" "worker" {
+    metadata {
+      name      = "worker"
+      namespace = var.namespace
+    }
+    wait_for_rollout = false
+    spec {
+      selector {
+        match_labels = { role = "worker" }
+      }
+      template {
+        metadata {
+          labels = { role = "worker" }
+        }
+        spec {
+          container {
+            name  = "main"
+            image = "example.invalid/worker:1"
+            resources {
+              limits = { cpu = "700m" }
+            }
+          }
+        }
+      }
+    }
+  }
+steps:
+  - apply
+  - configure:
+      hcl: |
+        resource "kubernetes_deployment_v1" "worker" {
+          metadata {
+            name      = "worker"
+            namespace = var.namespace
+          }
+          wait_for_rollout = false
+          spec {
+            selector {
+              match_labels = { role = "worker" }
+            }
+            template {
+              metadata {
+                labels = { role = "worker" }
+              }
+              spec {
+                container {
+                  name  = "main"
+                  image = "example.invalid/worker:1"
+                }
+              }
+            }
+          }
+        }
+  - apply: {name: change}
+  - assert:
+      name: sent
+      object: {apiVersion: apps/v1, kind: Deployment, name: worker}
+      lacks: [/spec/template/spec/containers/0/resources/limits]

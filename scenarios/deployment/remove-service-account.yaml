@@ -1,0 +1,61 @@
+description: A pod template that no longer names a ServiceAccount stops using it.
+links: [https://github.com/hashicorp/terraform-provider-kubernetes/issues/1089]
+tags: [report]
+requires: {provider: hashicorp/kubernetes, version: ">=2.7.0"}
+hcl: |
+  resource "kubernetes_deployment_v1" "worker" {
+    metadata {
+      name      = "worker"
+      namespace = var.namespace
+    }
+    wait_for_rollout = false
+    spec {
+      selector {
+        match_labels = { role = "worker" }
+      }
+      template {
+        metadata {
+          labels = { role = "worker" }
+        }
+        spec {
+          service_account_name = "clerk"
+          container {
+            name  = "main"
+            image = "example.invalid/worker:1"
+          }
+        }
+      }
+    }
+  }
+steps:
+  - apply
+  - configure:
+      hcl: |
+        resource "kubernetes_deployment_v1" "worker" {
+          metadata {
+            name      = "worker"
+            namespace = var.namespace
+          }
+          wait_for_rollout = false
+          spec {
+            selector {
+              match_labels = { role = "worker" }
+            }
+            template {
+              metadata {
+                labels = { role = "worker" }
+              }
+              spec {
+                container {
+                  name  = "main"
+                  image = "example.invalid/worker:1"
+                }
+              }
+            }
+          }
+        }
+  - apply: {name: change}
+  - assert:
+      name: sent
+      object: {apiVersion: apps/v1, kind: Deployment, name: worker}
+      lacks: [/spec/template/spec/serviceAccountName]

@@ -1,0 +1,44 @@
+description: An SELinux type that someone adds by hand shows in the plan.
+links: [https://github.com/hashicorp/terraform-provider-kubernetes/pull/1650]
+tags: [report, drift]
+requires: {provider: hashicorp/kubernetes, version: ">=2.7.0"}
+hcl: |
+  resource "kubernetes_deployment_v1" "worker" {
+    metadata {
+      name      = "worker"
+      namespace = var.namespace
+    }
+    wait_for_rollout = false
+    spec {
+      selector {
+        match_labels = { role = "worker" }
+      }
+      template {
+        metadata {
+          labels = { role = "worker" }
+        }
+        spec {
+          container {
+            name  = "main"
+            image = "example.invalid/worker:1"
+          }
+          security_context {
+            se_linux_options {
+              level = "s0:c7"
+            }
+          }
+        }
+      }
+    }
+  }
+steps:
+  - apply
+  - patch:
+      object: {apiVersion: apps/v1, kind: Deployment, name: worker}
+      merge: {spec: {template: {spec: {securityContext: {seLinuxOptions: {type: spc_t}}}}}}
+  - plan: {name: replan, expect: update}
+known_bugs:
+  - provider: hashicorp/kubernetes
+    version: "2.7.0..2.9.0"
+    step: replan
+    check: expectation

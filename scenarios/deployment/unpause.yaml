@@ -1,0 +1,58 @@
+description: A Deployment whose paused goes from true to false is no longer paused.
+tags: [found]
+requires: {provider: hashicorp/kubernetes, version: ">=2.7.0"}
+hcl: |
+  resource "kubernetes_deployment_v1" "worker" {
+    metadata {
+      name      = "worker"
+      namespace = var.namespace
+    }
+    wait_for_rollout = false
+    spec {
+      paused = true
+      selector {
+        match_labels = { role = "worker" }
+      }
+      template {
+        metadata {
+          labels = { role = "worker" }
+        }
+        spec {
+          container {
+            name  = "main"
+            image = "example.invalid/worker:1"
+          }
+        }
+      }
+    }
+  }
+steps:
+  - apply: {skip_checks: [converges]}  # deployment/pause covers that
+  - configure:
+      hcl: |
+        resource "kubernetes_deployment_v1" "worker" {
+          metadata {
+            name      = "worker"
+            namespace = var.namespace
+          }
+          wait_for_rollout = false
+          spec {
+            paused = false
+            selector {
+              match_labels = { role = "worker" }
+            }
+            template {
+              metadata {
+                labels = { role = "worker" }
+              }
+              spec {
+                container {
+                  name  = "main"
+                  image = "example.invalid/worker:1"
+                }
+              }
+            }
+          }
+        }
+  - apply: {name: change}
+  - assert: {name: sent, object: {apiVersion: apps/v1, kind: Deployment, name: worker}, lacks: [/spec/paused]}

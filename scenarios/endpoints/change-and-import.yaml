@@ -1,0 +1,40 @@
+description: Endpoints can be changed in place and imported.
+tags: [basic, import]
+requires: {provider: hashicorp/kubernetes, version: ">=2.7.0"}
+hcl: |
+  resource "kubernetes_endpoints_v1" "shop" {
+    metadata {
+      name      = "shop"
+      namespace = var.namespace
+    }
+    subset {
+      address {
+        ip = "192.0.2.7"
+      }
+      port {
+        port = 80
+      }
+    }
+  }
+steps:
+  - apply
+  - configure:
+      hcl: |
+        resource "kubernetes_endpoints_v1" "shop" {
+          metadata {
+            name      = "shop"
+            namespace = var.namespace
+          }
+          subset {
+            address {
+              ip = "192.0.2.8"
+            }
+            port {
+              port = 80
+            }
+          }
+        }
+  - apply: {name: change, expect: update}
+  - forget: kubernetes_endpoints_v1.shop
+  - import: {resource: kubernetes_endpoints_v1.shop, id: "${var.namespace}/shop"}
+  - plan: {name: replan, expect: no-op}

@@ -1,0 +1,31 @@
+description: A change to a setting that is no value, such as max_history, can be applied.
+tags: [basic, helm]
+requires: {provider: hashicorp/helm}
+files:
+  chart/Chart.yaml: |
+    apiVersion: v2
+    name: tiny
+    version: 1.0.0
+  chart/templates/object.yaml: |
+    apiVersion: v1
+    kind: ConfigMap
+    metadata: {name: tiny}
+    data: {colour: "{{ .Values.colour }}"}
+hcl: |
+  resource "helm_release" "tiny" {
+    name        = "tiny"
+    namespace   = var.namespace
+    chart       = "./chart"
+    max_history = 3
+  }
+steps:
+  - apply
+  - configure:
+      hcl: |
+        resource "helm_release" "tiny" {
+          name        = "tiny"
+          namespace   = var.namespace
+          chart       = "./chart"
+          max_history = 5
+        }
+  - apply: {name: change, expect: update}

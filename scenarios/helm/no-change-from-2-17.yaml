@@ -1,0 +1,30 @@
+description: A release that the last 2.x provider installed needs no change.
+links: [https://github.com/hashicorp/terraform-provider-helm/issues/1652]
+tags: [report, helm, upgrade]
+requires: {provider: hashicorp/helm, version: ">=2.17.0"}
+files:
+  chart/Chart.yaml: |
+    apiVersion: v2
+    name: tiny
+    version: 1.0.0
+  chart/templates/object.yaml: |
+    apiVersion: v1
+    kind: ConfigMap
+    metadata: {name: tiny}
+    data: {colour: "{{ .Values.colour }}"}
+hcl: |
+  resource "helm_release" "tiny" {
+    name      = "tiny"
+    namespace = var.namespace
+    chart     = "./chart"
+  }
+steps:
+  - use: 2.17.0
+  - apply
+  - use: tested
+  - plan: {name: replan, expect: no-op}
+known_bugs:
+  - provider: hashicorp/helm
+    version: ">=3.0.0"
+    step: replan
+    check: expectation

@@ -1,0 +1,26 @@
+description: A release's object that someone edits by hand is put back.
+links: [https://github.com/hashicorp/terraform-provider-helm/issues/1297]
+tags: [report, helm, drift]
+requires: {provider: hashicorp/helm}
+files:
+  chart/Chart.yaml: |
+    apiVersion: v2
+    name: tiny
+    version: 1.0.0
+  chart/templates/object.yaml: |
+    apiVersion: v1
+    kind: ConfigMap
+    metadata: {name: tiny}
+    data: {colour: "{{ .Values.colour }}"}
+hcl: |
+  resource "helm_release" "tiny" {
+    name      = "tiny"
+    namespace = var.namespace
+    chart     = "./chart"
+    values    = ["colour: teal"]
+  }
+steps:
+  - apply
+  - patch: {object: {apiVersion: v1, kind: ConfigMap, name: tiny}, merge: {data: {colour: pink}}}
+  - apply: {name: repair}
+  - assert: {name: sent, object: {apiVersion: v1, kind: ConfigMap, name: tiny}, has: {data: {colour: teal}}}

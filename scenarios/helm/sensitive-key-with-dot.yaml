@@ -1,0 +1,24 @@
+description: A sensitive value whose key has an escaped dot is hidden in the metadata.
+links: [https://github.com/hashicorp/terraform-provider-helm/pull/1789]
+tags: [report, helm]
+requires: {provider: hashicorp/helm, version: ">=3.0.0"}
+files:
+  chart/Chart.yaml: |
+    apiVersion: v2
+    name: tiny
+    version: 1.0.0
+  chart/templates/object.yaml: |
+    apiVersion: v1
+    kind: ConfigMap
+    metadata: {name: tiny}
+    data: {colour: "{{ .Values.colour }}"}
+hcl: |
+  resource "helm_release" "tiny" {
+    name          = "tiny"
+    namespace     = var.namespace
+    chart         = "./chart"
+    set_sensitive = [{ name = "login\\.phrase", value = "walnut-lantern" }]
+  }
+steps:
+  - apply: {name: create}
+  - plan: {name: replan}

@@ -1,0 +1,32 @@
+description: An edit to a local chart's template reaches the cluster.
+links: [https://github.com/hashicorp/terraform-provider-helm/issues/515]
+tags: [report, helm]
+requires: {provider: hashicorp/helm}
+files:
+  chart/Chart.yaml: |
+    apiVersion: v2
+    name: tiny
+    version: 1.0.0
+  chart/templates/object.yaml: |
+    apiVersion: v1
+    kind: ConfigMap
+    metadata: {name: tiny}
+    data: {colour: "{{ .Values.colour }}"}
+hcl: |
+  resource "helm_release" "tiny" {
+    name      = "tiny"
+    namespace = var.namespace
+    chart     = "./chart"
+    values    = ["colour: teal"]
+  }
+steps:
+  - apply
+  - configure:
+      files:
+        chart/templates/object.yaml: |
+          apiVersion: v1
+          kind: ConfigMap
+          metadata: {name: tiny}
+          data: {colour: amber}
+  - apply: {name: change}
+  - assert: {name: sent, object: {apiVersion: v1, kind: ConfigMap, name: tiny}, has: {data: {colour: amber}}}

@@ -1,0 +1,56 @@
+description: A new ttl_seconds_after_finished reaches the Job.
+links: [https://github.com/hashicorp/terraform-provider-kubernetes/issues/1330]
+tags: [report]
+requires: {provider: hashicorp/kubernetes, version: ">=2.7.0"}
+hcl: |
+  resource "kubernetes_job_v1" "tally" {
+    metadata {
+      name      = "tally"
+      namespace = var.namespace
+    }
+    wait_for_completion = false
+    spec {
+      ttl_seconds_after_finished = 600
+      template {
+        metadata {}
+        spec {
+          restart_policy = "Never"
+          container {
+            name  = "main"
+            image = "example.invalid/worker:1"
+          }
+        }
+      }
+    }
+  }
+steps:
+  - apply
+  - configure:
+      hcl: |
+        resource "kubernetes_job_v1" "tally" {
+          metadata {
+            name      = "tally"
+            namespace = var.namespace
+          }
+          wait_for_completion = false
+          spec {
+            ttl_seconds_after_finished = 900
+            template {
+              metadata {}
+              spec {
+                restart_policy = "Never"
+                container {
+                  name  = "main"
+                  image = "example.invalid/worker:1"
+                }
+              }
+            }
+          }
+        }
+  - apply: {name: change, expect: [update, replace]}
+known_bugs:
+  - provider: hashicorp/kubernetes
+    version: ["2.7.0..2.33.0", ">=2.35.1"]
+    step: change
+    check: converges
+    message: ttl_seconds_after_finished

@@ -1,0 +1,34 @@
+description: A Job that has gone since the last refresh can be destroyed.
+links: [https://github.com/hashicorp/terraform-provider-kubernetes/pull/1825]
+tags: [report]
+requires: {provider: hashicorp/kubernetes, version: ">=2.7.0"}
+hcl: |
+  resource "kubernetes_job_v1" "tally" {
+    metadata {
+      name      = "tally"
+      namespace = var.namespace
+    }
+    wait_for_completion = false
+    spec {
+      template {
+        metadata {}
+        spec {
+          restart_policy = "Never"
+          container {
+            name  = "main"
+            image = "example.invalid/worker:1"
+          }
+        }
+      }
+    }
+  }
+steps:
+  - apply
+  - delete: {apiVersion: batch/v1, kind: Job, name: tally}
+  - apply: {name: remove, destroy: true, refresh: false}
+known_bugs:
+  - provider: hashicorp/kubernetes
+    version: "2.7.0..2.13.1"
+    step: remove
+    check: succeeds
+    message: not found

@@ -1,0 +1,48 @@
+description: A NetworkPolicy with empty selectors can be changed in place and imported.
+tags: [basic, import]
+requires: {provider: hashicorp/kubernetes, version: ">=2.7.0"}
+hcl: |
+  resource "kubernetes_network_policy_v1" "fence" {
+    metadata {
+      name      = "fence"
+      namespace = var.namespace
+    }
+    spec {
+      policy_types = ["Ingress"]
+      pod_selector {}
+      ingress {
+        ports {
+          port = 80
+        }
+        from {
+          namespace_selector {}
+        }
+      }
+    }
+  }
+steps:
+  - apply
+  - configure:
+      hcl: |
+        resource "kubernetes_network_policy_v1" "fence" {
+          metadata {
+            name      = "fence"
+            namespace = var.namespace
+          }
+          spec {
+            policy_types = ["Ingress"]
+            pod_selector {}
+            ingress {
+              ports {
+                port = "web"
+              }
+              from {
+                namespace_selector {}
+              }
+            }
+          }
+        }
+  - apply: {name: change, expect: update}
+  - forget: kubernetes_network_policy_v1.fence
+  - import: {resource: kubernetes_network_policy_v1.fence, id: "${var.namespace}/fence"}
+  - plan: {name: replan, expect: no-op}

@@ -1,0 +1,36 @@
+description: A ClusterIP Service can become an ExternalName Service.
+tags: [basic]
+requires: {provider: hashicorp/kubernetes, version: ">=2.7.0"}
+hcl: |
+  resource "kubernetes_service_v1" "shop" {
+    metadata {
+      name      = "shop"
+      namespace = var.namespace
+    }
+    wait_for_load_balancer = false
+    spec {
+      type = "ClusterIP"
+      port {
+        port = 80
+      }
+    }
+  }
+steps:
+  - apply
+  - configure:
+      hcl: |
+        resource "kubernetes_service_v1" "shop" {
+          metadata {
+            name      = "shop"
+            namespace = var.namespace
+          }
+          wait_for_load_balancer = false
+          spec {
+            external_name = "shop.example.invalid"
+            type          = "ExternalName"
+            port {
+              port = 80
+            }
+          }
+        }
+  - apply: {name: change, expect: [update, replace]}

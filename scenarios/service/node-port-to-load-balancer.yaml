@@ -1,0 +1,35 @@
+description: A NodePort Service can become a LoadBalancer in place.
+tags: [basic]
+requires: {provider: hashicorp/kubernetes, version: ">=2.7.0"}
+hcl: |
+  resource "kubernetes_service_v1" "shop" {
+    metadata {
+      name      = "shop"
+      namespace = var.namespace
+    }
+    wait_for_load_balancer = false
+    spec {
+      type = "NodePort"
+      port {
+        port = 80
+      }
+    }
+  }
+steps:
+  - apply
+  - configure:
+      hcl: |
+        resource "kubernetes_service_v1" "shop" {
+          metadata {
+            name      = "shop"
+            namespace = var.namespace
+          }
+          wait_for_load_balancer = false
+          spec {
+            type = "LoadBalancer"
+            port {
+              port = 80
+            }
+          }
+        }
+  - apply: {name: change, expect: update}

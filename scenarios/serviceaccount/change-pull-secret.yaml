@@ -1,0 +1,27 @@
+description: A new image pull secret updates a ServiceAccount in place.
+tags: [basic]
+requires: {provider: hashicorp/kubernetes, version: ">=2.13.0"}
+hcl: |
+  resource "kubernetes_service_account_v1" "clerk" {
+    metadata {
+      name      = "clerk"
+      namespace = var.namespace
+    }
+    image_pull_secret {
+      name = "first"
+    }
+  }
+steps:
+  - apply
+  - configure:
+      hcl: |
+        resource "kubernetes_service_account_v1" "clerk" {
+          metadata {
+            name      = "clerk"
+            namespace = var.namespace
+          }
+          image_pull_secret {
+            name = "second"
+          }
+        }
+  - apply: {name: change, expect: update}

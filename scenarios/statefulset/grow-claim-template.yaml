@@ -1,0 +1,86 @@
+description: A larger claim template reaches the StatefulSet, which may be replaced for it.
+links: [https://github.com/hashicorp/terraform-provider-kubernetes/issues/2049]
+tags: [report]
+requires: {provider: hashicorp/kubernetes, version: ">=2.7.0"}
+hcl: |
+  resource "kubernetes_stateful_set_v1" "worker" {
+    metadata {
+      name      = "worker"
+      namespace = var.namespace
+    }
+    wait_for_rollout = false
+    spec {
+      service_name = "worker"
+      volume_claim_template {
+        metadata {
+          name = "books"
+        }
+        spec {
+          access_modes = ["ReadWriteOnce"]
+          resources {
+            requests = { storage = "2Gi" }
+          }
+        }
+      }
+      selector {
+        match_labels = { role = "worker" }
+      }
+      template {
+        metadata {
+          labels = { role = "worker" }
+        }
+        spec {
+          container {
+            name  = "main"
+            image = "example.invalid/worker:1"
+          }
+        }
+      }
+    }
+  }
+steps:
+  - apply
+  - configure:
+      hcl: |
+        resource "kubernetes_stateful_set_v1" "worker" {
+          metadata {
+            name      = "worker"
+            namespace = var.namespace
+          }
+          wait_for_rollout = false
+          spec {
+            service_name = "worker"
+            volume_claim_template {
+              metadata {
+                name = "books"
+              }
+              spec {
+                access_modes = ["ReadWriteOnce"]
+                resources {
+                  requests = { storage = "7Gi" }
+                }
+              }
+            }
+            selector {
+              match_labels = { role = "worker" }
+            }
+            template {
+              metadata {
+                labels = { role = "worker" }
+              }
+              spec {
+                container {
+                  name  = "main"
+                  image = "example.invalid/worker:1"
+                }
+              }
+            }
+          }
+        }
+  - apply: {name: change, expect: [update, replace]}
+known_bugs:
+  - provider: hashicorp/kubernetes
+    version: ">=2.7.0"
+    step: change
+    check: converges
+    message: volume_claim_template

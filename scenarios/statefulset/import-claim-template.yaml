@@ -1,0 +1,63 @@
+description: Importing a StatefulSet with a claim template does not replace it.
+links: [https://github.com/hashicorp/terraform-provider-kubernetes/issues/2707]
+tags: [report, import]
+requires: {provider: hashicorp/kubernetes, version: ">=2.7.0"}
+hcl: |
+  resource "kubernetes_stateful_set_v1" "worker" {
+    metadata {
+      name      = "worker"
+      namespace = var.namespace
+    }
+    wait_for_rollout = false
+    spec {
+      service_name = "worker"
+      volume_claim_template {
+        metadata {
+          name = "books"
+        }
+        spec {
+          access_modes = ["ReadWriteOnce"]
+          resources {
+            requests = { storage = "2Gi" }
+          }
+        }
+      }
+      selector {
+        match_labels = { role = "worker" }
+      }
+      template {
+        metadata {
+          labels = { role = "worker" }
+        }
+        spec {
+          container {
+            name  = "main"
+            image = "example.invalid/worker:1"
+          }
+        }
+      }
+    }
+  }
+steps:
+  - create:
+      object:
+        apiVersion: apps/v1
+        kind: StatefulSet
+        metadata: {name: worker}
+        spec:
+          selector: {matchLabels: {role: worker}}
+          serviceName: worker
+          volumeClaimTemplates: [{metadata: {name: books}, spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 2Gi}}}}]
+          template:
+            metadata: {labels: {role: worker}}
+            spec:
+              automountServiceAccountToken: true
+              enableServiceLinks: true
+              containers: [{name: main, image: 'example.invalid/worker:1'}]
+  - import: {resource: kubernetes_stateful_set_v1.worker, id: "${var.namespace}/worker"}
+  - plan: {name: adopt}
+known_bugs:
+  - provider: hashicorp/kubernetes
+    version: ">=2.7.0"
+    step: adopt
+    check: in-place

@@ -1,0 +1,41 @@
+description: A StatefulSet can be read when its pod template names a namespace.
+links: [https://github.com/hashicorp/terraform-provider-kubernetes/pull/2362]
+tags: [report]
+requires: {provider: hashicorp/kubernetes, version: ">=2.7.0"}
+hcl: |
+  resource "kubernetes_stateful_set_v1" "worker" {
+    metadata {
+      name      = "worker"
+      namespace = var.namespace
+    }
+    wait_for_rollout = false
+    spec {
+      service_name = "worker"
+      selector {
+        match_labels = { role = "worker" }
+      }
+      template {
+        metadata {
+          labels = { role = "worker" }
+        }
+        spec {
+          container {
+            name  = "main"
+            image = "example.invalid/worker:1"
+          }
+        }
+      }
+    }
+  }
+steps:
+  - apply
+  - patch:
+      object: {apiVersion: apps/v1, kind: StatefulSet, name: worker}
+      merge: {spec: {template: {metadata: {namespace: default}}}}
+  - plan: {name: replan, expect: [no-op, update, replace]}
+known_bugs:
+  - provider: hashicorp/kubernetes
+    version: "2.7.0..2.24.0"
+    step: replan
+    check: succeeds
+    message: Invalid address to set

@@ -1,0 +1,30 @@
+description: A new reclaim policy reaches a StorageClass, which may be replaced for it.
+links: [https://github.com/hashicorp/terraform-provider-kubernetes/issues/1965]
+tags: [report]
+requires: {provider: hashicorp/kubernetes, version: ">=2.7.0"}
+hcl: |
+  resource "kubernetes_storage_class_v1" "slow" {
+    metadata {
+      name = "slow-${var.namespace}"
+    }
+    storage_provisioner = "example.invalid/slow"
+    reclaim_policy      = "Delete"
+  }
+steps:
+  - apply
+  - configure:
+      hcl: |
+        resource "kubernetes_storage_class_v1" "slow" {
+          metadata {
+            name = "slow-${var.namespace}"
+          }
+          storage_provisioner = "example.invalid/slow"
+          reclaim_policy      = "Retain"
+        }
+  - apply: {name: change, expect: [update, replace]}
+known_bugs:
+  - provider: hashicorp/kubernetes
+    version: ">=2.7.0"
+    step: change
+    check: converges
+    message: reclaim_policy
