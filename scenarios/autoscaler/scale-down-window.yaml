@@ -28,34 +28,13 @@ hcl: |
   }
 steps:
   - apply
-  - configure:
-      hcl: |
-        resource "kubernetes_horizontal_pod_autoscaler_v2" "worker" {
-          metadata {
-            name      = "worker"
-            namespace = var.namespace
-          }
-          spec {
-            max_replicas = 5
-            scale_target_ref {
-              api_version = "apps/v1"
-              kind        = "Deployment"
-              name        = "worker"
-            }
-            behavior {
-              scale_up {
-                select_policy = "Max"
-                policy {
-                  type           = "Pods"
-                  value          = 3
-                  period_seconds = 60
-                }
-              }
-            }
-          }
-        }
+  - edit:
+      kubernetes_horizontal_pod_autoscaler_v2.worker:
+        - {op: replace, path: /spec/behavior/scale_up/policy/value, value: 3}
   - apply: {name: change, expect: update}
-  - assert:
-      name: sent
-      object: {apiVersion: autoscaling/v2, kind: HorizontalPodAutoscaler, name: worker}
-      lacks: [/spec/behavior/scaleDown/stabilizationWindowSeconds]
+known_bugs:
+  - provider: hashicorp/kubernetes
+    version: ">=2.15.0"
+    step: change
+    check: live
+    message: stabilizationWindowSeconds

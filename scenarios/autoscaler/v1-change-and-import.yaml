@@ -18,23 +18,9 @@ hcl: |
   }
 steps:
   - apply
-  - configure:
-      hcl: |
-        resource "kubernetes_horizontal_pod_autoscaler_v1" "worker" {
-          metadata {
-            name      = "worker"
-            namespace = var.namespace
-          }
-          spec {
-            max_replicas = 8
-            scale_target_ref {
-              api_version = "apps/v1"
-              kind        = "Deployment"
-              name        = "worker"
-            }
-          }
-        }
+  - edit:
+      kubernetes_horizontal_pod_autoscaler_v1.worker: [{op: replace, path: /spec/max_replicas, value: 8}]
   - apply: {name: change, expect: update}
   - forget: kubernetes_horizontal_pod_autoscaler_v1.worker
-  - import: {resource: kubernetes_horizontal_pod_autoscaler_v1.worker, id: "${var.namespace}/worker"}
+  - import: kubernetes_horizontal_pod_autoscaler_v1.worker
   - plan: {name: replan, expect: no-op}

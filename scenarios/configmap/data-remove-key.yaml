@@ -12,15 +12,8 @@ hcl: |
 steps:
   - create: {object: {apiVersion: v1, kind: ConfigMap, metadata: {name: notes}, data: {owner: sales}}}
   - apply
-  - configure:
-      hcl: |
-        resource "kubernetes_config_map_v1_data" "notes" {
-          metadata {
-            name      = "notes"
-            namespace = var.namespace
-          }
-          data = { colour = "green" }
-        }
+  - edit:
+      kubernetes_config_map_v1_data.notes: [{op: remove, path: /data/size}]
   - apply: {name: change, expect: update}
   - assert:
       object: {apiVersion: v1, kind: ConfigMap, name: notes}

@@ -12,14 +12,6 @@ hcl: |
   }
 steps:
   - apply
-  - configure:
-      hcl: |
-        resource "kubernetes_config_map_v1" "notes" {
-          metadata {
-            name      = "notes"
-            namespace = var.namespace
-          }
-          data      = { colour = "blue" }
-          immutable = true
-        }
+  - edit:
+      kubernetes_config_map_v1.notes: [{op: replace, path: /data/colour, value: blue}]
   - apply: {name: change, expect: [update, replace]}

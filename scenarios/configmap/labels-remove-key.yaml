@@ -14,17 +14,8 @@ hcl: |
 steps:
   - create: {object: {apiVersion: v1, kind: ConfigMap, metadata: {name: notes}, data: {owner: sales}}}
   - apply
-  - configure:
-      hcl: |
-        resource "kubernetes_labels" "notes" {
-          api_version = "v1"
-          kind        = "ConfigMap"
-          metadata {
-            name      = "notes"
-            namespace = var.namespace
-          }
-          labels = { tier = "back" }
-        }
+  - edit:
+      kubernetes_labels.notes: [{op: remove, path: /labels/team}]
   - apply: {name: change, expect: update}
   - assert:
       object: {apiVersion: v1, kind: ConfigMap, name: notes}

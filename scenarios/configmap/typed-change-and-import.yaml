@@ -11,16 +11,9 @@ hcl: |
   }
 steps:
   - apply
-  - configure:
-      hcl: |
-        resource "kubernetes_config_map_v1" "notes" {
-          metadata {
-            name      = "notes"
-            namespace = var.namespace
-          }
-          data = { colour = "green" }
-        }
+  - edit:
+      kubernetes_config_map_v1.notes: [{op: remove, path: /data/size}]
   - apply: {name: change, expect: update}
   - forget: kubernetes_config_map_v1.notes
-  - import: {resource: kubernetes_config_map_v1.notes, id: "${var.namespace}/notes"}
+  - import: kubernetes_config_map_v1.notes
   - plan: {name: replan, expect: no-op}

@@ -12,7 +12,7 @@ hcl: |
   }
 steps:
   - apply
-  - delete: {apiVersion: v1, kind: ConfigMap, name: notes}
+  - delete: kubernetes_config_map_v1.notes
   - apply: {name: remove, destroy: true, refresh: false}
 known_bugs:
   - provider: hashicorp/kubernetes

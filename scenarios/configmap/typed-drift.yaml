@@ -11,5 +11,5 @@ hcl: |
   }
 steps:
   - apply
-  - patch: {object: {apiVersion: v1, kind: ConfigMap, name: notes}, merge: {data: {colour: pink}}}
+  - patch: {object: kubernetes_config_map_v1.notes, merge: {data: {colour: pink}}}
   - apply: {name: repair, expect: update}

@@ -1,7 +1,5 @@
 description: A Job with a retry limit for each index keeps the server's default for its overall limit.
-links:
-  - https://github.com/hashicorp/terraform-provider-kubernetes/issues/2861
-  - https://github.com/hashicorp/terraform-provider-kubernetes/pull/2916
+links: [https://github.com/hashicorp/terraform-provider-kubernetes/issues/2861]
 tags: [report]
 requires: {provider: hashicorp/kubernetes, version: ">=2.33.0", kubernetes: ">=1.29.0"}
 hcl: |
@@ -34,10 +32,7 @@ hcl: |
   }
 steps:
   - apply
-  - assert:
-      name: sent
-      object: {apiVersion: batch/v1, kind: CronJob, name: tally}
-      lacks: [/spec/jobTemplate/spec/backoffLimit]
+  - assert: {name: sent, object: kubernetes_cron_job_v1.tally, lacks: [/spec/jobTemplate/spec/backoffLimit]}
 known_bugs:
   - provider: hashicorp/kubernetes
     version: ">=2.33.0"

@@ -27,29 +27,7 @@ hcl: |
   }
 steps:
   - apply
-  - configure:
-      hcl: |
-        resource "kubernetes_daemon_set_v1" "worker" {
-          metadata {
-            name      = "worker"
-            namespace = var.namespace
-          }
-          wait_for_rollout = false
-          spec {
-            selector {
-              match_labels = { role = "worker" }
-            }
-            template {
-              metadata {
-                labels = { role = "worker" }
-              }
-              spec {
-                container {
-                  name  = "main"
-                  image = "example.invalid/worker:2"
-                }
-              }
-            }
-          }
-        }
+  - edit:
+      kubernetes_daemon_set_v1.worker:
+        - {op: replace, path: /spec/template/spec/container/image, value: "example.invalid/worker:2"}
   - apply: {name: change, expect: update}

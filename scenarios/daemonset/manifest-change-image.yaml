@@ -1,5 +1,7 @@
 description: A DaemonSet's manifest can change its pods, although the server then raises an annotation.
-links: [https://github.com/hashicorp/terraform-provider-kubernetes/pull/2432]
+links:
+  - https://github.com/hashicorp/terraform-provider-kubernetes/issues/1591
+  - https://github.com/hashicorp/terraform-provider-kubernetes/issues/2722
 tags: [report]
 manifests:
   worker:

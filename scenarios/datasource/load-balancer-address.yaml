@@ -1,5 +1,5 @@
 description: A Service whose load balancer has an address can be read as a data source.
-links: [https://github.com/hashicorp/terraform-provider-kubernetes/pull/2807]
+links: [https://github.com/hashicorp/terraform-provider-kubernetes/issues/2807]
 tags: [report]
 requires: {provider: hashicorp/kubernetes, version: ">=2.7.0"}
 hcl: |

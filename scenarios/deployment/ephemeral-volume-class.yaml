@@ -1,5 +1,7 @@
 description: Another storage class for an ephemeral volume updates the Deployment in place.
-links: [https://github.com/hashicorp/terraform-provider-kubernetes/pull/2918]
+links:
+  - https://github.com/hashicorp/terraform-provider-kubernetes/issues/2917
+  - https://github.com/hashicorp/terraform-provider-kubernetes/pull/2918
 tags: [report]
 requires: {provider: hashicorp/kubernetes, version: ">=2.23.0"}
 hcl: |
@@ -42,45 +44,11 @@ hcl: |
   }
 steps:
   - apply
-  - configure:
-      hcl: |
-        resource "kubernetes_deployment_v1" "worker" {
-          metadata {
-            name      = "worker"
-            namespace = var.namespace
-          }
-          wait_for_rollout = false
-          spec {
-            selector {
-              match_labels = { role = "worker" }
-            }
-            template {
-              metadata {
-                labels = { role = "worker" }
-              }
-              spec {
-                container {
-                  name  = "main"
-                  image = "example.invalid/worker:1"
-                }
-                volume {
-                  name = "scratch"
-                  ephemeral {
-                    volume_claim_template {
-                      spec {
-                        access_modes       = ["ReadWriteOnce"]
-                        storage_class_name = "fast"
-                        resources {
-                          requests = { storage = "1Gi" }
-                        }
-                      }
-                    }
-                  }
-                }
-              }
-            }
-          }
-        }
+  - edit:
+      kubernetes_deployment_v1.worker:
+        - op: replace
+          path: /spec/template/spec/volume/ephemeral/volume_claim_template/spec/storage_class_name
+          value: fast
   - apply: {name: change}
 known_bugs:
   - provider: hashicorp/kubernetes

@@ -30,7 +30,7 @@ hcl: |
 steps:
   - apply
   - patch:
-      object: {apiVersion: apps/v1, kind: Deployment, name: worker}
+      object: kubernetes_deployment_v1.worker
       merge: {spec: {template: {metadata: {annotations: {kubectl.kubernetes.io/restartedAt: noon}}}}}
   - plan: {name: replan, expect: no-op}
 known_bugs:

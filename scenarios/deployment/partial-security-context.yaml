@@ -35,7 +35,7 @@ steps:
   - apply
   - assert:
       name: sent
-      object: {apiVersion: apps/v1, kind: Deployment, name: worker}
+      object: kubernetes_deployment_v1.worker
       lacks: [/spec/template/spec/containers/0/securityContext/runAsNonRoot]
 known_bugs:
   - provider: hashicorp/kubernetes

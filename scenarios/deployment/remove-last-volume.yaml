@@ -2,6 +2,7 @@ description: The last volume can be removed from a pod template.
 links: [https://github.com/hashicorp/terraform-provider-kubernetes/pull/2006]
 tags: [report]
 requires: {provider: hashicorp/kubernetes, version: ">=2.7.0"}
+checks: [clears]
 hcl: |
   resource "kubernetes_deployment_v1" "worker" {
     metadata {
@@ -32,34 +33,12 @@ hcl: |
   }
 steps:
   - apply
-  - configure:
-      hcl: |
-        resource "kubernetes_deployment_v1" "worker" {
-          metadata {
-            name      = "worker"
-            namespace = var.namespace
-          }
-          wait_for_rollout = false
-          spec {
-            selector {
-              match_labels = { role = "worker" }
-            }
-            template {
-              metadata {
-                labels = { role = "worker" }
-              }
-              spec {
-                container {
-                  name  = "main"
-                  image = "example.invalid/worker:1"
-                }
-              }
-            }
-          }
-        }
-  - apply: {name: change, expect: update}
+  - edit:
+      kubernetes_deployment_v1.worker: [{op: remove, path: /spec/template/spec/volume}]
+  - apply: {name: change}
 known_bugs:
   - provider: hashicorp/kubernetes
     version: "2.7.0..2.18.1"
     step: change
-    check: expectation
+    check: clears
+    message: volumes

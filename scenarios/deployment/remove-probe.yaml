@@ -32,29 +32,6 @@ hcl: |
   }
 steps:
   - apply
-  - configure:
-      hcl: |
-        resource "kubernetes_deployment_v1" "worker" {
-          metadata {
-            name      = "worker"
-            namespace = var.namespace
-          }
-          wait_for_rollout = false
-          spec {
-            selector {
-              match_labels = { role = "worker" }
-            }
-            template {
-              metadata {
-                labels = { role = "worker" }
-              }
-              spec {
-                container {
-                  name  = "main"
-                  image = "example.invalid/worker:1"
-                }
-              }
-            }
-          }
-        }
+  - edit:
+      kubernetes_deployment_v1.worker: [{op: remove, path: /spec/template/spec/container/liveness_probe}]
   - apply: {name: change, expect: update}

@@ -1,7 +1,10 @@
 description: The last image pull secret can be removed from a pod template.
-links: [https://github.com/hashicorp/terraform-provider-kubernetes/issues/706]
+links:
+  - https://github.com/hashicorp/terraform-provider-kubernetes/issues/2445
+  - https://github.com/hashicorp/terraform-provider-kubernetes/issues/706
 tags: [report]
 requires: {provider: hashicorp/kubernetes, version: ">=2.7.0"}
+checks: [clears]
 hcl: |
   resource "kubernetes_deployment_v1" "worker" {
     metadata {
@@ -31,33 +34,12 @@ hcl: |
   }
 steps:
   - apply
-  - configure:
-      hcl: |
-        resource "kubernetes_deployment_v1" "worker" {
-          metadata {
-            name      = "worker"
-            namespace = var.namespace
-          }
-          wait_for_rollout = false
-          spec {
-            selector {
-              match_labels = { role = "worker" }
-            }
-            template {
-              metadata {
-                labels = { role = "worker" }
-              }
-              spec {
-                container {
-                  name  = "main"
-                  image = "example.invalid/worker:1"
-                }
-              }
-            }
-          }
-        }
+  - edit:
+      kubernetes_deployment_v1.worker: [{op: remove, path: /spec/template/spec/image_pull_secrets}]
   - apply: {name: change}
-  - assert:
-      name: sent
-      object: {apiVersion: apps/v1, kind: Deployment, name: worker}
-      lacks: [/spec/template/spec/imagePullSecrets]
+known_bugs:
+  - provider: hashicorp/kubernetes
+    version: ">=2.7.0"
+    step: change
+    check: clears
+    message: imagePullSecrets

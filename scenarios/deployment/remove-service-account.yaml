@@ -2,6 +2,7 @@ description: A pod template that no longer names a ServiceAccount stops using it
 links: [https://github.com/hashicorp/terraform-provider-kubernetes/issues/1089]
 tags: [report]
 requires: {provider: hashicorp/kubernetes, version: ">=2.7.0"}
+checks: [clears]
 hcl: |
   resource "kubernetes_deployment_v1" "worker" {
     metadata {
@@ -29,33 +30,12 @@ hcl: |
   }
 steps:
   - apply
-  - configure:
-      hcl: |
-        resource "kubernetes_deployment_v1" "worker" {
-          metadata {
-            name      = "worker"
-            namespace = var.namespace
-          }
-          wait_for_rollout = false
-          spec {
-            selector {
-              match_labels = { role = "worker" }
-            }
-            template {
-              metadata {
-                labels = { role = "worker" }
-              }
-              spec {
-                container {
-                  name  = "main"
-                  image = "example.invalid/worker:1"
-                }
-              }
-            }
-          }
-        }
+  - edit:
+      kubernetes_deployment_v1.worker: [{op: remove, path: /spec/template/spec/service_account_name}]
   - apply: {name: change}
-  - assert:
-      name: sent
-      object: {apiVersion: apps/v1, kind: Deployment, name: worker}
-      lacks: [/spec/template/spec/serviceAccountName]
+known_bugs:
+  - provider: hashicorp/kubernetes
+    version: ">=2.7.0"
+    step: change
+    check: clears
+    message: serviceAccount

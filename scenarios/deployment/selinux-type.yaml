@@ -34,7 +34,7 @@ hcl: |
 steps:
   - apply
   - patch:
-      object: {apiVersion: apps/v1, kind: Deployment, name: worker}
+      object: kubernetes_deployment_v1.worker
       merge: {spec: {template: {spec: {securityContext: {seLinuxOptions: {type: spc_t}}}}}}
   - plan: {name: replan, expect: update}
 known_bugs:

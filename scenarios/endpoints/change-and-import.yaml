@@ -18,23 +18,9 @@ hcl: |
   }
 steps:
   - apply
-  - configure:
-      hcl: |
-        resource "kubernetes_endpoints_v1" "shop" {
-          metadata {
-            name      = "shop"
-            namespace = var.namespace
-          }
-          subset {
-            address {
-              ip = "192.0.2.8"
-            }
-            port {
-              port = 80
-            }
-          }
-        }
+  - edit:
+      kubernetes_endpoints_v1.shop: [{op: replace, path: /subset/address/ip, value: 192.0.2.8}]
   - apply: {name: change, expect: update}
   - forget: kubernetes_endpoints_v1.shop
-  - import: {resource: kubernetes_endpoints_v1.shop, id: "${var.namespace}/shop"}
+  - import: kubernetes_endpoints_v1.shop
   - plan: {name: replan, expect: no-op}

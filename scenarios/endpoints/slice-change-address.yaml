@@ -22,24 +22,6 @@ hcl: |
   }
 steps:
   - apply
-  - configure:
-      hcl: |
-        resource "kubernetes_endpoint_slice_v1" "shop" {
-          metadata {
-            name      = "shop"
-            namespace = var.namespace
-          }
-          address_type = "IPv4"
-          endpoint {
-            addresses = ["192.0.2.8"]
-            condition {
-              ready = true
-            }
-          }
-          port {
-            name         = "web"
-            port         = 80
-            app_protocol = "http"
-          }
-        }
+  - edit:
+      kubernetes_endpoint_slice_v1.shop: [{op: replace, path: /endpoint/addresses/0, value: 192.0.2.8}]
   - apply: {name: change, expect: update}

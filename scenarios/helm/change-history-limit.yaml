@@ -1,4 +1,4 @@
-description: A change to a setting that is no value, such as max_history, can be applied.
+description: A change to max_history alone updates a release in place.
 tags: [basic, helm]
 requires: {provider: hashicorp/helm}
 files:
@@ -20,12 +20,6 @@ hcl: |
   }
 steps:
   - apply
-  - configure:
-      hcl: |
-        resource "helm_release" "tiny" {
-          name        = "tiny"
-          namespace   = var.namespace
-          chart       = "./chart"
-          max_history = 5
-        }
+  - edit:
+      helm_release.tiny: [{op: replace, path: /max_history, value: 5}]
   - apply: {name: change, expect: update}

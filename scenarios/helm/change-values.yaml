@@ -20,12 +20,6 @@ hcl: |
   }
 steps:
   - apply
-  - configure:
-      hcl: |
-        resource "helm_release" "tiny" {
-          name      = "tiny"
-          namespace = var.namespace
-          chart     = "./chart"
-          values    = ["colour: amber"]
-        }
+  - edit:
+      helm_release.tiny: [{op: replace, path: /values/0, value: "colour: amber"}]
   - apply: {name: change, expect: update}

@@ -1,5 +1,7 @@
 description: A release can set devel together with a version.
-links: [https://github.com/hashicorp/terraform-provider-helm/pull/1656]
+links:
+  - https://github.com/hashicorp/terraform-provider-helm/issues/1654
+  - https://github.com/hashicorp/terraform-provider-helm/pull/1656
 tags: [report, helm]
 requires: {provider: hashicorp/helm}
 files:

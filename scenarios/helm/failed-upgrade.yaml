@@ -1,6 +1,5 @@
 description: Values that an upgrade failed to apply are planned again.
-links: [https://github.com/hashicorp/terraform-provider-helm/issues/472]
-tags: [report, helm]
+tags: [basic, helm]
 requires: {provider: hashicorp/helm}
 files:
   chart/Chart.yaml: |
@@ -21,13 +20,7 @@ hcl: |
   }
 steps:
   - apply
-  - configure:
-      hcl: |
-        resource "helm_release" "tiny" {
-          name      = "tiny"
-          namespace = var.namespace
-          chart     = "./chart"
-          values    = ["colour: amber"]
-        }
+  - edit:
+      helm_release.tiny: [{op: replace, path: /values/0, value: "colour: amber"}]
   - apply: {error: no amber}
   - plan: {name: retry, expect: update}

@@ -1,5 +1,8 @@
-description: An imported release is kept, not replaced.
-tags: [basic, helm, import]
+description: An imported release can be planned, and is not replaced.
+links:
+  - https://github.com/hashicorp/terraform-provider-helm/issues/1641
+  - https://github.com/hashicorp/terraform-provider-helm/pull/1648
+tags: [report, helm, import]
 requires: {provider: hashicorp/helm}
 files:
   chart/Chart.yaml: |
@@ -21,5 +24,11 @@ hcl: |
 steps:
   - apply
   - forget: helm_release.tiny
-  - import: {resource: helm_release.tiny, id: "${var.namespace}/tiny"}
+  - import: helm_release.tiny
   - apply: {name: adopt}
+known_bugs:
+  - provider: hashicorp/helm
+    version: "3.0.0..3.0.1"
+    step: adopt
+    check: succeeds
+    message: .description

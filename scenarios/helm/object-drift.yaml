@@ -2,6 +2,7 @@ description: A release's object that someone edits by hand is put back.
 links: [https://github.com/hashicorp/terraform-provider-helm/issues/1297]
 tags: [report, helm, drift]
 requires: {provider: hashicorp/helm}
+checks: [repairs]
 files:
   chart/Chart.yaml: |
     apiVersion: v2
@@ -23,4 +24,9 @@ steps:
   - apply
   - patch: {object: {apiVersion: v1, kind: ConfigMap, name: tiny}, merge: {data: {colour: pink}}}
   - apply: {name: repair}
-  - assert: {name: sent, object: {apiVersion: v1, kind: ConfigMap, name: tiny}, has: {data: {colour: teal}}}
+known_bugs:
+  - provider: hashicorp/helm
+    version: ">=2.8.0"
+    step: repair
+    check: repairs
+    message: data.colour

@@ -1,5 +1,7 @@
 description: An output that reads a release's revision is current after an upgrade.
-links: [https://github.com/hashicorp/terraform-provider-helm/pull/1097]
+links:
+  - https://github.com/hashicorp/terraform-provider-helm/issues/1099
+  - https://github.com/hashicorp/terraform-provider-helm/pull/1097
 tags: [report, helm]
 requires: {provider: hashicorp/helm}
 files:
@@ -21,21 +23,12 @@ hcl: |
     values    = ["colour: teal"]
   }
   output "revision" {
-    value = try(helm_release.tiny.metadata[0].revision, helm_release.tiny.metadata.revision)
+    value = flatten([helm_release.tiny.metadata])[0].revision
   }
 steps:
   - apply
-  - configure:
-      hcl: |
-        resource "helm_release" "tiny" {
-          name      = "tiny"
-          namespace = var.namespace
-          chart     = "./chart"
-          values    = ["colour: amber"]
-        }
-        output "revision" {
-          value = try(helm_release.tiny.metadata[0].revision, helm_release.tiny.metadata.revision)
-        }
+  - edit:
+      helm_release.tiny: [{op: replace, path: /values/0, value: "colour: amber"}]
   - apply: {name: change, expect: update}
   - assert: {name: current, outputs: {revision: 2}}
 known_bugs:

@@ -1,7 +1,10 @@
 description: A sensitive value whose key has an escaped dot is hidden in the metadata.
-links: [https://github.com/hashicorp/terraform-provider-helm/pull/1789]
+links:
+  - https://github.com/hashicorp/terraform-provider-helm/issues/1788
+  - https://github.com/hashicorp/terraform-provider-helm/pull/1789
 tags: [report, helm]
 requires: {provider: hashicorp/helm, version: ">=3.0.0"}
+checks: [secrets]
 files:
   chart/Chart.yaml: |
     apiVersion: v2
@@ -21,4 +24,9 @@ hcl: |
   }
 steps:
   - apply: {name: create}
-  - plan: {name: replan}
+known_bugs:
+  - provider: hashicorp/helm
+    version: ">=3.0.0"
+    step: create
+    check: secrets
+    message: metadata.values

@@ -2,6 +2,7 @@ description: A sensitive variable in values is not shown when the release is upd
 links: [https://github.com/hashicorp/terraform-provider-helm/issues/1287]
 tags: [report, helm]
 requires: {provider: hashicorp/helm}
+checks: [secrets]
 files:
   chart/Chart.yaml: |
     apiVersion: v2
@@ -26,17 +27,12 @@ hcl: |
   }
 steps:
   - apply
-  - configure:
-      hcl: |
-        variable "phrase" {
-          default   = "walnut-lantern"
-          sensitive = true
-        }
-        resource "helm_release" "tiny" {
-          name        = "tiny"
-          namespace   = var.namespace
-          chart       = "./chart"
-          values      = [yamlencode({ colour = var.phrase })]
-          max_history = 5
-        }
+  - edit:
+      helm_release.tiny: [{op: replace, path: /max_history, value: 5}]
   - plan: {name: change}
+known_bugs:
+  - provider: hashicorp/helm
+    version: ">=2.8.0"
+    step: change
+    check: secrets
+    message: metadata

@@ -29,4 +29,9 @@ steps:
           metadata: {name: tiny}
           data: {colour: amber}
   - apply: {name: change}
-  - assert: {name: sent, object: {apiVersion: v1, kind: ConfigMap, name: tiny}, has: {data: {colour: amber}}}
+known_bugs:
+  - provider: hashicorp/helm
+    version: ">=2.8.0"
+    step: change
+    check: live
+    message: data.colour

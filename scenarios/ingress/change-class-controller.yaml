@@ -1,4 +1,4 @@
-description: An IngressClass's controller cannot change, so a new one replaces it.
+description: A new controller replaces an IngressClass, because that field cannot change.
 links: [https://github.com/hashicorp/terraform-provider-kubernetes/pull/2629]
 tags: [report]
 requires: {provider: hashicorp/kubernetes, version: ">=2.7.0"}
@@ -13,16 +13,8 @@ hcl: |
   }
 steps:
   - apply
-  - configure:
-      hcl: |
-        resource "kubernetes_ingress_class_v1" "public" {
-          metadata {
-            name = "public-${var.namespace}"
-          }
-          spec {
-            controller = "example.invalid/second"
-          }
-        }
+  - edit:
+      kubernetes_ingress_class_v1.public: [{op: replace, path: /spec/controller, value: example.invalid/second}]
   - apply: {name: change, expect: [update, replace]}
 known_bugs:
   - provider: hashicorp/kubernetes

@@ -28,30 +28,6 @@ hcl: |
   }
 steps:
   - apply
-  - configure:
-      hcl: |
-        resource "kubernetes_ingress_v1" "door" {
-          metadata {
-            name      = "door"
-            namespace = var.namespace
-          }
-          spec {
-            rule {
-              host = "store.example.invalid"
-              http {
-                path {
-                  path = "/"
-                  backend {
-                    service {
-                      name = "shop"
-                      port {
-                        name = "web"
-                      }
-                    }
-                  }
-                }
-              }
-            }
-          }
-        }
+  - edit:
+      kubernetes_ingress_v1.door: [{op: replace, path: /spec/rule/host, value: store.example.invalid}]
   - apply: {name: change, expect: update}

@@ -1,5 +1,7 @@
 description: An Ingress that names no class keeps the one that the cluster gives it.
-links: [https://github.com/hashicorp/terraform-provider-kubernetes/pull/1947]
+links:
+  - https://github.com/hashicorp/terraform-provider-kubernetes/issues/1946
+  - https://github.com/hashicorp/terraform-provider-kubernetes/pull/1947
 tags: [report]
 requires: {provider: hashicorp/kubernetes, version: ">=2.7.0"}
 # The patch does what a default IngressClass would do. A real one would affect the other runs on the cluster.
@@ -23,7 +25,7 @@ hcl: |
 steps:
   - apply
   - patch:
-      object: {apiVersion: networking.k8s.io/v1, kind: Ingress, name: door}
+      object: kubernetes_ingress_v1.door
       merge: {spec: {ingressClassName: public}}
   - plan: {name: replan, expect: no-op}
 known_bugs:

@@ -1,4 +1,4 @@
-description: A Job's pods cannot change, so a new image replaces it.
+description: A new image replaces a Job, because its pod template cannot change.
 tags: [basic]
 requires: {provider: hashicorp/kubernetes, version: ">=2.7.0"}
 hcl: |
@@ -23,25 +23,7 @@ hcl: |
   }
 steps:
   - apply
-  - configure:
-      hcl: |
-        resource "kubernetes_job_v1" "tally" {
-          metadata {
-            name      = "tally"
-            namespace = var.namespace
-          }
-          wait_for_completion = false
-          spec {
-            template {
-              metadata {}
-              spec {
-                restart_policy = "Never"
-                container {
-                  name  = "main"
-                  image = "example.invalid/worker:2"
-                }
-              }
-            }
-          }
-        }
+  - edit:
+      kubernetes_job_v1.tally:
+        - {op: replace, path: /spec/template/spec/container/image, value: "example.invalid/worker:2"}
   - plan: {name: change, expect: replace}

@@ -25,28 +25,8 @@ hcl: |
   }
 steps:
   - apply
-  - configure:
-      hcl: |
-        resource "kubernetes_job_v1" "tally" {
-          metadata {
-            name      = "tally"
-            namespace = var.namespace
-          }
-          wait_for_completion = false
-          spec {
-            ttl_seconds_after_finished = 900
-            template {
-              metadata {}
-              spec {
-                restart_policy = "Never"
-                container {
-                  name  = "main"
-                  image = "example.invalid/worker:1"
-                }
-              }
-            }
-          }
-        }
+  - edit:
+      kubernetes_job_v1.tally: [{op: replace, path: /spec/ttl_seconds_after_finished, value: 900}]
   - apply: {name: change, expect: [update, replace]}
 known_bugs:
   - provider: hashicorp/kubernetes

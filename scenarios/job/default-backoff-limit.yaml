@@ -24,7 +24,7 @@ hcl: |
   }
 steps:
   - apply: {name: create}
-  - assert: {name: sent, object: {apiVersion: batch/v1, kind: Job, name: tally}, has: {spec: {backoffLimit: 6}}}
+  - assert: {name: sent, object: kubernetes_job_v1.tally, has: {spec: {backoffLimit: 6}}}
 known_bugs:
   - provider: hashicorp/kubernetes
     version: "2.7.0..2.20.0"

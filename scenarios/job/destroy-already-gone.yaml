@@ -24,7 +24,7 @@ hcl: |
   }
 steps:
   - apply
-  - delete: {apiVersion: batch/v1, kind: Job, name: tally}
+  - delete: kubernetes_job_v1.tally
   - apply: {name: remove, destroy: true, refresh: false}
 known_bugs:
   - provider: hashicorp/kubernetes

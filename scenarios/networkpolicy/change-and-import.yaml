@@ -22,27 +22,9 @@ hcl: |
   }
 steps:
   - apply
-  - configure:
-      hcl: |
-        resource "kubernetes_network_policy_v1" "fence" {
-          metadata {
-            name      = "fence"
-            namespace = var.namespace
-          }
-          spec {
-            policy_types = ["Ingress"]
-            pod_selector {}
-            ingress {
-              ports {
-                port = "web"
-              }
-              from {
-                namespace_selector {}
-              }
-            }
-          }
-        }
+  - edit:
+      kubernetes_network_policy_v1.fence: [{op: replace, path: /spec/ingress/ports/port, value: web}]
   - apply: {name: change, expect: update}
   - forget: kubernetes_network_policy_v1.fence
-  - import: {resource: kubernetes_network_policy_v1.fence, id: "${var.namespace}/fence"}
+  - import: kubernetes_network_policy_v1.fence
   - plan: {name: replan, expect: no-op}

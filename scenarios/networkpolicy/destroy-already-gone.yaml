@@ -15,7 +15,7 @@ hcl: |
   }
 steps:
   - apply
-  - delete: {apiVersion: networking.k8s.io/v1, kind: NetworkPolicy, name: fence}
+  - delete: kubernetes_network_policy_v1.fence
   - apply: {name: remove, destroy: true, refresh: false}
 known_bugs:
   - provider: hashicorp/kubernetes

@@ -22,16 +22,6 @@ hcl: |
   }
 steps:
   - apply
-  - configure:
-      hcl: |
-        resource "kubernetes_network_policy_v1" "fence" {
-          metadata {
-            name      = "fence"
-            namespace = var.namespace
-          }
-          spec {
-            policy_types = ["Ingress"]
-            pod_selector {}
-          }
-        }
+  - edit:
+      kubernetes_network_policy_v1.fence: [{op: remove, path: /spec/ingress}]
   - apply: {name: change, expect: update}

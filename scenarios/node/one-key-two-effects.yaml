@@ -1,5 +1,7 @@
 description: A node can have two taints with one key and different effects.
-links: [https://github.com/hashicorp/terraform-provider-kubernetes/pull/2611]
+links:
+  - https://github.com/hashicorp/terraform-provider-kubernetes/issues/2662
+  - https://github.com/hashicorp/terraform-provider-kubernetes/pull/2887
 tags: [report]
 requires: {provider: hashicorp/kubernetes, version: ">=2.20.0"}
 hcl: |

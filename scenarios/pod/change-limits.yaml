@@ -1,4 +1,4 @@
-description: An ordinary update cannot change a Pod's limits, so new ones replace it.
+description: New limits replace a Pod, because an ordinary update cannot change them.
 links: [https://github.com/hashicorp/terraform-provider-kubernetes/pull/1889]
 tags: [report]
 requires: {provider: hashicorp/kubernetes, version: ">=2.7.0"}
@@ -24,24 +24,8 @@ steps:
   - apply:
       meanwhile:
         - patch: {object: {apiVersion: v1, kind: Pod, name: worker}, status: true, merge: {status: {phase: Running}}}
-  - configure:
-      hcl: |
-        resource "kubernetes_pod_v1" "worker" {
-          metadata {
-            name      = "worker"
-            namespace = var.namespace
-          }
-          spec {
-            node_selector = { rack = "none" }
-            container {
-              name  = "main"
-              image = "example.invalid/worker:1"
-              resources {
-                limits = { cpu = 2 }
-              }
-            }
-          }
-        }
+  - edit:
+      kubernetes_pod_v1.worker: [{op: replace, path: /spec/container/resources/limits/cpu, value: 2}]
   - plan: {name: change, expect: replace}
 known_bugs:
   - provider: hashicorp/kubernetes

@@ -16,18 +16,6 @@ hcl: |
   }
 steps:
   - apply
-  - configure:
-      hcl: |
-        resource "kubernetes_pod_disruption_budget_v1" "worker" {
-          metadata {
-            name      = "worker"
-            namespace = var.namespace
-          }
-          spec {
-            max_unavailable = "25%"
-            selector {
-              match_labels = { role = "worker" }
-            }
-          }
-        }
+  - edit:
+      kubernetes_pod_disruption_budget_v1.worker: [{op: replace, path: /spec/max_unavailable, value: 25%}]
   - apply: {name: change, expect: [update, replace]}

@@ -11,16 +11,9 @@ hcl: |
   }
 steps:
   - apply
-  - configure:
-      hcl: |
-        resource "kubernetes_priority_class_v1" "urgent" {
-          metadata {
-            name = "urgent-${var.namespace}"
-          }
-          value       = 100
-          description = "second"
-        }
+  - edit:
+      kubernetes_priority_class_v1.urgent: [{op: replace, path: /description, value: second}]
   - apply: {name: change, expect: update}
   - forget: kubernetes_priority_class_v1.urgent
-  - import: {resource: kubernetes_priority_class_v1.urgent, id: "urgent-${var.namespace}"}
+  - import: kubernetes_priority_class_v1.urgent
   - plan: {name: replan, expect: no-op}

@@ -1,4 +1,4 @@
-description: A RuntimeClass's handler cannot change, so a new one replaces it.
+description: A new handler replaces a RuntimeClass, because that field cannot change.
 tags: [basic]
 requires: {provider: hashicorp/kubernetes, version: ">=2.21.0"}
 hcl: |
@@ -10,12 +10,6 @@ hcl: |
   }
 steps:
   - apply
-  - configure:
-      hcl: |
-        resource "kubernetes_runtime_class_v1" "sandbox" {
-          metadata {
-            name = "sandbox-${var.namespace}"
-          }
-          handler = "second"
-        }
+  - edit:
+      kubernetes_runtime_class_v1.sandbox: [{op: replace, path: /handler, value: second}]
   - apply: {name: change, expect: replace}

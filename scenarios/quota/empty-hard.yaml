@@ -1,5 +1,7 @@
 description: A ResourceQuota with an empty map of limits does not crash the provider.
-links: [https://github.com/hashicorp/terraform-provider-kubernetes/pull/2929]
+links:
+  - https://github.com/hashicorp/terraform-provider-kubernetes/issues/2709
+  - https://github.com/hashicorp/terraform-provider-kubernetes/pull/2929
 tags: [report, crash]
 requires: {provider: hashicorp/kubernetes, version: ">=2.7.0"}
 hcl: |

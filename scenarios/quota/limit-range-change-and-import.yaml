@@ -16,21 +16,9 @@ hcl: |
   }
 steps:
   - apply
-  - configure:
-      hcl: |
-        resource "kubernetes_limit_range_v1" "bounds" {
-          metadata {
-            name      = "bounds"
-            namespace = var.namespace
-          }
-          spec {
-            limit {
-              type = "Pod"
-              max  = { cpu = "3" }
-            }
-          }
-        }
+  - edit:
+      kubernetes_limit_range_v1.bounds: [{op: replace, path: /spec/limit/max/cpu, value: "3"}]
   - apply: {name: change, expect: update}
   - forget: kubernetes_limit_range_v1.bounds
-  - import: {resource: kubernetes_limit_range_v1.bounds, id: "${var.namespace}/bounds"}
+  - import: kubernetes_limit_range_v1.bounds
   - plan: {name: replan, expect: no-op}

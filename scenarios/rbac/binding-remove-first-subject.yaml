@@ -25,25 +25,9 @@ hcl: |
   }
 steps:
   - apply
-  - configure:
-      hcl: |
-        resource "kubernetes_role_binding_v1" "readers" {
-          metadata {
-            name      = "readers"
-            namespace = var.namespace
-          }
-          role_ref {
-            api_group = "rbac.authorization.k8s.io"
-            kind      = "ClusterRole"
-            name      = "view"
-          }
-          subject {
-            kind      = "Group"
-            name      = "accounts"
-            api_group = "rbac.authorization.k8s.io"
-          }
-        }
+  - edit:
+      kubernetes_role_binding_v1.readers: [{op: remove, path: /subject/0}]
   - apply: {name: change, expect: update}
   - forget: kubernetes_role_binding_v1.readers
-  - import: {resource: kubernetes_role_binding_v1.readers, id: "${var.namespace}/readers"}
+  - import: kubernetes_role_binding_v1.readers
   - plan: {name: replan, expect: no-op}

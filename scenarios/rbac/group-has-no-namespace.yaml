@@ -1,7 +1,7 @@
 description: A group in a binding has no namespace.
 links:
   - https://github.com/hashicorp/terraform-provider-kubernetes/issues/710
-  - https://github.com/hashicorp/terraform-provider-kubernetes/pull/2971
+  - https://github.com/hashicorp/terraform-provider-kubernetes/issues/1072
 tags: [report]
 requires: {provider: hashicorp/kubernetes, version: ">=2.7.0"}
 hcl: |
@@ -23,10 +23,7 @@ hcl: |
   }
 steps:
   - apply
-  - assert:
-      name: sent
-      object: {apiVersion: rbac.authorization.k8s.io/v1, kind: RoleBinding, name: readers}
-      lacks: [/subjects/0/namespace]
+  - assert: {name: sent, object: kubernetes_role_binding_v1.readers, lacks: [/subjects/0/namespace]}
 known_bugs:
   - provider: hashicorp/kubernetes
     version: ">=2.7.0"

@@ -1,6 +1,7 @@
 description: A ClusterRole whose last rule is removed grants nothing.
 tags: [found]
 requires: {provider: hashicorp/kubernetes, version: ">=2.7.0"}
+checks: [clears]
 hcl: |
   resource "kubernetes_cluster_role_v1" "readers" {
     metadata {
@@ -14,15 +15,12 @@ hcl: |
   }
 steps:
   - apply
-  - configure:
-      hcl: |
-        resource "kubernetes_cluster_role_v1" "readers" {
-          metadata {
-            name = "readers-${var.namespace}"
-          }
-        }
+  - edit:
+      kubernetes_cluster_role_v1.readers: [{op: remove, path: /rule}]
   - apply: {name: change}
-  - assert:
-      name: sent
-      object: {apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRole, name: 'readers-${var.namespace}'}
-      lacks: [/rules/0]
+known_bugs:
+  - provider: hashicorp/kubernetes
+    version: ">=2.7.0"
+    step: change
+    check: clears
+    message: rules

@@ -1,7 +1,5 @@
 description: A user can be removed from in front of a ServiceAccount in a binding.
-links:
-  - https://github.com/hashicorp/terraform-provider-kubernetes/issues/2748
-  - https://github.com/hashicorp/terraform-provider-kubernetes/pull/2661
+links: [https://github.com/hashicorp/terraform-provider-kubernetes/issues/2748]
 tags: [report]
 requires: {provider: hashicorp/kubernetes, version: ">=2.7.0"}
 hcl: |
@@ -28,24 +26,8 @@ hcl: |
   }
 steps:
   - apply
-  - configure:
-      hcl: |
-        resource "kubernetes_cluster_role_binding_v1" "readers" {
-          metadata {
-            name = "readers-${var.namespace}"
-          }
-          role_ref {
-            api_group = "rbac.authorization.k8s.io"
-            kind      = "ClusterRole"
-            name      = "view"
-          }
-          subject {
-            kind      = "ServiceAccount"
-            name      = "clerk"
-            namespace = var.namespace
-            api_group = ""
-          }
-        }
+  - edit:
+      kubernetes_cluster_role_binding_v1.readers: [{op: remove, path: /subject/0}]
   - apply: {name: change, expect: update}
 known_bugs:
   - provider: hashicorp/kubernetes

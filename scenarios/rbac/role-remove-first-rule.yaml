@@ -20,20 +20,9 @@ hcl: |
   }
 steps:
   - apply
-  - configure:
-      hcl: |
-        resource "kubernetes_role_v1" "readers" {
-          metadata {
-            name      = "readers"
-            namespace = var.namespace
-          }
-          rule {
-            api_groups = [""]
-            resources  = ["services"]
-            verbs      = ["get"]
-          }
-        }
+  - edit:
+      kubernetes_role_v1.readers: [{op: remove, path: /rule/0}]
   - apply: {name: change, expect: update}
   - forget: kubernetes_role_v1.readers
-  - import: {resource: kubernetes_role_v1.readers, id: "${var.namespace}/readers"}
+  - import: kubernetes_role_v1.readers
   - plan: {name: replan, expect: no-op}

@@ -12,15 +12,8 @@ hcl: |
 steps:
   - create: {object: {apiVersion: v1, kind: Secret, metadata: {name: login}, data: {owner: c2FsZXM=}}}
   - apply
-  - configure:
-      hcl: |
-        resource "kubernetes_secret_v1_data" "login" {
-          metadata {
-            name      = "login"
-            namespace = var.namespace
-          }
-          data = { phrase = "pewter-orchard" }
-        }
+  - edit:
+      kubernetes_secret_v1_data.login: [{op: replace, path: /data/phrase, value: pewter-orchard}]
   - apply: {name: change, expect: update}
   - assert:
       object: {apiVersion: v1, kind: Secret, name: login}

@@ -3,6 +3,7 @@ links:
   - https://github.com/hashicorp/terraform-provider-kubernetes/issues/1728
   - https://github.com/hashicorp/terraform-provider-kubernetes/issues/2073
 tags: [report]
+checks: [secrets]
 hcl: |
   variable "phrase" {
     default   = "walnut-lantern"
@@ -18,3 +19,9 @@ hcl: |
   }
 steps:
   - plan: {name: create}
+known_bugs:
+  - provider: hashicorp/kubernetes
+    version: ">=2.6.0"
+    step: create
+    check: secrets
+    message: object.data.phrase

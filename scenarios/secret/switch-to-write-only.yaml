@@ -12,16 +12,11 @@ hcl: |
   }
 steps:
   - apply
-  - configure:
-      hcl: |
-        resource "kubernetes_secret_v1" "login" {
-          metadata {
-            name      = "login"
-            namespace = var.namespace
-          }
-          data_wo          = { phrase = "pewter-orchard" }
-          data_wo_revision = 1
-        }
+  - edit:
+      kubernetes_secret_v1.login:
+        - {op: remove, path: /data}
+        - {op: add, path: /data_wo, value: {phrase: pewter-orchard}}
+        - {op: add, path: /data_wo_revision, value: 1}
   - apply: {name: change, expect: update}
   - assert: {name: forgotten, state: kubernetes_secret_v1.login, lacks: [/data/phrase]}
 known_bugs:

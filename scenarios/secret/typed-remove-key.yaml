@@ -11,13 +11,6 @@ hcl: |
   }
 steps:
   - apply
-  - configure:
-      hcl: |
-        resource "kubernetes_secret_v1" "login" {
-          metadata {
-            name      = "login"
-            namespace = var.namespace
-          }
-          data = { phrase = "walnut-lantern" }
-        }
+  - edit:
+      kubernetes_secret_v1.login: [{op: remove, path: /data/spare}]
   - apply: {name: change, expect: update}

@@ -17,20 +17,8 @@ hcl: |
   }
 steps:
   - apply
-  - configure:
-      hcl: |
-        resource "kubernetes_service_v1" "shop" {
-          metadata {
-            name      = "shop"
-            namespace = var.namespace
-          }
-          wait_for_load_balancer = false
-          spec {
-            external_name = "shop.example.invalid"
-            type          = "ExternalName"
-            port {
-              port = 80
-            }
-          }
-        }
+  - edit:
+      kubernetes_service_v1.shop:
+        - {op: replace, path: /spec/type, value: ExternalName}
+        - {op: add, path: /spec/external_name, value: shop.example.invalid}
   - apply: {name: change, expect: [update, replace]}

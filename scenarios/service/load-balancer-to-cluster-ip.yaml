@@ -17,19 +17,6 @@ hcl: |
   }
 steps:
   - apply
-  - configure:
-      hcl: |
-        resource "kubernetes_service_v1" "shop" {
-          metadata {
-            name      = "shop"
-            namespace = var.namespace
-          }
-          wait_for_load_balancer = false
-          spec {
-            type = "ClusterIP"
-            port {
-              port = 80
-            }
-          }
-        }
+  - edit:
+      kubernetes_service_v1.shop: [{op: replace, path: /spec/type, value: ClusterIP}]
   - apply: {name: change, expect: update}

@@ -16,19 +16,12 @@ hcl: |
   }
 steps:
   - apply
-  - configure:
-      hcl: |
-        resource "kubernetes_service_v1" "shop" {
-          metadata {
-            name      = "shop"
-            namespace = var.namespace
-          }
-          wait_for_load_balancer = false
-          spec {
-            port {
-              port = 81
-            }
-          }
-        }
+  - edit:
+      kubernetes_service_v1.shop: [{op: replace, path: /spec/port/port, value: 81}]
   - apply: {name: change, expect: update}
-  - assert: {name: sent, object: {apiVersion: v1, kind: Service, name: shop}, has: {spec: {ports: [{targetPort: 81}]}}}
+known_bugs:
+  - provider: hashicorp/kubernetes
+    version: ">=2.7.0"
+    step: change
+    check: live
+    message: targetPort

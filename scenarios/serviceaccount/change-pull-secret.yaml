@@ -13,15 +13,6 @@ hcl: |
   }
 steps:
   - apply
-  - configure:
-      hcl: |
-        resource "kubernetes_service_account_v1" "clerk" {
-          metadata {
-            name      = "clerk"
-            namespace = var.namespace
-          }
-          image_pull_secret {
-            name = "second"
-          }
-        }
+  - edit:
+      kubernetes_service_account_v1.clerk: [{op: replace, path: /image_pull_secret/name, value: second}]
   - apply: {name: change, expect: update}

@@ -40,43 +40,9 @@ hcl: |
   }
 steps:
   - apply
-  - configure:
-      hcl: |
-        resource "kubernetes_stateful_set_v1" "worker" {
-          metadata {
-            name      = "worker"
-            namespace = var.namespace
-          }
-          wait_for_rollout = false
-          spec {
-            service_name = "worker"
-            volume_claim_template {
-              metadata {
-                name = "books"
-              }
-              spec {
-                access_modes = ["ReadWriteOnce"]
-                resources {
-                  requests = { storage = "7Gi" }
-                }
-              }
-            }
-            selector {
-              match_labels = { role = "worker" }
-            }
-            template {
-              metadata {
-                labels = { role = "worker" }
-              }
-              spec {
-                container {
-                  name  = "main"
-                  image = "example.invalid/worker:1"
-                }
-              }
-            }
-          }
-        }
+  - edit:
+      kubernetes_stateful_set_v1.worker:
+        - {op: replace, path: /spec/volume_claim_template/spec/resources/requests/storage, value: 7Gi}
   - apply: {name: change, expect: [update, replace]}
 known_bugs:
   - provider: hashicorp/kubernetes

@@ -30,7 +30,7 @@ hcl: |
 steps:
   - apply
   - patch:
-      object: {apiVersion: apps/v1, kind: StatefulSet, name: worker}
+      object: kubernetes_stateful_set_v1.worker
       merge: {spec: {template: {metadata: {namespace: default}}}}
   - plan: {name: replan, expect: [no-op, update, replace]}
 known_bugs:

@@ -29,31 +29,6 @@ hcl: |
   }
 steps:
   - apply
-  - configure:
-      hcl: |
-        resource "kubernetes_stateful_set_v1" "worker" {
-          metadata {
-            name      = "worker"
-            namespace = var.namespace
-          }
-          wait_for_rollout = false
-          spec {
-            service_name = "worker"
-            replicas     = 0
-            selector {
-              match_labels = { role = "worker" }
-            }
-            template {
-              metadata {
-                labels = { role = "worker" }
-              }
-              spec {
-                container {
-                  name  = "main"
-                  image = "example.invalid/worker:1"
-                }
-              }
-            }
-          }
-        }
+  - edit:
+      kubernetes_stateful_set_v1.worker: [{op: replace, path: /spec/replicas, value: 0}]
   - apply: {name: change, expect: update}

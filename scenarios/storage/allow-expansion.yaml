@@ -14,15 +14,8 @@ hcl: |
   }
 steps:
   - apply
-  - configure:
-      hcl: |
-        resource "kubernetes_storage_class_v1" "slow" {
-          metadata {
-            name = "slow-${var.namespace}"
-          }
-          storage_provisioner    = "example.invalid/slow"
-          allow_volume_expansion = true
-        }
+  - edit:
+      kubernetes_storage_class_v1.slow: [{op: replace, path: /allow_volume_expansion, value: true}]
   - apply: {name: change, expect: update}
 known_bugs:
   - provider: hashicorp/kubernetes

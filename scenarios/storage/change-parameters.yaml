@@ -1,4 +1,4 @@
-description: A StorageClass's parameters cannot change, so new ones replace it.
+description: New parameters replace a StorageClass, because they cannot change.
 tags: [basic]
 requires: {provider: hashicorp/kubernetes, version: ">=2.7.0"}
 hcl: |
@@ -11,13 +11,6 @@ hcl: |
   }
 steps:
   - apply
-  - configure:
-      hcl: |
-        resource "kubernetes_storage_class_v1" "slow" {
-          metadata {
-            name = "slow-${var.namespace}"
-          }
-          storage_provisioner = "example.invalid/slow"
-          parameters          = { tier = "warm" }
-        }
+  - edit:
+      kubernetes_storage_class_v1.slow: [{op: replace, path: /parameters/tier, value: warm}]
   - apply: {name: change, expect: replace}

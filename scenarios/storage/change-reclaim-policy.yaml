@@ -12,15 +12,8 @@ hcl: |
   }
 steps:
   - apply
-  - configure:
-      hcl: |
-        resource "kubernetes_storage_class_v1" "slow" {
-          metadata {
-            name = "slow-${var.namespace}"
-          }
-          storage_provisioner = "example.invalid/slow"
-          reclaim_policy      = "Retain"
-        }
+  - edit:
+      kubernetes_storage_class_v1.slow: [{op: replace, path: /reclaim_policy, value: Retain}]
   - apply: {name: change, expect: [update, replace]}
 known_bugs:
   - provider: hashicorp/kubernetes

@@ -21,10 +21,7 @@ hcl: |
   }
 steps:
   - apply
-  - assert:
-      name: sent
-      object: {apiVersion: v1, kind: PersistentVolumeClaim, name: books}
-      has: {spec: {storageClassName: ''}}
+  - assert: {name: sent, object: kubernetes_persistent_volume_claim_v1.books, has: {spec: {storageClassName: ''}}}
 known_bugs:
   - provider: hashicorp/kubernetes
     version: ">=2.7.0"

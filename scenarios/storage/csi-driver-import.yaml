@@ -14,5 +14,5 @@ hcl: |
 steps:
   - apply
   - forget: kubernetes_csi_driver_v1.slow
-  - import: {resource: kubernetes_csi_driver_v1.slow, id: "slow-${var.namespace}"}
+  - import: kubernetes_csi_driver_v1.slow
   - plan: {name: replan, expect: no-op}

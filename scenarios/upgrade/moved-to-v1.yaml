@@ -1,7 +1,5 @@
 description: A moved block takes a ConfigMap to the resource type with the _v1 name.
-links:
-  - https://github.com/hashicorp/terraform-provider-kubernetes/issues/2812
-  - https://github.com/hashicorp/terraform-provider-kubernetes/issues/2540
+links: [https://github.com/hashicorp/terraform-provider-kubernetes/issues/2812]
 tags: [report, upgrade]
 requires: {provider: hashicorp/kubernetes, version: ">=2.7.0", engine_version: ">=1.10.0"}
 hcl: |

@@ -19,5 +19,5 @@ steps:
             destroy = false
           }
         }
-  - apply: {name: remove}
+  - apply: {name: remove, expect: forget}
   - assert: {object: {apiVersion: v1, kind: ConfigMap, name: notes}, has: {data: {colour: green}}}

@@ -28,32 +28,9 @@ hcl: |
   }
 steps:
   - apply
-  - configure:
-      hcl: |
-        resource "kubernetes_validating_webhook_configuration_v1" "gate" {
-          metadata {
-            name = "gate-${var.namespace}"
-          }
-          webhook {
-            name                      = "gate.example.invalid"
-            admission_review_versions = ["v1"]
-            side_effects              = "None"
-            timeout_seconds           = 8
-            client_config {
-              service {
-                name      = "gate"
-                namespace = var.namespace
-              }
-            }
-            rule {
-              api_groups   = ["example.invalid"]
-              api_versions = ["v1"]
-              operations   = ["CREATE"]
-              resources    = ["parcels"]
-            }
-          }
-        }
+  - edit:
+      kubernetes_validating_webhook_configuration_v1.gate: [{op: replace, path: /webhook/timeout_seconds, value: 8}]
   - apply: {name: change, expect: update}
   - forget: kubernetes_validating_webhook_configuration_v1.gate
-  - import: {resource: kubernetes_validating_webhook_configuration_v1.gate, id: "gate-${var.namespace}"}
+  - import: kubernetes_validating_webhook_configuration_v1.gate
   - plan: {name: replan, expect: no-op}
