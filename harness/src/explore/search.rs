@@ -21,10 +21,12 @@ use super::{
 };
 use crate::{
     error::{Error, Result},
+    judge::Ending,
     matrix,
     object::ObjectRef,
     report::{EngineRecord, ProviderRecord, Record},
-    runner::{Build, Cell, Ending, Runner},
+    runner::{Cell, Runner},
+    session::Build,
     terminal,
     version::Version,
 };
@@ -98,7 +100,7 @@ impl Search<'_> {
         Ok(Setting {
             provider: ProviderRecord { source, version, sha256, path },
             engine: EngineRecord { name: engine.name(), version: engine.version().clone() },
-            kubernetes: bench.plain.lease.stage.cluster.version.to_string(),
+            kubernetes: bench.plain.lease.cluster().version.to_string(),
             left_out,
             dropped: 0,
             seconds: 0.0,

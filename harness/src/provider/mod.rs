@@ -1,11 +1,14 @@
 //! Providers: their profiles, the configuration rendered for them, and their processes.
 
+mod object_rules;
 mod profile;
 mod relay;
 mod render;
 mod schema;
 mod server;
+mod template;
 
+pub use object_rules::{Role, fits};
 pub use profile::{Profile, Profiles};
 pub use render::{ImportBlock, Rendering};
 pub use schema::Schema;

@@ -1,5 +1,6 @@
 //! The real binary, run as a user would run it: one file a behaviour.
 
+mod browser;
 mod support;
 
 mod architecture;
@@ -21,9 +22,12 @@ mod explore;
 mod html;
 mod matrix;
 mod new;
+mod platform;
 mod registry;
 mod reports;
+mod site;
 mod stored;
 mod sweep;
+mod terminal;
 mod tutorial;
 mod workflow;
