@@ -1,5 +1,6 @@
 //! The command line: one file a command.
 
+mod attach;
 mod bisect;
 mod cache;
 mod choices;
@@ -11,11 +12,14 @@ mod explore;
 mod export;
 mod list;
 mod new;
+mod rehearse;
 mod report;
 mod run;
 mod setting;
+mod sides;
 mod site;
 mod sweep;
+mod watch;
 
 pub use command::main;
 #[cfg(test)]

@@ -30,6 +30,8 @@ impl Journal {
             std::fs::remove_dir_all(&folder).usage(format!("cannot replace {}", folder.display()))?;
         }
         std::fs::create_dir_all(&folder).usage(format!("cannot make {}", folder.display()))?;
+        // Marks the folder as ours, in case the run is cut off.
+        scratch::write(&folder.join("transcript.txt"), "The run did not come to its end.\n")?;
         Ok(Self { step: Mutex::new((folder.clone(), 0)), folder })
     }
 
@@ -56,7 +58,9 @@ impl Journal {
         *count += 1;
         let write =
             |name: &str, text: &str| scratch::write(&folder.join(name), text.replace(recorder.token(), "<token>"));
-        files.iter().try_for_each(|(path, text)| write(&format!("configuration/{path}"), text))?;
+        files
+            .iter()
+            .try_for_each(|(path, text)| write(&format!("configuration/{}", path.replace("../", "up/")), text))?;
 
         let name = format!("{count}-{}", command.arguments(true)[0]);
         let (stdout, stderr) = reply.map_or(("", ""), |reply| (&reply.stdout, &reply.stderr));

@@ -26,6 +26,9 @@ pub enum ChangeKind {
     Scalar,
     IntOrString,
     Reshape,
+    Zero,
+    /// The object stays as it is.
+    Nothing,
 }
 
 impl fmt::Display for ChangeKind {

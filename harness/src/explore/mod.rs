@@ -1,12 +1,14 @@
-//! Making up cases from a user's manifests, and reducing those that a provider fails to a few small scenarios.
+//! Making up cases from a user's manifests or a provider's schema, and reducing those that a provider fails to a few small scenarios.
 
-mod bench;
 mod case;
+mod case_runner;
 mod change;
+mod crd_fields;
 mod cut;
 mod files;
 mod finding;
 mod input;
+mod known;
 mod plain;
 #[cfg(test)]
 mod properties;
@@ -16,12 +18,16 @@ mod sample;
 mod schedule;
 mod schema;
 mod search;
+mod seeds;
+mod setting;
 mod show;
 mod shrink;
+mod source;
 mod subject;
 mod symptom;
+pub mod typed;
 
-pub use bench::groundwork;
+pub use case_runner::groundwork;
 pub use files::Folder;
 pub use input::Input;
 pub use search::{Budget, Progress, Search};

@@ -10,7 +10,7 @@ use crate::{
     judge::{self, Finding, known_bugs},
     program::Program,
     sandbox::Lease,
-    session::{self, Build, Mode, ProviderBinary, Session, Workspace},
+    session::{self, Mode, ProviderBinary, ProviderChoice, Session, Workspace},
     transcript::{self, Redactor},
 };
 
@@ -22,34 +22,47 @@ pub struct Attempt<'a> {
     pub engine: Engine,
     pub tested: &'a ProviderBinary,
     pub mode: Mode,
+    /// The outcome of a batch is only its trace.
+    pub is_batch: bool,
 }
 
 impl Attempt<'_> {
     pub async fn run(self, outcome: &mut Outcome) -> Result<()> {
-        let Self { runner, cell, program, lease, engine, tested, mode } = self;
+        let Self { runner, cell, program, lease, engine, tested, mode, is_batch } = self;
         let (scenario, options, folder) = (&*cell.scenario, &runner.options, runner.scratch.folder("run-")?);
         let journal = options.trace.as_deref().map(|root| journal(root, cell, lease)).transpose()?;
         // A kept provider has one configuration for good, and its log is not in the engine's.
         let has_settings =
             scenario.provider_config.is_some() || program.sources().any(|source| source.outline.has("provider"));
-        let mode = if has_settings || journal.is_some() { Mode::Fresh } else { mode };
+        let mode = if has_settings || program.has_module() || journal.is_some() { Mode::Fresh } else { mode };
         let session_options = session::Options { mode, limit: options.timeout, debug_log: journal.is_some() };
         let mut session =
             Session::new(Workspace::new(folder.path(), &lease.namespace)?, engine, &runner.schemas, session_options);
 
+        let mut others = Vec::new();
+        for (source, release) in &program.providers {
+            others.push(ProviderChoice::release(options.profiles.get(source)?, release.clone()));
+        }
         let job = Job {
             scenario,
             program,
             lease,
             tested,
+            others: &others,
             engine: &cell.engine,
+            copier: &runner.copier,
             binaries: &runner.binaries,
             schemas: &runner.schemas,
             checks: &options.checks,
             attach: options.attach.as_deref(),
             journal: journal.as_ref(),
+            is_batch,
         };
         let trace = execute(job, &mut session).await?;
+        if is_batch {
+            outcome.trace = Some(trace);
+            return Ok(());
+        }
 
         let conditions = known_bugs::Conditions {
             provider: &cell.provider.profile,
@@ -71,6 +84,9 @@ impl Attempt<'_> {
             Finding::Unchecked(gap) => Some(gap.clone()),
             _ => None,
         });
+        // The frame's line number changes with each release, so it stays out of the transcript and its snapshot.
+        let crashes = trace.steps.iter().filter_map(|step| step.work.as_ref()?.reply.crash()?.site.as_ref());
+        let notes = notes.chain(crashes.map(|site| format!("the provider crashed in {site}")));
         outcome.notes = notes.map(|note| redactor.redact(&note)).collect::<BTreeSet<_>>().into_iter().collect();
 
         if let Some(journal) = journal {
@@ -79,7 +95,8 @@ impl Attempt<'_> {
         }
         if options.keep {
             session::hand_over(&session, &lease.cluster().kubeconfig)?;
-            outcome.kept = Some(folder.keep().join("config"));
+            let _ = folder.keep();
+            outcome.kept = Some(session.workspace.folder.clone());
         }
         Ok(())
     }
@@ -90,10 +107,7 @@ fn journal(root: &Path, Cell { scenario, provider, engine, .. }: &Cell, lease: &
     let plain = |text: &str| {
         text.replace(|c: char| !c.is_alphanumeric() && !"-_.".contains(c), "-").trim_matches(['-', '.']).to_owned()
     };
-    let build = match &provider.build {
-        Build::Release(version) => version.to_string(),
-        Build::Path { path, .. } => plain(&path.to_string_lossy()),
-    };
+    let build = plain(&provider.build.to_string());
     let cell = format!(
         "{}-{build}_{}-{}_{}",
         provider.profile.local_name(),

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use crate::{
     judge::{Ending, Failure},
     report::Verdict,
+    trace::Trace,
     version::Version,
 };
 
@@ -27,9 +28,11 @@ pub struct Outcome {
     pub trace_folder: Option<PathBuf>,
     /// Whether a `known_bugs` entry applies to the run, and whether the entries excuse its failure.
     pub(super) expects_bug: bool,
-    pub(super) is_known_bug: bool,
+    pub is_known_bug: bool,
     /// The engine could not load a published release.
     pub(super) is_unloadable: bool,
+    /// Only for a batch.
+    pub(super) trace: Option<Trace>,
 }
 
 impl Outcome {

@@ -12,22 +12,26 @@ use super::{Cell, Outcome, attempt::Attempt, requirements};
 use crate::{
     cluster::{self, Start},
     error::{Error, Result},
+    execute::Copier,
     hcl::Shapes,
     judge::Ending,
     process::quote,
     program::{Program, compile},
+    provider::Profiles,
     report::Verdict,
     sandbox::{Lease, SharedCluster},
     scenario::Check,
     scratch::Scratch,
     session::{self, Binaries, Memo, Mode, Origin, Schemas, Session, Workspace},
-    version::Range,
+    trace::Trace,
+    version::{Range, Version},
 };
 
 #[derive(Debug, Clone)]
 pub struct Options {
     pub cluster: cluster::Options,
     pub origin: Origin,
+    pub profiles: Profiles,
     /// How many runs work at a time.
     pub jobs: usize,
     /// For each engine command.
@@ -47,6 +51,7 @@ pub struct Runner {
     pub options: Options,
     pub binaries: Binaries,
     pub schemas: Schemas,
+    pub copier: Copier,
     clusters: Memo<Result<Arc<SharedCluster>>>,
     slots: Semaphore,
     /// Last, so that it goes after the clusters that live in it.
@@ -57,7 +62,8 @@ impl Runner {
     pub fn new(options: Options, scratch: Scratch) -> Result<Self> {
         options.cluster.validate()?;
         let (binaries, slots) = (Binaries::new(options.origin)?, Semaphore::new(options.jobs));
-        Ok(Self { options, binaries, schemas: Schemas::default(), clusters: Memo::default(), slots, scratch })
+        let copier = Copier::new(options.profiles.clone(), scratch.path().to_owned(), options.timeout);
+        Ok(Self { options, binaries, copier, schemas: Schemas::default(), clusters: Memo::default(), slots, scratch })
     }
 
     /// Runs a cell, as soon as a job slot and the names that it needs are free.
@@ -81,13 +87,25 @@ impl Runner {
     /// One attempt at a cell.
     pub async fn run_in(&self, cell: &Cell, mode: Mode) -> Outcome {
         let mut outcome = Outcome::default();
-        if let Err(error) = Box::pin(self.attempt(cell, mode, &mut outcome)).await {
+        if let Err(error) = Box::pin(self.attempt(cell, mode, false, &mut outcome)).await {
             outcome.ending = Ending::Error(error.to_string());
         }
         outcome
     }
 
-    async fn attempt(&self, cell: &Cell, mode: Mode, outcome: &mut Outcome) -> Result<()> {
+    /// Runs a scenario in which each resource is a case of its own, and leaves the judging to the caller.
+    pub async fn run_batch(&self, cell: &Cell) -> Result<Trace> {
+        let mut outcome = Outcome::default();
+        Box::pin(self.attempt(cell, self.options.mode, true, &mut outcome)).await?;
+        outcome.trace.ok_or_else(|| Error::Usage(format!("{} cannot run under {} here", cell.provider, cell.engine)))
+    }
+
+    /// The version of the cell's cluster.
+    pub async fn kubernetes(&self, cell: &Cell) -> Result<Version> {
+        Ok(self.cluster(cell.kubernetes.as_ref()).await?.cluster.version.clone())
+    }
+
+    async fn attempt(&self, cell: &Cell, mode: Mode, is_batch: bool, outcome: &mut Outcome) -> Result<()> {
         let (engine, tested, shared) = tokio::join!(
             self.binaries.engine(&cell.engine),
             self.binaries.provider(&cell.provider, &cell.engine),
@@ -108,7 +126,8 @@ impl Runner {
         let lease = Lease::reserve(shared.clone(), &program).await;
         let _slot = self.slots.acquire().await.expect("never closed");
         let began = Instant::now();
-        let attempt = Attempt { runner: self, cell, program: &program, lease: &lease, engine, tested: &tested, mode };
+        let attempt =
+            Attempt { runner: self, cell, program: &program, lease: &lease, engine, tested: &tested, mode, is_batch };
         let ran = async {
             lease.prepare(&program).await?;
             attempt.run(outcome).await
@@ -163,7 +182,9 @@ impl Runner {
         let start =
             Start { options: &self.options.cluster, kubernetes, scratch: &self.scratch, programs: &self.binaries };
         let key = kubernetes.map(Range::to_string).unwrap_or_default();
-        self.clusters.get(key, Box::pin(async { Ok(Arc::new(SharedCluster::new(start.cluster().await?))) })).await
+        self.clusters
+            .get(key, Box::pin(async { Ok(Arc::new(SharedCluster::new(cluster::start(&start).await?))) }))
+            .await
     }
 
     /// Ends the clusters, once no run is under way. A later run would start a new one. Under `--keep` they stay, and

@@ -23,6 +23,11 @@ pub enum Build {
         path: PathBuf,
         version: Option<Version>,
     },
+    /// A process that the user has started, and the version that it is to count as.
+    Attached {
+        pid: u32,
+        version: Option<Version>,
+    },
 }
 
 impl ProviderChoice {
@@ -37,7 +42,7 @@ impl ProviderChoice {
     pub fn version(&self) -> Option<&Version> {
         match &self.build {
             Build::Release(version) => Some(version),
-            Build::Path { version, .. } => version.as_ref(),
+            Build::Path { version, .. } | Build::Attached { version, .. } => version.as_ref(),
         }
     }
 
@@ -50,9 +55,16 @@ impl ProviderChoice {
 /// As `--provider` takes it.
 impl fmt::Display for ProviderChoice {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &self.build {
-            Build::Release(version) => write!(f, "{}@{version}", self.profile.source),
-            Build::Path { path, .. } => write!(f, "{}@{}", self.profile.source, path.display()),
+        write!(f, "{}@{}", self.profile.source, self.build)
+    }
+}
+
+impl fmt::Display for Build {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Release(version) => version.fmt(f),
+            Self::Path { path, .. } => path.display().fmt(f),
+            Self::Attached { .. } => f.write_str("attached"),
         }
     }
 }

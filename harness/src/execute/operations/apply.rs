@@ -11,6 +11,7 @@ use crate::{
         twin, waiting,
     },
     program::{Meanwhile, PlanFlags},
+    provider::Role,
     scenario::Check,
     trace::{Objects, Obstacle, StepKind, Work},
 };
@@ -55,7 +56,12 @@ pub async fn apply(run: &mut Execution<'_, '_>, flags: Option<PlanFlags>, meanwh
     run.driver
         .imports
         .retain(|import| has_failed && !state.instances().any(|instance| instance.address == import.address));
-    if has_failed || planned.destroys || is_decided(&run.trace) {
+    if run.trace.is_batch {
+        let live = run.inventory.held().filter(|entry| entry.role != Role::Ignored);
+        run.trace.current().live = live.filter_map(|entry| entry.owner.clone().zip(entry.live.clone())).collect();
+    }
+    let goes_on = !has_failed || (run.trace.is_batch && run.trace.current().lets_batch_go_on());
+    if !goes_on || planned.destroys || is_decided(&run.trace) {
         return Ok(());
     }
     if !run.trace.current().expected.skips(Check::Live) {
@@ -94,6 +100,9 @@ async fn make_plan(run: &mut Execution<'_, '_>, flags: PlanFlags, path: &'static
     run.driver.show_plan(path, work).await?;
     run.configurations.was_refused = work.plan.is_none();
     let Some(plan) = work.plan.clone() else { return Ok(None) };
+    if configuration.module.is_some() {
+        run.driver.modules.make_namespaces(run.context, &plan).await?;
+    }
     run.configurations.last_planned = Some(configuration.clone());
 
     let is_imported = |address: &str| flags.destroy || plan.change(address).is_some_and(|change| change.imports());

@@ -10,4 +10,5 @@ mod table;
 mod target;
 mod write;
 
+pub use release::{fetch, use_engine};
 pub use table::perform;

@@ -10,4 +10,5 @@ mod succeeds;
 mod table;
 
 pub use expectation::observation_holds;
+pub use succeeds::cut_short;
 pub use table::findings;

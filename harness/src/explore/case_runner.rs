@@ -3,33 +3,40 @@
 use std::{cell::RefCell, collections::HashMap, sync::Arc};
 
 use serde_json::{Value, json};
+use tokio::sync::{Mutex, MutexGuard};
 
 use super::{
-    case::{Case, OlderRelease},
+    case::{Case, OlderRelease, Surroundings},
+    crd_fields,
     files::Folder,
     input::{Input, Manifest},
     plain::Plain,
+    setting::Releases,
     subject::{Documents, Subject},
 };
 use crate::{
     error::{Error, Result},
+    judge::Ending,
     object::Refusal,
+    program::compile,
     runner::{Cell, Outcome, Runner},
-    scenario::{DEFAULT_PROVIDER, Scenario},
+    sandbox::Lease,
+    scenario::{Crd, Scenario},
     session::{Mode, ProviderChoice},
-    version::Version,
 };
 
-/// The releases of the default provider that the upgrade path starts from: the first that is older than the tested one.
-static OLDER_RELEASES: [Version; 3] = [Version::new(2, 38, 0), Version::new(2, 24, 0), Version::new(2, 12, 0)];
-
-pub struct Bench<'a> {
-    pub runner: &'a Runner,
+pub struct CaseRunner<'a> {
+    pub pool: &'a Runner,
     pub cell: &'a Cell,
     /// Without one there is no upgrade path.
     pub older: Option<OlderRelease>,
+    pub baseline: Option<ProviderChoice>,
+    /// See [`super::seeds::Seeds::second_writer`].
+    pub second_writer: Option<String>,
     pub subjects: Vec<Subject>,
-    pub plain: Plain,
+    plain: Plain,
+    /// Keeps the user's CRDs served for the plain client. A case that changes a CRD takes it away while it runs.
+    crds: Mutex<Option<Lease>>,
     drafts: &'a Folder,
     played: RefCell<HashMap<Case, Option<Refusal>>>,
 }
@@ -43,36 +50,24 @@ pub fn groundwork(input: &Input, drafts: &Folder) -> Result<Arc<Scenario>> {
     drafts.load(&json!({"description": "Serves the CRDs.", "crds": crds, "steps": ["plan"]})).map(Arc::new)
 }
 
-impl<'a> Bench<'a> {
+impl<'a> CaseRunner<'a> {
     /// The scenario of `cell` is the [`groundwork`].
-    pub async fn new(runner: &'a Runner, cell: &'a Cell, drafts: &'a Folder, from: Option<&Version>) -> Result<Self> {
+    pub async fn new(runner: &'a Runner, cell: &'a Cell, drafts: &'a Folder, releases: Releases) -> Result<Self> {
         let profile = &cell.provider.profile;
         let resource = profile.manifest.as_ref().ok_or_else(|| {
             Error::Usage(format!("{} has no resource that takes a manifest; name another --provider", profile.source))
         })?;
-        let tested = cell.provider.counts_as();
-        let implied = OLDER_RELEASES.iter().filter(|_| profile.is(DEFAULT_PROVIDER));
-        let older = from.map_or(implied.collect(), |from| vec![from]).into_iter().find(|older| **older < tested);
-        if let (Some(from), None) = (from, older) {
-            return Err(Error::Usage(format!(
-                "--upgrade-from {from} is not older than {}; name one that is",
-                cell.provider
-            )));
-        }
-        runner.prepare(cell).await?;
-        let oldest = older.map(|older| ProviderChoice::release(profile.clone(), older.clone()));
-        for provider in oldest.iter().chain([&cell.provider]) {
-            runner.binaries.provider(provider, &cell.engine).await?;
-        }
+        let Releases { older, baseline } = releases;
+        let nothing = groundwork(&Input::default(), drafts)?;
         Ok(Self {
-            runner,
+            pool: runner,
             cell,
-            older: older.map(|version| OlderRelease { source: profile.source.clone(), version: version.clone() }),
+            older,
+            baseline,
+            second_writer: None,
             subjects: Vec::new(),
-            plain: Plain::new(
-                runner.lease(cell, &crate::program::compile(&cell.scenario)?).await?,
-                &resource.field_manager,
-            ),
+            plain: Plain::new(runner.lease(cell, &compile(&nothing)?).await?, &resource.field_manager),
+            crds: Mutex::default(),
             drafts,
             played: RefCell::default(),
         })
@@ -81,6 +76,7 @@ impl<'a> Bench<'a> {
     /// Takes on each manifest that a plain client can create and delete. Returns the others, each with the reason.
     pub async fn admit(&mut self, input: &Input) -> Result<Vec<String>> {
         let (mut documents, mut left_out) = (Documents::default(), input.left_out.clone());
+        drop(self.serve_crds().await?);
         for manifest @ Manifest { object, .. } in &input.manifests {
             let reason = match Subject::of(manifest, input.crd_of(object), &self.plain.lease, &mut documents).await? {
                 Err(reason) => reason,
@@ -101,31 +97,76 @@ impl<'a> Bench<'a> {
 
     /// The case as a scenario in `folder`, whose CRD this writes.
     pub fn document(&self, subject: &Subject, case: &Case, folder: &Folder) -> Result<Value> {
-        let crd = subject.crd.as_ref().map(|crd| folder.add_crd(crd)).transpose()?;
-        Ok(case.document(crd.as_deref(), self.older.as_ref()))
+        let lesser = subject.crd.as_ref().filter(|_| !case.crd_fields.is_empty());
+        let lesser = lesser.map(|crd| Crd::new(crd_fields::without(&crd.object, &case.crd_fields)));
+        let file = |crd: &Option<Crd>| crd.as_ref().map(|crd| folder.add_crd(crd)).transpose();
+        Ok(case.document(Surroundings {
+            crd: file(&subject.crd)?,
+            lesser_crd: file(&lesser)?,
+            older: self.older.as_ref(),
+            second_writer: self.second_writer.as_deref(),
+        }))
     }
 
     fn scenario(&self, subject: &Subject, case: &Case) -> Result<Scenario> {
         self.drafts.load(&self.document(subject, case, self.drafts)?)
     }
 
+    async fn serve_crds(&self) -> Result<MutexGuard<'_, Option<Lease>>> {
+        let mut crds = self.crds.lock().await;
+        if crds.is_none() {
+            *crds = Some(self.pool.lease(self.cell, &compile(&self.cell.scenario)?).await?);
+        }
+        Ok(crds)
+    }
+
+    pub async fn refusal_to_create(&self, subject: &Subject, object: &Value) -> Result<Option<Refusal>> {
+        let _served = self.serve_crds().await?;
+        self.plain.refuses_to_create(&subject.at, object).await
+    }
+
     /// Why the server refuses a plain client this case, if it does.
     pub async fn refusal(&self, subject: &Subject, case: &Case) -> Result<Option<Refusal>> {
         for object in [&case.before, &case.after] {
-            if let Some(refusal) = self.plain.refuses_to_create(&subject.at, object).await? {
+            if let Some(refusal) = self.refusal_to_create(subject, object).await? {
                 return Ok(Some(refusal));
             }
         }
         if let Some(known) = self.played.borrow().get(case) {
             return Ok(known.clone());
         }
+        let _served = self.serve_crds().await?;
         let refusal = self.plain.play(&subject.at, &self.scenario(subject, case)?).await?;
         self.played.borrow_mut().insert(case.clone(), refusal.clone());
         Ok(refusal)
     }
 
     pub async fn run(&self, subject: &Subject, case: &Case, mode: Mode) -> Result<Outcome> {
-        let cell = Cell { scenario: Arc::new(self.scenario(subject, case)?), ..self.cell.clone() };
-        Ok(self.runner.run_in(&cell, mode).await)
+        self.run_with(&self.cell.provider, subject, case, mode).await
+    }
+
+    /// Whether a failure of this case is a finding. With a baseline it is so only if the baseline passes.
+    pub async fn is_news(&self, subject: &Subject, case: &Case) -> Result<bool> {
+        let Some(baseline) = &self.baseline else { return Ok(true) };
+        match self.run_with(baseline, subject, case, self.pool.options.mode).await?.ending {
+            Ending::Error(cause) => Err(Error::Environment(format!("cannot run a case on the baseline: {cause}"))),
+            ending => Ok(ending == Ending::Passed),
+        }
+    }
+
+    async fn run_with(&self, provider: &ProviderChoice, subject: &Subject, case: &Case, mode: Mode) -> Result<Outcome> {
+        let scenario = Arc::new(self.scenario(subject, case)?);
+        let mut crds = if case.crd_fields.is_empty() { None } else { Some(self.crds.lock().await) };
+        if let Some(lease) = crds.as_mut().and_then(|crds| crds.take()) {
+            lease.release().await?;
+        }
+        Ok(self.pool.run_in(&Cell { scenario, provider: provider.clone(), ..self.cell.clone() }, mode).await)
+    }
+
+    pub async fn release(self) -> Result<()> {
+        if let Some(lease) = self.crds.into_inner() {
+            lease.release().await?;
+        }
+        self.plain.lease.release().await
     }
 }
