@@ -23,10 +23,11 @@ hcl: |
     set_sensitive = [{ name = "login\\.phrase", value = "walnut-lantern" }]
   }
 steps:
-  - apply: {name: create}
+  - apply
+  - plan: {name: replan}
 known_bugs:
   - provider: hashicorp/helm
     version: ">=3.0.0"
-    step: create
+    step: replan
     check: secrets
     message: metadata.values

@@ -32,5 +32,5 @@ known_bugs:
   - provider: hashicorp/kubernetes
     version: ["2.7.0..2.33.0", ">=2.35.1"]
     step: change
-    check: converges
-    message: ttl_seconds_after_finished
+    check: live
+    message: ttlSecondsAfterFinished

@@ -12,7 +12,7 @@ steps:
   - apply
   - edit:
       notes: [{op: replace, path: /data/colour, value: blue}]
-  - fault: {on: update, status: 403}
+  - fault: {on: update, status: 403, times: 2}
   - apply: {may_fail: true}
   - apply: {name: retry}
 known_bugs:

@@ -48,5 +48,5 @@ known_bugs:
   - provider: hashicorp/kubernetes
     version: ">=2.7.0"
     step: change
-    check: converges
-    message: volume_claim_template
+    check: live
+    message: volumeClaimTemplates

@@ -19,5 +19,5 @@ known_bugs:
   - provider: hashicorp/kubernetes
     version: ">=2.7.0"
     step: change
-    check: converges
-    message: reclaim_policy
+    check: live
+    message: reclaimPolicy
