@@ -21,5 +21,5 @@ known_bugs:
   - provider: hashicorp/kubernetes
     version: "2.7.0..2.17.0"
     step: change
-    check: converges
-    message: allow_volume_expansion
+    check: live
+    message: allowVolumeExpansion

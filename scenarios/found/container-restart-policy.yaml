@@ -1,0 +1,40 @@
+description: A Deployment settles when a container has a restart policy.
+tags: [found]
+requires: {provider: hashicorp/kubernetes, version: ">=3.0.0"}
+hcl: |
+  resource "kubernetes_deployment_v1" "example" {
+    metadata {
+      name = "example"
+      namespace = var.namespace
+    }
+    wait_for_rollout = false
+    spec {
+      selector {
+        match_labels = {
+          app = "web"
+        }
+      }
+      template {
+        metadata {
+          labels = {
+            app = "web"
+          }
+        }
+        spec {
+          container {
+            name = "app"
+            image = "example.invalid/app:1"
+            restart_policy = "Always"
+          }
+        }
+      }
+    }
+  }
+steps:
+  - apply: {name: create}
+known_bugs:
+  - provider: hashicorp/kubernetes
+    version: ">=3.0.0"
+    step: create
+    check: converges
+    message: restart_policy

@@ -1,0 +1,35 @@
+description: An annotation that is added to a Job's template reaches the Job.
+tags: [found]
+requires: {provider: hashicorp/kubernetes, version: ">=2.7.0"}
+hcl: |
+  resource "kubernetes_job_v1" "example" {
+    metadata {
+      name = "example"
+      namespace = var.namespace
+    }
+    wait_for_completion = false
+    spec {
+      template {
+        spec {
+          restart_policy = "Never"
+          container {
+            name = "app"
+            image = "example.invalid/app:1"
+          }
+        }
+        metadata {}
+      }
+    }
+  }
+steps:
+  - apply: {name: create, skip_checks: [converges]}
+  - edit:
+      kubernetes_job_v1.example:
+        - {op: add, path: /spec/template/metadata/annotations, value: {alpha: alpha}}
+  - apply: {name: change, expect: [update, replace]}
+known_bugs:
+  - provider: hashicorp/kubernetes
+    version: ">=2.7.0"
+    step: change
+    check: live
+    message: annotations
