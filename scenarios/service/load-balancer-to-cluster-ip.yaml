@@ -1,0 +1,22 @@
+description: A LoadBalancer Service can become a ClusterIP Service.
+tags: [basic]
+requires: {provider: hashicorp/kubernetes, version: ">=2.7.0"}
+hcl: |
+  resource "kubernetes_service_v1" "shop" {
+    metadata {
+      name      = "shop"
+      namespace = var.namespace
+    }
+    wait_for_load_balancer = false
+    spec {
+      type = "LoadBalancer"
+      port {
+        port = 80
+      }
+    }
+  }
+steps:
+  - apply
+  - edit:
+      kubernetes_service_v1.shop: [{op: replace, path: /spec/type, value: ClusterIP}]
+  - apply: {name: change, expect: update}
