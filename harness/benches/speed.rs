@@ -1,5 +1,6 @@
 //! `cargo xtask bench`: the harness against its own exported scripts, side by side in one run.
 
+mod commands;
 #[path = "../tests/cli/support.rs"]
 mod support;
 mod usage;
@@ -28,7 +29,7 @@ struct Args {
     /// How often the two sides take turns
     #[arg(long, default_value = "3")]
     rounds: std::num::NonZeroUsize,
-    /// Only the workload with this name: founding, deployment or typed
+    /// Only the workload with this name: founding, deployment, typed, explore or rehearse
     #[arg(long)]
     only: Option<String>,
     /// Also try ten times the input, and ten times the runs
@@ -66,9 +67,16 @@ fn main() {
     if args.scale {
         reading(&project);
     }
+    let is_wanted = |name: &str| args.only.as_deref().is_none_or(|only| only == name);
+    if is_wanted("explore") {
+        commands::explore(&project);
+    }
+    if is_wanted("rehearse") {
+        commands::rehearse(&project);
+    }
     let cluster = KeptCluster::start();
     println!("{} cores; rounds: {}", std::thread::available_parallelism().unwrap(), args.rounds);
-    for workload in workloads.iter().filter(|workload| args.only.as_deref().is_none_or(|only| only == workload.name)) {
+    for workload in workloads.iter().filter(|workload| is_wanted(workload.name)) {
         println!("\n{}: {RUNS} runs", workload.name);
         // Sampling takes CPU time of its own, so this run is not timed. It also warms the caches.
         let usage = usage::follow(workload.harness(&project, 1).spawn().unwrap());
