@@ -118,6 +118,8 @@ attributes:
   cluster_ips: *allocated
   node_port: *allocated
   health_check_node_port: *allocated
+  service.metadata.name: &nameless {skip: a Service with no name keeps the API server busy for half a minute}
+  service.metadata.generate_name: *nameless
   global_default: {skip: would change the pods of the whole cluster}
   hard: &controller {skip: waits for a controller}
   replicationcontroller.spec.replicas: *controller
