@@ -36,6 +36,7 @@ known_bugs:
   - provider: hashicorp/kubernetes
     version: ">=2.38.0"
     engine: terraform
+    engine_version: ">=1.12.0"
     step: replan
     check: succeeds
     message: Unexpected Identity Change

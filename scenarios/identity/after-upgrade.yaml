@@ -28,6 +28,7 @@ known_bugs:
   - provider: hashicorp/kubernetes
     version: ">=2.38.0"
     engine: terraform
+    engine_version: ">=1.12.0"
     step: change
     check: succeeds
     message: Unexpected Identity Change

@@ -27,6 +27,9 @@ pub enum Verb {
 pub struct Exchange {
     pub verb: Verb,
     pub location: Location,
+    /// Whether the server made the object's name up.
+    #[serde(default)]
+    pub has_generated_name: bool,
     /// As the server will record it.
     pub manager: String,
     pub force: bool,
@@ -71,6 +74,7 @@ impl Exchange {
                 _ => Verb::Read,
             },
             location,
+            has_generated_name: false,
             manager: query("fieldManager")
                 .unwrap_or_else(|| header(header::USER_AGENT).split('/').next().unwrap_or_default().into()),
             force: query("force").is_some_and(|value| value == "true"),

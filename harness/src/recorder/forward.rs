@@ -155,6 +155,7 @@ impl Forwarder {
             exchange.refusal = Some(Refusal::from_status(response.status().as_u16(), &answer));
         }
         if exchange.verb == Verb::Create && exchange.location.name.is_empty() {
+            exchange.has_generated_name = true;
             exchange.location.name =
                 answer["metadata"]["name"].as_str().or(answer["details"]["name"].as_str()).unwrap_or_default().into();
         }

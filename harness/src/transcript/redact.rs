@@ -13,7 +13,7 @@ const HIDDEN_INSIDE_WORDS: usize = 6;
 const HIDDEN_WHEN_CUT: usize = 24;
 
 static PLACEHOLDER: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new("<(?:secret|namespace|folder|server|uid|time|duration|address|ip|number)>").expect("valid")
+    Regex::new("<(?:secret|namespace|folder|server|uid|time|duration|address|ip|number|generated)>").expect("valid")
 });
 
 static VARYING: LazyLock<Vec<(Regex, &str)>> = LazyLock::new(|| {
@@ -30,6 +30,8 @@ static VARYING: LazyLock<Vec<(Regex, &str)>> = LazyLock::new(|| {
             r#"(?i)((?:resource_?version|node_?port|(?:first|last)_deployed)\W{1,12})\d+(?:("? -> "?)\d+)?"#,
             "${1}<number>",
         ),
+        // A provider's temporary file.
+        (r"(<folder>/tmp/[\w.-]*?)\d{5,}", "${1}<number>"),
         // How the engine prints a Unix time.
         (r"\b[12]\.\d{4,9}e\+09\b", "<time>"),
     ];
@@ -46,9 +48,11 @@ pub struct Redactor {
 
 impl Redactor {
     pub fn of(trace: &Trace) -> Self {
-        let names = vec![(trace.namespace.clone(), "<namespace>"), (trace.folder.clone(), "<folder>")];
-        let refusals =
-            trace.steps.iter().flat_map(StepTrace::exchanges).filter_map(|exchange| exchange.refusal.as_ref());
+        let exchanges = || trace.steps.iter().flat_map(StepTrace::exchanges);
+        let mut names = vec![(trace.namespace.clone(), "<namespace>"), (trace.folder.clone(), "<folder>")];
+        let generated = exchanges().filter(|exchange| exchange.has_generated_name);
+        names.extend(generated.map(|exchange| (exchange.location.name.clone(), "<generated>")));
+        let refusals = exchanges().filter_map(|exchange| exchange.refusal.as_ref());
         Self::new(&Secrets::of(&trace.sensitive), names, refusals.map(|refusal| refusal.causes.clone()).collect())
     }
 
