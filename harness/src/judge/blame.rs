@@ -70,7 +70,10 @@ const LACKS_NAME: [&str; 3] = ["Unsupported argument", "Unsupported block type",
 const LACKS_FUNCTION: [&str; 3] = ["Call to unknown function", "Unknown provider function", "Function not found"];
 const FUNCTION_FAILED: [&str; 2] = ["Error in function call", "Invalid function argument"];
 /// The engine checks a function's arguments before it calls the provider.
-const WRONG_TYPE: [&str; 2] = [" required.", " must not be null."];
+static WRONG_TYPE: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"parameter: (?:.*: )?(?:[a-z ]+ required(?:, but have [a-z ]+)?|argument must not be null)\.$")
+        .expect("valid")
+});
 /// The configuration does not fit the schema in another way.
 const MISFIT: [&str; 4] = ["Missing required argument", "Incorrect attribute value type", "Insufficient ", "Too many "];
 /// An expression has met a value that is not there.
@@ -168,7 +171,7 @@ fn in_configuration<'a>(error: &Diagnostic, step: &'a StepTrace) -> Cause<'a> {
     };
     match step.providers.iter().find(has_function) {
         Some(provider) if starts(&LACKS_FUNCTION) => return Cause::Lacks(provider),
-        Some(_) if starts(&FUNCTION_FAILED) && !WRONG_TYPE.iter().any(|end| error.detail.ends_with(end)) => {
+        Some(_) if starts(&FUNCTION_FAILED) && !WRONG_TYPE.is_match(&error.detail) => {
             return Cause::Provider;
         }
         _ => {}

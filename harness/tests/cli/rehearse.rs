@@ -171,7 +171,7 @@ resource "kubernetes_cluster_role_v1" "reader" {
     };
     project.scenario("other-rule", &to("[secrets]"));
     project.scenario("no-rule", &to("[]"));
-    let (_, results) = project.run("");
+    let (_, results) = project.run("--check clears");
     results.is("other-rule", "pass");
-    assert!(results.is("no-rule", "fail 3 live")["message"].as_str().unwrap().contains("rules"));
+    assert!(results.is("no-rule", "fail 3 clears")["message"].as_str().unwrap().contains("rules"));
 }
