@@ -53,7 +53,7 @@ fn the_sentence_names_what_failed_the_run(#[case] changes: Value, #[case] senten
 
 #[rstest]
 #[case::an_id("list istio/import-chnage", 2, "did you mean \"istio/import-change\"?")]
-#[case::part_of_an_id("list isto", 2, "did you mean \"istio\"?")]
+#[case::part_of_an_id("list istoi", 2, "did you mean \"istio\"?")]
 #[case::a_file("list mine/typso.yaml", 2, "did you mean \"mine/typos.yaml\"?")]
 #[case::a_tag("list --tag smoek", 2, "did you mean \"smoke\"?")]
 #[case::one_of_two_tags("list --tag smoke --tag improt", 0, "has the tag improt (did you mean \"import\"?)")]
