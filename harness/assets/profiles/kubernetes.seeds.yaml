@@ -106,10 +106,9 @@ alternatives:
 
 attributes:
   # What must not vary.
-  timeouts: &waits {skip: only says how long to wait}
-  wait_for_rollout: *waits
+  wait_for_rollout: &waits {skip: waits for a controller unless it is turned off}
   wait_for_completion: *waits
-  wait_for_load_balancer: *waits
+  ingress.wait_for_load_balancer: *waits
   wait_until_bound: *waits
   wait_for_default_service_account: *waits
   target_state: *waits
@@ -137,11 +136,19 @@ attributes:
   env.init_container: *host
   configmapdata.metadata: *host
   secretdata.metadata: *host
-  tokenrequest.metadata: *host
+  tokenrequest.metadata.name: *host
+  tokenrequest.metadata.generate_name: *host
 
   # Everywhere.
   metadata.name: {values: ["@name@-${var.namespace}", "@name@-${var.namespace}-b"]}
   generate_name: {values: [alpha-, beta-]}
+  template.metadata.namespace: &namespaces {values: ["${var.namespace}", alpha]}
+  job_template.metadata.namespace: *namespaces
+  volume_claim_template.metadata.namespace: *namespaces
+  timeouts.create: &minutes {values: [11m, 12m]}
+  timeouts.read: *minutes
+  timeouts.update: *minutes
+  timeouts.delete: *minutes
   template.metadata.labels: {values: [{app: web, alpha: one}, {app: web, beta: two}]}
   match_expressions: &expression
     values: [{key: tier, operator: In, values: [alpha]}, {key: zone, operator: Exists}]
@@ -282,15 +289,16 @@ attributes:
   timezone: {values: [Etc/UTC, Europe/Oslo]}
   backoff_limit_per_index: &indexed {with: {completion_mode: Indexed, completions: 5}}
   max_failed_indexes: {with: {completion_mode: Indexed, completions: 5, backoff_limit_per_index: 1}}
+  job.spec.selector: {with: {spec: {manual_selector: true, template: {metadata: {labels: {app: web, tier: web}}}}}}
   manual_selector: {with: {selector: *selector, template: {metadata: {labels: {app: web}}}}}
   ttl_seconds_after_finished: {values: [3600, 7200]}
   pod_failure_policy.rule:
     values:
-      - {action: FailJob, on_exit_codes: {operator: In, values: [2]}}
+      - {action: FailJob, on_exit_codes: {container_name: app, operator: In, values: [2]}}
       - {action: Ignore, on_pod_condition: {type: DisruptionTarget}}
   rule.action: {values: [FailJob, Ignore]}
   on_exit_codes.operator: {values: [In, NotIn]}
-  on_exit_codes: {values: [{operator: In, values: [2]}]}
+  on_exit_codes: {values: [{container_name: app, operator: In, values: [2]}]}
   on_pod_condition: {values: [{type: DisruptionTarget}, {type: ConfigIssue}]}
 
   # Autoscaling.
@@ -318,7 +326,7 @@ attributes:
 
   # Networking.
   service.spec.port: {values: [{name: web, port: 80}, {name: admin, port: 81, target_port: "9090"}]}
-  service.spec.port.port: {values: [80, 8080]}
+  service.spec.port.port: {values: [80, 8080], with: {spec: {port: {target_port: "9090"}}}}
   service.spec.type: {values: [NodePort, LoadBalancer]}
   external_ips: &addresses {values: [[192.0.2.1], [192.0.2.2]]}
   addresses: *addresses

@@ -5,6 +5,7 @@ environment:
   KUBE_CONFIG_PATH: "{{ kubeconfig }}"
   # Releases before 2.0 read only this one, and call http://localhost without it.
   KUBE_CONFIG: "{{ kubeconfig }}"
+reads_only_openapi_types: true
 attach: config_path = var.kubeconfig
 config:
   - version: 2.4.0..2.5.1

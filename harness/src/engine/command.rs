@@ -21,7 +21,7 @@ pub enum Command<'a> {
         id: &'a str,
     },
     Forget {
-        address: &'a str,
+        addresses: &'a [String],
     },
     /// A saved plan, or with `None` the state.
     Show {
@@ -48,7 +48,9 @@ impl Command<'_> {
             Self::Schemas => vec!["providers", "schema", "-json"],
             Self::Destroy => vec!["destroy", format, "-input=false", "-auto-approve"],
             Self::Import { address, id } => vec!["import", "-no-color", "-input=false", address, id],
-            Self::Forget { address } => vec!["state", "rm", "-no-color", address],
+            Self::Forget { addresses } => {
+                ["state", "rm", "-no-color"].into_iter().chain(addresses.iter().map(String::as_str)).collect()
+            }
             Self::Show { plan } => ["show", "-no-color", "-json"].into_iter().chain(plan).collect(),
         };
         words.into_iter().map(str::to_owned).collect()

@@ -20,7 +20,7 @@ use crate::{
     hcl,
     program::{Configuration, PlanFlags},
     provider::{self, ImportBlock, Rendering},
-    session::{ProviderBinary, ProviderChoice, Session},
+    session::{Mode, ProviderBinary, ProviderChoice, Session},
     trace::{Obstacle, ProviderAtWork, Work},
     version::Version,
 };
@@ -138,7 +138,8 @@ impl<'a, 's> Driver<'a, 's> {
         if command.writes_state() {
             self.state_writer = Some(self.main_provider().choice.counts_as());
         }
-        let is_attached = self.session.attached.is_some();
+        let (is_attached, shortens) = (self.session.attached.is_some(), self.can_shorten_openapi());
+        context.recorder.log().send_modify(|log| (log.shortens_openapi, log.gave_whole_openapi) = (shortens, false));
         let reply = tokio::select! {
             reply = Box::pin(self.session.run(command)) => reply.map_err(Obstacle::from),
             // Time at a breakpoint would count as a wait for a controller.
@@ -164,10 +165,23 @@ impl<'a, 's> Driver<'a, 's> {
 
         let mut reply = reply?;
         annotations::annotate(&mut reply.errors, &self.session.workspace.files, context).await?;
+        if !reply.failed() && context.recorder.log().borrow().gave_whole_openapi {
+            context.job.schemas.note_read_openapi(self.main_provider(), &context.job.lease.cluster().version);
+        }
         let printed = (!reply.failed()).then(|| std::mem::take(&mut reply.stdout));
         work.reply.extend(reply);
         context.recorder.health()?;
         Ok(printed)
+    }
+
+    /// A provider that cannot parse some part of the document must find that out, so it first gets all of it.
+    fn can_shorten_openapi(&self) -> bool {
+        let (job, provider) = (self.context.job, self.main_provider());
+        self.session.options.mode == Mode::Kept
+            && self.session.attached.is_none()
+            && self.session.providers().count() == 1
+            && provider.choice.profile.reads_only_openapi_types
+            && job.schemas.has_read_openapi(provider, &job.lease.cluster().version)
     }
 
     /// Plans into the file at `path`. [`Self::show_plan`] reads it.

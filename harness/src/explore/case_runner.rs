@@ -3,6 +3,7 @@
 use std::{cell::RefCell, collections::HashMap, sync::Arc};
 
 use serde_json::{Value, json};
+use sha2::{Digest, Sha256};
 use tokio::sync::{Mutex, MutexGuard};
 
 use super::{
@@ -36,8 +37,11 @@ pub struct CaseRunner<'a> {
     pub subjects: Vec<Subject>,
     plain: Plain,
     /// Keeps the user's CRDs served for the plain client. A case that changes a CRD takes it away while it runs.
+    /// The lock also keeps the plain client's plays apart, which use the same names.
     crds: Mutex<Option<Lease>>,
     drafts: &'a Folder,
+    /// What the server said to the creation of each object, by digest.
+    created: RefCell<HashMap<Vec<u8>, Option<Refusal>>>,
     played: RefCell<HashMap<Case, Option<Refusal>>>,
 }
 
@@ -52,7 +56,13 @@ pub fn groundwork(input: &Input, drafts: &Folder) -> Result<Arc<Scenario>> {
 
 impl<'a> CaseRunner<'a> {
     /// The scenario of `cell` is the [`groundwork`].
-    pub async fn new(runner: &'a Runner, cell: &'a Cell, drafts: &'a Folder, releases: Releases) -> Result<Self> {
+    pub async fn new(
+        runner: &'a Runner,
+        cell: &'a Cell,
+        drafts: &'a Folder,
+        releases: Releases,
+        second_writer: Option<String>,
+    ) -> Result<Self> {
         let profile = &cell.provider.profile;
         let resource = profile.manifest.as_ref().ok_or_else(|| {
             Error::Usage(format!("{} has no resource that takes a manifest; name another --provider", profile.source))
@@ -64,11 +74,12 @@ impl<'a> CaseRunner<'a> {
             cell,
             older,
             baseline,
-            second_writer: None,
+            second_writer,
             subjects: Vec::new(),
             plain: Plain::new(runner.lease(cell, &compile(&nothing)?).await?, &resource.field_manager),
             crds: Mutex::default(),
             drafts,
+            created: RefCell::default(),
             played: RefCell::default(),
         })
     }
@@ -121,8 +132,14 @@ impl<'a> CaseRunner<'a> {
     }
 
     pub async fn refusal_to_create(&self, subject: &Subject, object: &Value) -> Result<Option<Refusal>> {
+        let digest = Sha256::digest(object.to_string()).to_vec();
+        if let Some(known) = self.created.borrow().get(&digest) {
+            return Ok(known.clone());
+        }
         let _served = self.serve_crds().await?;
-        self.plain.refuses_to_create(&subject.at, object).await
+        let refusal = self.plain.refuses_to_create(&subject.at, object).await?;
+        self.created.borrow_mut().insert(digest, refusal.clone());
+        Ok(refusal)
     }
 
     /// Why the server refuses a plain client this case, if it does.

@@ -1,10 +1,8 @@
 //! A plain server-side-apply client that plays a scenario. What the server refuses it is no provider's fault.
 
-use std::{collections::HashMap, time::Duration};
+use std::time::Duration;
 
 use serde_json::Value;
-use sha2::{Digest, Sha256};
-use tokio::sync::Mutex;
 
 use crate::{
     cluster::{Api, Patch},
@@ -29,26 +27,17 @@ pub struct Plain {
     pub lease: Lease,
     /// The provider's own, for a scenario that names none.
     manager: String,
-    /// What the server said to the creation of each object, by digest. The lock also keeps plays, which use the same
-    /// names, apart.
-    creations: Mutex<HashMap<Vec<u8>, Option<Refusal>>>,
 }
 
 impl Plain {
     pub fn new(lease: Lease, manager: &str) -> Self {
-        Self { lease, manager: manager.to_owned(), creations: Mutex::default() }
+        Self { lease, manager: manager.to_owned() }
     }
 
     /// Why the server would not create this object, if it would not. Much cheaper than a play.
     pub async fn refuses_to_create(&self, at: &Location, object: &Value) -> Result<Option<Refusal>> {
-        let mut creations = self.creations.lock().await;
-        let digest = Sha256::digest(object.to_string()).to_vec();
-        if !creations.contains_key(&digest) {
-            let body = self.body(object, Nulls::Stripped);
-            let answer = self.lease.api().dry_run(at, Patch::Apply { force: false }, &body, &self.manager).await?;
-            creations.insert(digest.clone(), answer.err());
-        }
-        Ok(creations[&digest].clone())
+        let body = self.body(object, Nulls::Stripped);
+        Ok(self.lease.api().dry_run(at, Patch::Apply { force: false }, &body, &self.manager).await?.err())
     }
 
     /// Plays a scenario of one manifest, whose object is `at`, and deletes the object. Returns the first refusal.
@@ -62,7 +51,6 @@ impl Plain {
     }
 
     async fn play_with(&self, at: &Location, scenario: &Scenario, nulls: Nulls) -> Result<Option<Refusal>> {
-        let _alone = self.creations.lock().await;
         let refusal = self.steps(at, scenario, nulls).await?;
         let deletion = self.lease.api().delete(at, None).await?.err().filter(|refusal| refusal.code != 404);
         if deletion.is_none() {

@@ -27,7 +27,7 @@ use crate::{
     judge::Ending,
     matrix,
     object::ObjectRef,
-    report::Record,
+    report::{Record, Verdict},
     runner::{Cell, Runner},
     scenario::Scenario,
     session::ProviderChoice,
@@ -87,16 +87,16 @@ impl Progress {
 
 impl Search<'_> {
     pub async fn explore(&self, cell: &Cell, progress: &mut Progress) -> Result<()> {
+        let seeds = Seeds::load(&cell.provider.profile, self.seeds)?;
         if let Some(request) = self.resources {
-            typed::explore(self, request, cell, &mut progress.report).await?;
+            typed::explore(self, request, cell, &seeds, &mut progress.report).await?;
         }
         if self.input.manifests.is_empty() {
             return Ok(());
         }
         let releases = Releases::fetch(self, cell).await?;
         let setting = setting::record(self, cell, &releases).await?;
-        let mut runner = CaseRunner::new(self.runner, cell, self.drafts, releases).await?;
-        runner.second_writer = Seeds::load(&cell.provider.profile, self.seeds)?.second_writer;
+        let mut runner = CaseRunner::new(self.runner, cell, self.drafts, releases, seeds.second_writer).await?;
         let left_out = runner.admit(self.input).await?;
         if runner.subjects.is_empty() {
             return Err(nothing_to_explore(&left_out));
@@ -125,21 +125,21 @@ impl Search<'_> {
         });
         let runs = draws.map_ok(|(draw, number, dropped)| async move {
             let subject = &runner.subjects[draw.subject];
-            let mut outcome = runner.run(subject, &draw.case, self.runner.options.mode).await?;
-            outcome.is_known_bug = outcome.failure().is_some() && !runner.is_news(subject, &draw.case).await?;
-            Ok((draw, number, dropped, outcome))
+            let outcome = runner.run(subject, &draw.case, self.runner.options.mode).await?;
+            let failed_before = outcome.failure().is_some() && !runner.is_news(subject, &draw.case).await?;
+            Ok((draw, number, dropped, outcome, failed_before))
         });
         let mut results = pin!(runs.try_buffered(self.runner.options.jobs));
         let (bar, mut errors) = (most.map(terminal::progress), 0);
-        while let Some((draw, number, dropped, outcome)) = results.try_next().await? {
+        while let Some((draw, number, dropped, outcome, failed_before)) = results.try_next().await? {
             let own = &mut report.settings[setting];
             (own.dropped, own.seconds) = (dropped, began.elapsed().as_secs_f64());
             let record = matrix::record_of(self.runner, runner.cell, &outcome, &[]);
-            show::case(report.cases.push_mut(case_record(setting, number, &draw, record)));
+            show::case(report.cases.push_mut(case_record(setting, number, &draw, record, failed_before)));
             bar.iter().for_each(|bar| bar.inc(1));
             errors = if matches!(outcome.ending, Ending::Error(_)) { errors + 1 } else { 0 };
             match outcome.ending {
-                Ending::Failed(failure) if !outcome.is_known_bug => {
+                Ending::Failed(failure) if !failed_before => {
                     let finding = Finding::new(draw.subject, draw.case, failure, number);
                     finding::file_under(findings, finding, runner, self.out)?;
                 }
@@ -153,7 +153,8 @@ impl Search<'_> {
     }
 }
 
-fn case_record(setting: usize, number: usize, draw: &Drawn, record: Record) -> CaseRecord {
+/// `failed_before` says that the baseline does not pass the case either.
+fn case_record(setting: usize, number: usize, draw: &Drawn, record: Record, failed_before: bool) -> CaseRecord {
     let Record { verdict, check, message, .. } = record;
     CaseRecord {
         setting,
@@ -163,7 +164,7 @@ fn case_record(setting: usize, number: usize, draw: &Drawn, record: Record) -> C
         change: draw.change,
         at: draw.at.clone(),
         backwards: draw.backwards,
-        verdict,
+        verdict: if failed_before { Verdict::KnownBug } else { verdict },
         check,
         message,
         earlier: false,

@@ -78,8 +78,9 @@ pub fn import(script: &mut Script, stages: &mut Stages, block: &ImportBlock, exp
     Ok(())
 }
 
-pub fn forget(script: &mut Script, resource: &Resource) {
-    script.say(engine(Command::Forget { address: &script.rendering.address(&resource.0) }));
+pub fn forget(script: &mut Script, resources: &[Resource]) {
+    let addresses = Vec::from_iter(resources.iter().map(|resource| script.rendering.address(&resource.0)));
+    script.say(engine(Command::Forget { addresses: &addresses }));
 }
 
 pub fn destroy(script: &mut Script, stages: &mut Stages) -> Result<()> {

@@ -82,7 +82,7 @@ fn step(script: &mut Script, stages: &mut Stages, cell: &Cell, instruction: &Ins
             let block = block(import)?;
             stages.imports.push(block);
         }
-        Operation::Forget(resource) => engine_steps::forget(script, resource),
+        Operation::Forget(resources) => engine_steps::forget(script, resources),
         Operation::Destroy => engine_steps::destroy(script, stages)?,
         Operation::Use(release) => stages.use_release(release, &cell.provider)?,
         Operation::Write(change) => write::write(script, &stages.configuration, change, name)?,

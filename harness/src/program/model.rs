@@ -43,7 +43,7 @@ pub enum Operation {
     Import(Import),
     /// Adds an import block to the configuration, until the resource is in the state.
     ImportBlock(Import),
-    Forget(Resource),
+    Forget(Vec<Resource>),
     Destroy,
     Use(Release),
     Write(Write),
@@ -185,6 +185,17 @@ impl fmt::Display for Target {
 impl Program {
     pub fn operations(&self) -> impl Iterator<Item = &Operation> {
         self.steps.iter().map(|step| &step.operation)
+    }
+
+    /// Makes one step, and so one engine command, of each run of `forget` steps.
+    pub fn join_forgets(&mut self) {
+        self.steps.dedup_by(|next, first| match (&mut first.operation, &mut next.operation) {
+            (Operation::Forget(resources), Operation::Forget(more)) => {
+                resources.append(more);
+                true
+            }
+            _ => false,
+        });
     }
 
     fn changes(&self) -> impl Iterator<Item = &Change> {

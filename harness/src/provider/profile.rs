@@ -57,6 +57,9 @@ pub struct Profile {
     pub objects: ObjectRules,
     /// The provider block's body under `--attach`, where the harness cannot set the provider's environment.
     pub attach: Option<String>,
+    /// Whether it uses neither the paths nor the descriptions of the cluster's OpenAPI v2 document.
+    #[serde(default)]
+    pub reads_only_openapi_types: bool,
     /// Whether it touches nothing outside the state, as hashicorp/random.
     #[serde(default)]
     pub helper: bool,

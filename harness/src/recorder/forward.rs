@@ -13,7 +13,7 @@ use kube::client::Body;
 use serde_json::Value;
 use tokio::sync::watch;
 
-use super::{Exchange, Gate, Log, Twin, Verb, body::status, wire::Message};
+use super::{Exchange, Gate, Log, Twin, Verb, body::status, openapi, wire::Message};
 use crate::{error::causes, object::Refusal, program::FaultEffect};
 
 /// Above the 3 MB that the API server takes, so that the refusal is the server's own.
@@ -69,7 +69,10 @@ impl Forwarder {
         let message = (self.log.borrow().wire.is_some() && twin.is_none()).then(|| Message::of(&head, &sent));
         let answered = match Exchange::of(&head, &sent) {
             None => {
-                let response = self.pass_on(head, sent).await;
+                let response = match head.uri.path() {
+                    openapi::PATH => self.pass_on_for_openapi(head, sent).await,
+                    _ => self.pass_on(head, sent).await,
+                };
                 self.keep(message, response.as_ref().ok().map(Response::status), Value::Null);
                 response
             }
@@ -98,6 +101,15 @@ impl Forwarder {
 
     async fn pass_on(&self, head: Parts, sent: Bytes) -> Result<Response<Body>, HangUp> {
         self.upstream.send(Request::from_parts(head, sent.into())).await.map_err(|error| self.lost(&error))
+    }
+
+    async fn pass_on_for_openapi(&self, head: Parts, sent: Bytes) -> Result<Response<Body>, HangUp> {
+        let response = self.pass_on(head, sent).await?;
+        if self.log.borrow().shortens_openapi {
+            return openapi::shorten(response).await.map_err(|error| self.lost(&error));
+        }
+        self.log.send_modify(|log| log.gave_whole_openapi |= response.status().is_success());
+        Ok(response)
     }
 
     fn keep(&self, message: Option<Message>, status: Option<StatusCode>, answer: Value) {

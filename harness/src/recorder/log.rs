@@ -27,6 +27,9 @@ pub struct Log {
     pub broken: Option<String>,
     /// The faults that are armed.
     pub injections: Vec<Injection>,
+    /// Whether the provider is to get only the types of the OpenAPI document.
+    pub shortens_openapi: bool,
+    pub gave_whole_openapi: bool,
     total_exchanges: usize,
     total_bytes: usize,
 }

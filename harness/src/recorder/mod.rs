@@ -8,6 +8,7 @@ mod exchange;
 mod fault;
 mod forward;
 mod log;
+mod openapi;
 mod protobuf;
 mod server;
 mod twin;

@@ -28,7 +28,7 @@ pub struct Outcome {
     pub trace_folder: Option<PathBuf>,
     /// Whether a `known_bugs` entry applies to the run, and whether the entries excuse its failure.
     pub(super) expects_bug: bool,
-    pub is_known_bug: bool,
+    pub(super) is_known_bug: bool,
     /// The engine could not load a published release.
     pub(super) is_unloadable: bool,
     /// Only for a batch.

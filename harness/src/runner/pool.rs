@@ -112,7 +112,10 @@ impl Runner {
             self.cluster(cell.kubernetes.as_ref())
         );
         outcome.sha256 = tested.as_ref().map(|binary| binary.sha256.clone()).unwrap_or_default();
-        let (shared, program) = (shared?, compile(&cell.scenario)?);
+        let (shared, mut program) = (shared?, compile(&cell.scenario)?);
+        if is_batch {
+            program.join_forgets();
+        }
         let cluster = &shared.cluster;
         (outcome.kubernetes, outcome.controllers) = (Some(cluster.version.clone()), cluster.controllers);
         if let Some(reason) =

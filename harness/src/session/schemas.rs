@@ -6,7 +6,7 @@ use std::{
 };
 
 use super::{Memo, ProviderBinary};
-use crate::{engine::Engine, hcl::Shapes, provider::Schema, recorder::Messages};
+use crate::{engine::Engine, hcl::Shapes, provider::Schema, recorder::Messages, version::Version};
 
 #[derive(Default)]
 pub struct Schemas {
@@ -17,6 +17,8 @@ pub struct Schemas {
     messages: Memo<Arc<Messages>>,
     /// Each engine and provider for which a plan with the provider's whole schema has succeeded.
     loaded: Mutex<HashSet<(std::path::PathBuf, String)>>,
+    /// Each provider that has read the whole OpenAPI document of a Kubernetes version, in a command that succeeded.
+    read_openapi: Mutex<HashSet<(String, Version)>>,
 }
 
 impl Schemas {
@@ -26,6 +28,17 @@ impl Schemas {
 
     pub(super) fn note_loaded(&self, engine: &Engine, provider: &ProviderBinary) {
         self.loaded.lock().expect("no panic while locked").insert((engine.binary.clone(), provider.sha256.clone()));
+    }
+
+    pub fn has_read_openapi(&self, provider: &ProviderBinary, kubernetes: &Version) -> bool {
+        self.read_openapi
+            .lock()
+            .expect("no panic while locked")
+            .contains(&(provider.sha256.clone(), kubernetes.clone()))
+    }
+
+    pub fn note_read_openapi(&self, provider: &ProviderBinary, kubernetes: &Version) {
+        self.read_openapi.lock().expect("no panic while locked").insert((provider.sha256.clone(), kubernetes.clone()));
     }
 
     /// What it takes to read the protobuf that this provider sends to the API server.

@@ -21,9 +21,10 @@ pub async fn by_command(run: &mut Execution<'_, '_>, import: &Import) -> Outcome
     Ok(())
 }
 
-pub async fn forget(run: &mut Execution<'_, '_>, resource: &Resource) -> Outcome {
+pub async fn forget(run: &mut Execution<'_, '_>, resources: &[Resource]) -> Outcome {
     run.trace.current().kind = StepKind::Forget;
-    change_state(run, Command::Forget { address: &run.context.rendering().address(&resource.0) }).await
+    let addresses = Vec::from_iter(resources.iter().map(|resource| run.context.rendering().address(&resource.0)));
+    change_state(run, Command::Forget { addresses: &addresses }).await
 }
 
 async fn change_state(run: &mut Execution<'_, '_>, command: Command<'_>) -> Outcome {

@@ -16,7 +16,7 @@ pub async fn perform(run: &mut Execution<'_, '_>, operation: &Operation) -> Outc
         Operation::Apply(flags, meanwhile) => Box::pin(apply::apply(run, *flags, meanwhile.as_ref())).await,
         Operation::Import(import) => import::by_command(run, import).await,
         Operation::ImportBlock(import) => import::by_block(run, import),
-        Operation::Forget(resource) => import::forget(run, resource).await,
+        Operation::Forget(resources) => import::forget(run, resources).await,
         Operation::Destroy => destroy::destroy(run).await,
         Operation::Use(release) => release::use_release(run, release).await,
         Operation::Write(write) => {

@@ -62,6 +62,15 @@ pub struct Failure {
     /// For an object that differs from the baseline's: the `assert` that only the baseline's meets.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub assertion: Option<Value>,
+    /// For such an object: the pointer to each field that differs.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub differing: Vec<String>,
+}
+
+impl Failure {
+    pub fn new(check: Check, message: String, cause: String) -> Self {
+        Self { check, message, cause, is_crash: false, assertion: None, differing: Vec::new() }
+    }
 }
 
 impl Answer {
@@ -165,7 +174,7 @@ impl Batch<'_> {
         let message = redactor.redact(&format!("{}{}", fault.text, fault.detail.as_deref().unwrap_or_default()));
         let cause = cause::of(case, step, fault, self.catalog);
         let is_crash = step.works().any(|work| work.reply.crash().is_some());
-        Answer::Failed(Failure { check: fault.check, message, cause, is_crash, assertion: None })
+        Answer::Failed(Failure { is_crash, ..Failure::new(fault.check, message, cause) })
     }
 }
 

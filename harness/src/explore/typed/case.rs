@@ -6,10 +6,10 @@ use super::{
     schema::Names,
     subject::{Subject, named},
 };
-use crate::explore::seeds::Seeds;
 use crate::explore::{
     case::{Lifecycle, OlderRelease},
     change::ChangeKind,
+    seeds::Seeds,
 };
 
 /// The name of a resource that runs alone.
@@ -38,6 +38,11 @@ impl<'a> Case<'a> {
     pub fn create(subject: &'a Subject<'a>, names: &[String], change: ChangeKind, configuration: Value) -> Self {
         let (names, before, after) = (names.to_vec(), configuration.clone(), configuration);
         Self { subject, names, change, backwards: false, path: Lifecycle::Create, before, after }
+    }
+
+    /// The creation that all of a subject's cases start from.
+    pub fn plainest(subject: &'a Subject<'a>) -> Self {
+        Self::create(subject, &[], ChangeKind::Set, subject.base.clone())
     }
 
     /// The creations of both its configurations.

@@ -6,8 +6,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use super::schema::{Names, Node, child_of};
-use crate::explore::seeds::Seeds;
-use crate::object::kind_in;
+use crate::{explore::seeds::Seeds, object::kind_in};
 
 /// A block with more attributes than this is one block wherever it stands. A smaller one is so only within a kind,
 /// since each kind has its own code for updates.

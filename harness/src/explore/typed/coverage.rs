@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use super::{catalog::Catalog, schema::Names};
+use super::{catalog::Catalog, plan::Place, schema::Names};
 use crate::explore::record::{Coverage, TypeCoverage};
 
 #[derive(Default)]
@@ -25,6 +25,18 @@ impl Tally {
 
     pub fn not_tried(&mut self, resource_type: &str, names: &Names, reason: &str) {
         self.reasons.entry((resource_type.to_owned(), names.clone())).or_insert_with(|| reason.to_owned());
+    }
+
+    /// The copies of each attribute that has no case yet, once for each kind.
+    pub fn stand_ins<'a>(&self, copies: &[Place<'a>], catalog: &Catalog) -> Vec<Place<'a>> {
+        let tried: HashSet<String> = self.tried.iter().map(|(name, names)| catalog.identity(name, names)).collect();
+        let mut met = HashSet::new();
+        let is_wanted = |(subject, names): &Place<'a>| {
+            subject.schema.at(names).is_some_and(|node| !node.is_group())
+                && !tried.contains(&catalog.identity(subject.resource_type, names))
+                && met.insert((&subject.kind, *names))
+        };
+        copies.iter().copied().filter(is_wanted).collect()
     }
 
     pub fn coverage(&self, catalog: &Catalog, types: &[&str]) -> Coverage {

@@ -10,10 +10,9 @@ use super::{
     schema::{Form, Names},
     subject::Subject,
 };
-use crate::explore::seeds::Seeds;
 use crate::{
     error::{Error, Result},
-    explore::case::Lifecycle,
+    explore::{case::Lifecycle, seeds::Seeds},
     matrix::ShardChoice,
     suggestion,
 };
@@ -106,6 +105,13 @@ pub fn places<'a>(
         }
     }
     places
+}
+
+/// Neighbours stay together, and the chunks are in a random order.
+pub fn chunks<'a>(places: Vec<Place<'a>>, size: usize, random: &mut fastrand::Rng) -> Vec<Vec<Place<'a>>> {
+    let mut chunks = Vec::from_iter(places.chunks(size).map(<[_]>::to_vec));
+    random.shuffle(&mut chunks);
+    chunks
 }
 
 /// By a digest, so that a shard keeps its attributes when the provider gains one.

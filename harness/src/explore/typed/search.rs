@@ -18,15 +18,14 @@ use super::{
     trials::Trials,
     variations::{Slot, Variation},
 };
-use crate::explore::seeds::Seeds;
 use crate::{
     error::Result,
     explore::{
         case::Lifecycle,
-        change::ChangeKind,
         input::nothing_to_explore,
         record::Report,
         search::Search,
+        seeds::Seeds,
         setting::{self, Releases},
         show,
     },
@@ -44,8 +43,14 @@ pub struct Request<'a> {
     pub batch_size: usize,
 }
 
-pub async fn explore(search: &Search<'_>, request: &Request<'_>, cell: &Cell, report: &mut Report) -> Result<()> {
-    let (runner, seeds) = (search.runner, Seeds::load(&cell.provider.profile, search.seeds)?);
+pub async fn explore(
+    search: &Search<'_>,
+    request: &Request<'_>,
+    cell: &Cell,
+    seeds: &Seeds,
+    report: &mut Report,
+) -> Result<()> {
+    let runner = search.runner;
     let types = resource_types(&*runner.shapes(cell).await?);
     let releases = Releases::fetch(search, cell).await?;
     let old_types = match &releases.baseline {
@@ -57,7 +62,7 @@ pub async fn explore(search: &Search<'_>, request: &Request<'_>, cell: &Cell, re
             || request.resources.iter().any(|resource| resource.resource_type == name)
     };
     let schema_changes = breaking::changes(&old_types, &types, is_wanted);
-    let catalog = Catalog::new(types, &seeds);
+    let catalog = Catalog::new(types, seeds);
     let chosen = plan::chosen(&catalog, request.types, &Vec::from_iter(old_types.keys()))?;
 
     let mut setting = setting::record(search, cell, &releases).await?;
@@ -70,7 +75,7 @@ pub async fn explore(search: &Search<'_>, request: &Request<'_>, cell: &Cell, re
         cell,
         baseline: releases.baseline.as_ref(),
         catalog: &catalog,
-        frame: Frame { source: &cell.provider.profile.source, seeds: &seeds, older: releases.older.clone() },
+        frame: Frame { source: &cell.provider.profile.source, seeds, older: releases.older.clone() },
         drafts: search.drafts,
         batch_size: request.batch_size,
         journal: RefCell::new(Journal::open(search.out.path(), conditions.to_string())?),
@@ -78,8 +83,8 @@ pub async fn explore(search: &Search<'_>, request: &Request<'_>, cell: &Cell, re
     let seed = report.seed;
     report.settings.push(setting);
 
-    let of_types = chosen.iter().map(|name| ((*name).to_owned(), plan::subject(&catalog, &seeds, name)));
-    let of_files = request.resources.iter().map(|own| (own.label.clone(), plan::users_subject(&catalog, &seeds, own)));
+    let of_types = chosen.iter().map(|name| ((*name).to_owned(), plan::subject(&catalog, seeds, name)));
+    let of_files = request.resources.iter().map(|own| (own.label.clone(), plan::users_subject(&catalog, seeds, own)));
     let candidates: Vec<(String, Result<Subject, String>)> = of_types.chain(of_files).collect();
     let walk = Walk {
         search,
@@ -95,18 +100,26 @@ pub async fn explore(search: &Search<'_>, request: &Request<'_>, cell: &Cell, re
     let subjects = walk.admit(&candidates).await?;
     walk.start(&subjects, seed)?;
 
-    let [mut first, mut copies] = plan::places(&subjects, &catalog, request.shard);
-    let has_budget = search.budget.cases.is_some() || search.budget.time.is_some();
+    let [first, copies] = plan::places(&subjects, &catalog, request.shard);
     let mut random = fastrand::Rng::with_seed(seed);
     let at_once = request.batch_size.min(search.budget.cases.unwrap_or(usize::MAX));
-    for (places, is_copy) in [(&mut first, false), (&mut copies, true)] {
-        let mut chunks: Vec<&[Place]> = places.chunks(at_once).collect();
-        random.shuffle(&mut chunks);
-        let rounds =
-            plan::ONE_PASS.iter().filter(|_| has_budget || !is_copy).chain(plan::LATER.iter().filter(|_| has_budget));
-        for round in rounds.filter(|(_, path)| *path != Lifecycle::Upgrade || releases.older.is_some()) {
-            walk.round(*round, &chunks).await?;
-        }
+    let mut in_chunks = |places| plan::chunks(places, at_once, &mut random);
+    let has_budget = search.budget.cases.is_some() || search.budget.time.is_some();
+    let rounds = plan::ONE_PASS.iter().chain(plan::LATER.iter().filter(|_| has_budget));
+    let rounds = Vec::from_iter(rounds.filter(|(_, path)| *path != Lifecycle::Upgrade || releases.older.is_some()));
+
+    let mut pass = in_chunks(first);
+    walk.round(*rounds[0], &pass).await?;
+    // What cannot be set in one type may be valid in another that shares its block.
+    let stand_ins = in_chunks(walk.results.borrow().tally.stand_ins(&copies, &catalog));
+    walk.round(*rounds[0], &stand_ins).await?;
+    pass.extend(stand_ins);
+    for round in &rounds[1..] {
+        walk.round(**round, &pass).await?;
+    }
+    let copies = in_chunks(copies);
+    for round in rounds.iter().filter(|_| has_budget) {
+        walk.round(**round, &copies).await?;
     }
     Ok(())
 }
@@ -125,7 +138,7 @@ impl<'a> Walk<'a, '_> {
         let mut creations = Vec::new();
         for (label, subject) in candidates {
             match subject {
-                Ok(subject) => creations.push(Case::create(subject, &[], ChangeKind::Set, subject.base.clone())),
+                Ok(subject) => creations.push(Case::plainest(subject)),
                 Err(reason) => self.results.borrow_mut().leave_out(label, reason),
             }
         }
@@ -166,7 +179,7 @@ impl<'a> Walk<'a, '_> {
         if is_late { 0 } else { budget.cases.unwrap_or(usize::MAX).saturating_sub(self.results.borrow().spent) }
     }
 
-    async fn round(&self, round: Round, chunks: &[&[Place<'a>]]) -> Result<()> {
+    async fn round(&self, round: Round, chunks: &[Vec<Place<'a>>]) -> Result<()> {
         let (bar, jobs, began) = (terminal::progress(chunks.len()), self.search.runner.options.jobs, Instant::now());
         let open = stream::iter(chunks).take_while(|_| std::future::ready(self.cases_left() > 0));
         let explored = open.map(|chunk| async { self.chunk(round, chunk).await.inspect(|()| bar.inc(1)) });

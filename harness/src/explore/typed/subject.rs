@@ -6,8 +6,11 @@ use super::{
     configuration::{self, block_mut, braced, merge, of_items},
     schema::{Form, Node, child_of},
 };
-use crate::explore::seeds::{NAME, Seeds};
-use crate::{json, object::kind_in};
+use crate::{
+    explore::seeds::{NAME, Seeds},
+    json,
+    object::kind_in,
+};
 
 pub struct Subject<'a> {
     pub resource_type: &'a str,
@@ -78,8 +81,10 @@ impl<'a> Subject<'a> {
         self.seeds.of_type(self.resource_type).is_some_and(|(_, seed)| seed.apart)
     }
 
+    /// For the attribute and for each block around it, the seed with the longest key decides.
     pub fn skip_reason(&self, names: &[String]) -> Option<&'a str> {
-        let on_the_way = (1..=names.len()).flat_map(|depth| self.seeds.of_attribute(&self.kind, &names[..depth]));
+        let seed = |depth| self.seeds.of_attribute(&self.kind, &names[..depth]).next();
+        let on_the_way = (1..=names.len()).filter_map(seed);
         on_the_way.filter_map(|(_, seed)| seed.skip.as_deref()).next()
     }
 

@@ -16,6 +16,7 @@ use super::{
 use crate::{
     error::Result,
     explore::{case::Lifecycle, change::ChangeKind, files::Folder},
+    json::Difference,
     runner::{Cell, Outcome, Runner},
     scenario::Check,
     session::{Mode, ProviderChoice},
@@ -115,8 +116,7 @@ impl Trials<'_> {
                 }
                 (Answer::Refused { message, .. }, Answer::Passed(_)) => {
                     let attribute = self.catalog.identity(cases[index].subject.resource_type, &cases[index].names);
-                    let (check, cause) = (Check::Succeeds, format!("refusal of {attribute}"));
-                    *answer = Answer::Failed(Failure { check, message, cause, is_crash: false, assertion: None });
+                    *answer = Answer::Failed(Failure::new(Check::Succeeds, message, format!("refusal of {attribute}")));
                 }
                 (Answer::Passed(_) | Answer::Failed(_), Answer::Broken(_)) => *answer = old.clone(),
                 (Answer::Failed(failure), old) if old.message().is_some() => *answer = Answer::FailedBefore(failure),
@@ -127,16 +127,28 @@ impl Trials<'_> {
         for ((index, new, old), again) in differing.into_iter().zip(again) {
             let Answer::Passed(again) = again else { continue };
             let Some((object, fields)) = objects::differences(&new, old, &again) else { continue };
-            let (check, first) = (Check::Expectation, &fields[0]);
-            answers[index] = Answer::Failed(Failure {
-                check,
-                message: objects::describe(first),
-                cause: cause::of_field(check, cases[index], self.catalog, &first.path, first.left.as_ref()),
-                is_crash: false,
-                assertion: Some(objects::assertion(object, &fields)),
-            });
+            answers[index] = Answer::Failed(self.difference(cases[index], object, fields));
         }
         Ok(())
+    }
+
+    /// What differs in the subject's plainest object differs in all its cases, and must not hide what else does.
+    fn difference(&self, case: &Case, object: &Value, fields: Vec<Difference>) -> Failure {
+        let plainest = match self.known(&Case::plainest(case.subject)) {
+            Some(Answer::Failed(failure)) => Some(failure),
+            _ => None,
+        };
+        let differing = Vec::from_iter(fields.iter().map(|field| field.path.pointer()));
+        let (shared, own): (Vec<_>, Vec<_>) = fields
+            .into_iter()
+            .partition(|field| plainest.as_ref().is_some_and(|it| it.differing.contains(&field.path.pointer())));
+        let (check, fields) = (Check::Expectation, if own.is_empty() { &shared } else { &own });
+        let cause = match plainest.filter(|_| own.is_empty()) {
+            Some(plainest) => plainest.cause,
+            None => cause::of_field(check, case, self.catalog, &fields[0].path, fields[0].left.as_ref()),
+        };
+        let assertion = Some(objects::assertion(object, fields));
+        Failure { assertion, differing, ..Failure::new(check, objects::describe(&fields[0]), cause) }
     }
 
     fn cell_of(&self, document: &Value, provider: &ProviderChoice) -> Result<Cell> {

@@ -40,5 +40,5 @@ pub fn import(context: &mut Context, options: &scenario::Import, at: &FieldPath)
 }
 
 pub fn forget(context: &mut Context, options: &Forget, at: &FieldPath) -> Compiled {
-    Compiled::new(&options.resource, Operation::Forget(context.resource(&options.resource, at)))
+    Compiled::new(&options.resource, Operation::Forget(vec![context.resource(&options.resource, at)]))
 }
