@@ -1,6 +1,6 @@
 description: New data for an immutable ConfigMap replaces it.
 tags: [basic]
-requires: {provider: hashicorp/kubernetes, version: ">=2.14.0"}
+requires: {provider: hashicorp/kubernetes, version: ">=2.14.0", kubernetes: ">=1.19"}
 hcl: |
   resource "kubernetes_config_map_v1" "notes" {
     metadata {

@@ -1,7 +1,7 @@
 description: Two kubernetes_env resources can each set a variable in their own container.
 links: [https://github.com/hashicorp/terraform-provider-kubernetes/issues/2426]
 tags: [report, field-manager]
-requires: {provider: hashicorp/kubernetes, version: ">=2.15.0"}
+requires: {provider: hashicorp/kubernetes, version: ">=2.15.0", kubernetes: ">=1.20"}
 # Which container loses its variable is a race.
 snapshot: false
 hcl: |

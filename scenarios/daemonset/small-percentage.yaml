@@ -1,7 +1,7 @@
 description: A DaemonSet can limit a rolling update to 5% of its pods.
 links: [https://github.com/hashicorp/terraform-provider-kubernetes/pull/2653]
 tags: [report]
-requires: {provider: hashicorp/kubernetes, version: ">=2.7.0"}
+requires: {provider: hashicorp/kubernetes, version: ">=2.7.0", kubernetes: ">=1.21"}
 hcl: |
   resource "kubernetes_daemon_set_v1" "worker" {
     metadata {

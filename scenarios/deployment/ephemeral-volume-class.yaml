@@ -3,7 +3,7 @@ links:
   - https://github.com/hashicorp/terraform-provider-kubernetes/issues/2917
   - https://github.com/hashicorp/terraform-provider-kubernetes/pull/2918
 tags: [report]
-requires: {provider: hashicorp/kubernetes, version: ">=2.23.0"}
+requires: {provider: hashicorp/kubernetes, version: ">=2.23.0", kubernetes: ">=1.21"}
 hcl: |
   resource "kubernetes_deployment_v1" "worker" {
     metadata {

@@ -1,6 +1,6 @@
 description: A new max_failed_indexes reaches the Job.
 tags: [found]
-requires: {provider: hashicorp/kubernetes, version: ">=2.33.0"}
+requires: {provider: hashicorp/kubernetes, version: ">=2.33.0", kubernetes: ">=1.29"}
 hcl: |
   resource "kubernetes_job_v1" "example" {
     metadata {

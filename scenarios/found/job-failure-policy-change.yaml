@@ -1,6 +1,6 @@
 description: A new failure policy replaces a Job, since it cannot be updated.
 tags: [found]
-requires: {provider: hashicorp/kubernetes, version: ">=2.26.0"}
+requires: {provider: hashicorp/kubernetes, version: ">=2.26.0", kubernetes: ">=1.26"}
 hcl: |
   resource "kubernetes_job_v1" "example" {
     metadata {

@@ -1,6 +1,6 @@
 description: A StatefulSet gets the same min_ready_seconds from a create as from an update.
 tags: [found]
-requires: {provider: hashicorp/kubernetes, version: ">=2.32.0"}
+requires: {provider: hashicorp/kubernetes, version: ">=2.32.0", kubernetes: ">=1.23"}
 hcl: |
   resource "kubernetes_stateful_set_v1" "example" {
     metadata {

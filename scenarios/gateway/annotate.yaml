@@ -10,7 +10,7 @@ manifests:
     spec:
       gatewayClassName: public
       listeners: [{name: web, port: 80, protocol: HTTP}]
-requires: {provider: hashicorp/kubernetes, version: ">=2.10.0"}
+requires: {provider: hashicorp/kubernetes, version: ">=2.10.0", kubernetes: ">=1.21"}
 steps:
   - apply: {name: create}
   - configure:

@@ -1,7 +1,7 @@
 description: A new ttl_seconds_after_finished reaches the Job.
 links: [https://github.com/hashicorp/terraform-provider-kubernetes/issues/1330]
 tags: [report]
-requires: {provider: hashicorp/kubernetes, version: ">=2.7.0"}
+requires: {provider: hashicorp/kubernetes, version: ">=2.7.0", kubernetes: ">=1.21"}
 hcl: |
   resource "kubernetes_job_v1" "tally" {
     metadata {

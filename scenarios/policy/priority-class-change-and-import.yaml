@@ -1,6 +1,6 @@
 description: A PriorityClass can be changed in place and imported.
 tags: [basic, import]
-requires: {provider: hashicorp/kubernetes, version: ">=2.7.0"}
+requires: {provider: hashicorp/kubernetes, version: ">=2.7.0", kubernetes: ">=1.19"}
 hcl: |
   resource "kubernetes_priority_class_v1" "urgent" {
     metadata {

@@ -1,6 +1,6 @@
 description: A new image pull secret updates a ServiceAccount in place.
 tags: [basic]
-requires: {provider: hashicorp/kubernetes, version: ">=2.13.0"}
+requires: {provider: hashicorp/kubernetes, version: ">=2.13.0", kubernetes: ">=1.24"}
 hcl: |
   resource "kubernetes_service_account_v1" "clerk" {
     metadata {

@@ -180,10 +180,13 @@ impl Backend for Processes {
             let status = child.try_wait().ok()??;
             let log = std::fs::read_to_string(self.log(name)).unwrap_or_default();
             let lines: Vec<&str> = log.lines().collect();
-            Some(format!(
-                "{name} ended ({status}) after saying:\n{}",
-                lines[lines.len().saturating_sub(3)..].join("\n")
-            ))
+            // After a flag that it does not know, a program prints all those that it does.
+            let refusal = lines.iter().find(|line| line.starts_with("Error: unknown flag"));
+            let said = match refusal {
+                Some(line) => format!("{line}\nThe oldest Kubernetes that can be started is 1.18."),
+                None => lines[lines.len().saturating_sub(3)..].join("\n"),
+            };
+            Some(format!("{name} ended ({status}) after saying:\n{said}"))
         })
     }
 }

@@ -22,6 +22,12 @@ pub struct Engine {
 }
 
 impl Engine {
+    /// Why no scenario can run under this release, if that is so.
+    pub fn too_old(version: &Version) -> Option<String> {
+        (*version < Version::new(0, 15, 3))
+            .then(|| format!("needs engine version 0.15.3, since {version} has no `plan -json`"))
+    }
+
     /// The conda-forge package of an engine, and its pinned release.
     pub fn package(name: EngineName) -> (&'static str, Version) {
         match name {

@@ -138,8 +138,9 @@ impl<'a, 's> Driver<'a, 's> {
         if command.writes_state() {
             self.state_writer = Some(self.main_provider().choice.counts_as());
         }
-        let (is_attached, shortens) = (self.session.attached.is_some(), self.can_shorten_openapi());
-        context.recorder.log().send_modify(|log| (log.shortens_openapi, log.gave_whole_openapi) = (shortens, false));
+        let is_attached = self.session.attached.is_some();
+        let short = self.can_shorten_openapi().then(|| context.job.schemas.short_openapi.clone());
+        context.recorder.log().send_modify(|log| (log.short_openapi, log.gave_whole_openapi) = (short, false));
         let reply = tokio::select! {
             reply = Box::pin(self.session.run(command)) => reply.map_err(Obstacle::from),
             // Time at a breakpoint would count as a wait for a controller.

@@ -104,10 +104,11 @@ impl Forwarder {
     }
 
     async fn pass_on_for_openapi(&self, head: Parts, sent: Bytes) -> Result<Response<Body>, HangUp> {
-        let response = self.pass_on(head, sent).await?;
-        if self.log.borrow().shortens_openapi {
-            return openapi::shorten(response).await.map_err(|error| self.lost(&error));
+        let short = self.log.borrow().short_openapi.clone();
+        if let Some(short) = short {
+            return short.fetch(&self.upstream, head).await.map_err(|error| self.lost(&error));
         }
+        let response = self.pass_on(head, sent).await?;
         self.log.send_modify(|log| log.gave_whole_openapi |= response.status().is_success());
         Ok(response)
     }

@@ -1,10 +1,10 @@
 //! What the recorder has seen since the executor last took it.
 
-use std::collections::BTreeSet;
+use std::{collections::BTreeSet, sync::Arc};
 
 use serde_json::Value;
 
-use super::{Exchange, Injection, Message, Verb};
+use super::{Exchange, Injection, Message, ShortOpenApi, Verb};
 use crate::{json, object::Location};
 
 /// A provider that writes in a loop must not fill the memory. Reaching a limit makes the run an `error`.
@@ -27,8 +27,8 @@ pub struct Log {
     pub broken: Option<String>,
     /// The faults that are armed.
     pub injections: Vec<Injection>,
-    /// Whether the provider is to get only the types of the OpenAPI document.
-    pub shortens_openapi: bool,
+    /// Set while the provider is to get only the types of the OpenAPI document.
+    pub short_openapi: Option<Arc<ShortOpenApi>>,
     pub gave_whole_openapi: bool,
     total_exchanges: usize,
     total_bytes: usize,

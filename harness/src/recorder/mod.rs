@@ -17,6 +17,7 @@ mod wire;
 pub use exchange::{Exchange, Verb};
 pub use fault::{Aim, Injection};
 pub use log::Log;
+pub use openapi::ShortOpenApi;
 pub use protobuf::Messages;
 pub use server::{Gate, Recorder};
 pub use twin::Twin;

@@ -1,8 +1,9 @@
 //! A shorter OpenAPI v2 document, for a provider that reads only the types in it.
 
-use std::sync::LazyLock;
+use std::sync::{LazyLock, Mutex};
 
-use http::{Response, StatusCode, header};
+use bytes::Bytes;
+use http::{HeaderValue, Request, Response, StatusCode, header, request::Parts};
 use indexmap::IndexMap;
 use kube::client::Body;
 use regex::Regex;
@@ -14,16 +15,29 @@ pub const PATH: &str = "/openapi/v2";
 static DESCRIPTION: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r#""description":"(?:[^"\\]|\\.)*""#).expect("valid"));
 
-/// Any answer but the document as JSON stays as it is.
-pub async fn shorten(response: Response<Body>) -> kube::Result<Response<Body>> {
-    let (mut head, body) = response.into_parts();
-    let whole = body.collect_bytes().await?;
-    let Some(short) = types_only(&whole).filter(|_| head.status == StatusCode::OK) else {
-        return Ok(Response::from_parts(head, whole.into()));
-    };
-    head.headers.remove(header::CONTENT_LENGTH);
-    head.headers.remove(header::ETAG);
-    Ok(Response::from_parts(head, short.into_bytes().into()))
+/// Keeps the last short document, with the ETag of the whole one. So the server sends it only when it has changed.
+#[derive(Debug, Default)]
+pub struct ShortOpenApi(Mutex<Option<(HeaderValue, Bytes)>>);
+
+impl ShortOpenApi {
+    /// Any answer but the document as JSON stays as it is.
+    pub(super) async fn fetch(&self, server: &kube::Client, mut request: Parts) -> kube::Result<Response<Body>> {
+        let last = self.0.lock().expect("no panic while locked").clone();
+        let last = last.filter(|_| !request.headers.contains_key(header::IF_NONE_MATCH));
+        request.headers.extend(last.iter().map(|(tag, _)| (header::IF_NONE_MATCH, tag.clone())));
+        let (head, body) = server.send(Request::from_parts(request, Body::empty())).await?.into_parts();
+        let body = body.collect_bytes().await?;
+        let short = match head.status {
+            StatusCode::NOT_MODIFIED => last.map(|(_, short)| short),
+            StatusCode::OK => types_only(&body).map(Bytes::from),
+            _ => None,
+        };
+        let Some(short) = short else { return Ok(Response::from_parts(head, body.into())) };
+        if let Some(tag) = head.headers.get(header::ETAG) {
+            *self.0.lock().expect("no panic while locked") = Some((tag.clone(), short.clone()));
+        }
+        Ok(Response::builder().header(header::CONTENT_TYPE, "application/json").body(short.into()).expect("valid"))
+    }
 }
 
 /// The document with no paths, and with empty descriptions.

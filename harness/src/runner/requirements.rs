@@ -3,6 +3,7 @@
 use super::Cell;
 use crate::{
     cluster::Cluster,
+    engine::Engine,
     scenario::{OneOrMany, Requires, Step, Via},
     version::{Range, Version},
 };
@@ -19,6 +20,7 @@ pub fn of_binaries(Cell { scenario, provider, engine, .. }: &Cell) -> Option<Str
     let imports_by_block =
         scenario.steps.iter().any(|step| matches!(step, Step::Import(import) if import.via == Via::Block));
     let unmet = [
+        Engine::too_old(engine.version()),
         scenario
             .required_provider()
             .filter(|source| !profile.is(source))

@@ -6,7 +6,13 @@ use std::{
 };
 
 use super::{Memo, ProviderBinary};
-use crate::{engine::Engine, hcl::Shapes, provider::Schema, recorder::Messages, version::Version};
+use crate::{
+    engine::Engine,
+    hcl::Shapes,
+    provider::Schema,
+    recorder::{Messages, ShortOpenApi},
+    version::Version,
+};
 
 #[derive(Default)]
 pub struct Schemas {
@@ -19,6 +25,7 @@ pub struct Schemas {
     loaded: Mutex<HashSet<(std::path::PathBuf, String)>>,
     /// Each provider that has read the whole OpenAPI document of a Kubernetes version, in a command that succeeded.
     read_openapi: Mutex<HashSet<(String, Version)>>,
+    pub short_openapi: Arc<ShortOpenApi>,
 }
 
 impl Schemas {

@@ -115,3 +115,17 @@ fn an_outcome_that_varies_fails_the_run() {
 fn bad_usage_is_refused(#[case] arguments: &str, #[case] cause: &str) {
     Project::new().tfconform(arguments).exits(2).says(cause);
 }
+
+#[test]
+fn an_engine_that_is_too_old_is_no_fault_of_the_provider() {
+    let project = Project::new();
+    project.scenario("ancient", &format!("{CONFIG_MAP}steps: [{{use: terraform@0.13.7}}, apply]"));
+    let steps = "steps: [{use: terraform}, apply, {use: terraform@1.3.9}, plan]";
+    project.scenario("downgrade", &format!("{CONFIG_MAP}{steps}"));
+    for (flags, downgrade) in [("", "a newer release wrote"), ("--engine terraform@0.13.7", "0.15.3")] {
+        let (_, results) = project.run(flags);
+        for (id, reason) in [("ancient", "0.15.3"), ("downgrade", downgrade)] {
+            assert!(results.is(id, "unsupported")["message"].as_str().unwrap().contains(reason), "{id} {flags}");
+        }
+    }
+}

@@ -1,6 +1,7 @@
 //! `use`: going on with another release of a provider, or with another engine.
 
 use crate::{
+    engine::Engine,
     error::Error,
     execute::{
         context::Context,
@@ -41,6 +42,14 @@ pub async fn use_release(run: &mut Execution<'_, '_>, release: &Release) -> Outc
 
 pub async fn use_engine(run: &mut Execution<'_, '_>, choice: &EngineChoice) -> Outcome {
     let engine = run.context.job.binaries.engine(choice).await.map_err(no_release)?;
+    let (Engine { name, version, .. }, last) = (&engine, &run.driver.session.engine);
+    if let Some(reason) = Engine::too_old(version) {
+        return Err(Obstacle::NoRelease(reason));
+    }
+    // What an engine makes of a later release's state says nothing about the provider.
+    if run.driver.state_writer.is_some() && *name == last.name && *version < last.version {
+        return Err(Obstacle::NoRelease(format!("{name} {version} cannot be handed state that a newer release wrote")));
+    }
     Ok(run.driver.session.use_engine(engine)?)
 }
 

@@ -8,8 +8,10 @@ use crate::{
         Fault, Finding, Subject,
         blame::{self, Cause},
     },
+    object::{Location, Refusal},
     program::Errors,
     provider::Rendering,
+    recorder::{Exchange, Verb},
     scenario::Check,
     trace::{Obstacle, StepKind, StepTrace},
 };
@@ -71,7 +73,21 @@ pub fn of_reply(steps: &[StepTrace], step: &StepTrace, reply: &Reply, allowed: &
     if (is_orderly && *allowed == Errors::Any) || (waited && reply.crash().is_none()) {
         return Vec::new();
     }
-    faults(step, reply, check)
+    match step.exchanges().find(|write| is_for_missing_api(write)).filter(|_| reply.errors.iter().all(is_new)) {
+        Some(write) if is_orderly => {
+            let Location { group, version, plural, .. } = &write.location;
+            only(Finding::Unsupported(format!("this Kubernetes version does not serve {plural} in {group}/{version}")))
+        }
+        _ => faults(step, reply, check),
+    }
+}
+
+/// Whether it creates an object in a built-in API that the server has not got yet, or no longer has.
+fn is_for_missing_api(write: &Exchange) -> bool {
+    let is_unrouted = |refusal: &Refusal| refusal.message == "the server could not find the requested resource";
+    write.verb == Verb::Create
+        && !write.location.group.trim_end_matches(".k8s.io").contains('.')
+        && write.refusal.as_ref().is_some_and(is_unrouted)
 }
 
 /// Why a command ended early, if that was none of the provider's doing.
