@@ -75,7 +75,7 @@ impl Inventory {
     /// Reads each object again, finds its resource in the state, and gives those that exist.
     pub async fn refresh(&mut self, context: &Context<'_>, session: &Session<'_>) -> Result<Vec<Object>> {
         let (state, profiles) = (session.workspace.state()?, profiles(session));
-        let ownership = Ownership::of(&state, &profiles);
+        let ownership = Ownership::of(state, &profiles);
         self.add_from_recorder(context, &ownership);
 
         let read = |entry: &Entry| read_at_any_version(context.api(), entry.location.clone());

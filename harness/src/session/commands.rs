@@ -121,6 +121,9 @@ impl<'a> Session<'a> {
             environment.extend(ENGINE_COLLECTOR.map(|(name, value)| (name.to_owned(), value.into())));
         }
         let limit = if self.attached.is_some() { FOR_EVER } else { limit };
+        if state.is_none() && (command.writes_state() || matches!(command, Command::Forget { .. })) {
+            self.workspace.forget_state();
+        }
         let invocation = Invocation {
             engine: &self.engine,
             folder: &self.workspace.folder,

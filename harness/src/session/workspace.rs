@@ -5,6 +5,7 @@ use std::{
     ffi::OsString,
     fs,
     path::{Path, PathBuf},
+    sync::OnceLock,
 };
 
 use indexmap::IndexMap;
@@ -31,6 +32,7 @@ pub struct Workspace {
     pub(super) words: HashSet<String>,
     /// The copies of a module's other files, and where each came from. `None` if there is no module.
     data: Option<BTreeMap<String, PathBuf>>,
+    state: OnceLock<Result<StateFile>>,
 }
 
 impl Workspace {
@@ -40,15 +42,30 @@ impl Workspace {
             fs::create_dir(root.join(folder)).context(format!("cannot make a folder in {}", root.display()))?;
         }
         let (folder, namespace) = (root.join("config"), namespace.to_owned());
-        Ok(Self { root: root.to_owned(), folder, namespace, files: IndexMap::new(), words: HashSet::new(), data: None })
+        Ok(Self {
+            root: root.to_owned(),
+            folder,
+            namespace,
+            files: IndexMap::new(),
+            words: HashSet::new(),
+            data: None,
+            state: OnceLock::new(),
+        })
     }
 
     pub fn kubeconfig(&self) -> PathBuf {
         self.root.join("kubeconfig")
     }
 
-    pub fn state(&self) -> Result<StateFile> {
-        StateFile::read(&self.folder.join("terraform.tfstate"))
+    /// The file is read only once between two commands that change it.
+    pub fn state(&self) -> Result<&StateFile> {
+        let read = || StateFile::read(&self.folder.join("terraform.tfstate"));
+        self.state.get_or_init(read).as_ref().map_err(Clone::clone)
+    }
+
+    /// To be called before a command that changes the state.
+    pub(super) fn forget_state(&mut self) {
+        self.state.take();
     }
 
     /// One name for every release: an engine looks for it, and client-go makes the default field manager from it.

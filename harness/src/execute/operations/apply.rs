@@ -88,7 +88,7 @@ pub(super) async fn note_objects(run: &mut Execution<'_, '_>, before: Vec<crate:
     step.exchanges()
         .filter(|write| write.injected)
         .for_each(|write| run.inventory.release_unless_owned(&write.location));
-    run.inventory.release_orphans(&run.driver.session.workspace.state()?);
+    run.inventory.release_orphans(run.driver.session.workspace.state()?);
     Ok(())
 }
 

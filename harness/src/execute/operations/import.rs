@@ -31,6 +31,6 @@ async fn change_state(run: &mut Execution<'_, '_>, command: Command<'_>) -> Outc
     run.driver.stage(&run.configurations.current).await?;
     run.driver.run(command, run.trace.current().work.get_or_insert_default()).await?;
     run.inventory.refresh(run.context, run.driver.session).await?;
-    run.inventory.release_orphans(&run.driver.session.workspace.state()?);
+    run.inventory.release_orphans(run.driver.session.workspace.state()?);
     Ok(())
 }

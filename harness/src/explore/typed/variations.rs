@@ -6,7 +6,7 @@ use super::{
     batch::Answer,
     case::Case,
     configuration::{self, of_items, pruned},
-    schema::{Form, Names, Node},
+    schema::{Form, Names, Node, child_of},
     subject::{Subject, zero},
 };
 use crate::explore::{case::Lifecycle, change::ChangeKind};
@@ -129,7 +129,7 @@ impl<'a> Slot<'a> {
             Form::Plain(value_type) => all.extend(first.clone().zip(zero(value_type)).map(|(first, zero)| {
                 self.variation([ChangeKind::Zero; 2], first, self.subject.setting(self.names, zero))
             })),
-            _ if self.node.settable_children().any(|(_, child)| child.required) => {}
+            _ if self.node.settable_children().any(|(name, child)| child.required || self.is_fixed(name)) => {}
             _ => {
                 let around = || {
                     pruned(self.subject.schema, self.subject.reaching(&self.names[..self.names.len() - 1]), self.names)
@@ -155,6 +155,12 @@ impl<'a> Slot<'a> {
         }
         all.retain(|variation| variation.ends[0].after != variation.ends[1].after);
         all
+    }
+
+    /// Whether the subject has this attribute of the block, and the seeds say that it must not vary.
+    fn is_fixed(&self, name: &str) -> bool {
+        let place = child_of(self.names, name);
+        self.subject.skip_reason(&place).is_some() && configuration::get(&self.subject.base, &place).is_some()
     }
 
     /// The first valid value on a path, with no change.
