@@ -17,11 +17,11 @@ static RESOURCE: LazyLock<Regex> = LazyLock::new(|| Regex::new(r#"resource "(\w+
 #[derive(Clone, Copy)]
 pub enum About<'a> {
     Manifest,
-    Resource { kind: &'a str, attribute: Option<&'a String> },
+    Resource { kind: &'a str, attribute: &'a [String] },
 }
 
 /// The id of a scenario with a known bug of this release that fails the same check with the same message. For a typed
-/// resource, the scenario must have its kind and its attribute too.
+/// resource, the scenario must have its kind, its attribute and the block around that too.
 pub fn scenario(
     suite: &[Arc<Scenario>],
     provider: &ProviderChoice,
@@ -33,7 +33,11 @@ pub fn scenario(
         (About::Manifest, _) => !scenario.manifests.is_empty(),
         (About::Resource { kind, attribute }, Some(hcl)) => {
             RESOURCE.captures_iter(hcl).any(|found| kind_in(&found[1]) == kind)
-                && attribute.is_none_or(|name| hcl.contains(name) || format!("{:?}", scenario.steps).contains(name))
+                && attribute
+                    .iter()
+                    .rev()
+                    .take(2)
+                    .all(|name| hcl.contains(name) || format!("{:?}", scenario.steps).contains(name))
         }
         (About::Resource { .. }, None) => false,
     };

@@ -39,6 +39,17 @@ fn a_release_does_not_differ_from_itself() {
 }
 
 #[test]
+fn what_differs_in_every_object_of_a_type_is_one_finding() {
+    let project = Project::new();
+    let search = "explore --resource kubernetes_job_v1 --cases 4 --seed 1 --shrink-runs 1 --out found";
+    project.tfconform(&format!("{search} --provider 2.21.1 --baseline 2.20.0 --json explore.json")).exits(1);
+    let report = project.json("explore.json");
+    let [finding] = list(&report, "findings") else { panic!("{:#}", report["findings"]) };
+    assert_eq!(finding["message"], "spec.backoffLimit is 6, not 0");
+    assert!(list(finding, "cases").len() > 1, "{finding:#}");
+}
+
+#[test]
 fn a_mistyped_type_gets_the_nearest() {
     let finished = Project::new().tfconform("explore --resource kubernetes_secrte_v1 --out found");
     finished.exits(2).says("kubernetes_secret_v1");

@@ -141,7 +141,7 @@ pub async fn settle(results: &RefCell<Results<'_, '_>>, trials: &Trials<'_>, sea
             }
         };
         let (case, failure, report) = (&group.case, &group.failure, &mut results.borrow_mut().report);
-        let subject = known::About::Resource { kind: &case.subject.kind, attribute: case.names.last() };
+        let subject = known::About::Resource { kind: &case.subject.kind, attribute: &case.names };
         report.findings.push(FindingRecord {
             setting: report.settings.len() - 1,
             repeat: repeat_command(trials.cell, &file, search.flags),

@@ -1,0 +1,40 @@
+description: A Deployment with an empty security_context block settles.
+tags: [found]
+requires: {provider: hashicorp/kubernetes, version: ">=2.7.0"}
+hcl: |
+  resource "kubernetes_deployment_v1" "example" {
+    metadata {
+      name = "example"
+      namespace = var.namespace
+    }
+    wait_for_rollout = false
+    spec {
+      selector {
+        match_labels = {
+          app = "web"
+        }
+      }
+      template {
+        metadata {
+          labels = {
+            app = "web"
+          }
+        }
+        spec {
+          container {
+            name = "app"
+            image = "example.invalid/app:1"
+          }
+          security_context {}
+        }
+      }
+    }
+  }
+steps:
+  - apply: {name: create}
+known_bugs:
+  - provider: hashicorp/kubernetes
+    version: ">=2.7.0"
+    step: create
+    check: converges
+    message: security_context
