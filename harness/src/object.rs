@@ -43,9 +43,12 @@ impl fmt::Display for ObjectRef {
 
 /// The kind that a resource type is named after, in lower case: `configmap` for `kubernetes_config_map_v1`.
 pub fn kind_in(resource_type: &str) -> String {
-    let is_version =
-        |word: &&str| word.strip_prefix('v').is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
     resource_type.split('_').skip(1).filter(|word| !is_version(word)).collect()
+}
+
+/// Whether a word is an API version, such as `v1` or `v2beta2`.
+pub fn is_version(word: &str) -> bool {
+    word.strip_prefix('v').is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
 }
 
 /// An object's place in the API. With an empty `name` it is the collection.

@@ -79,6 +79,7 @@ types:
   secretdata: {host: kubernetes_secret_v1}
   env:
     host: kubernetes_deployment_v1
+    no_import: true
     config: {api_version: apps/v1, kind: Deployment, container: app, env: {name: ALPHA, value: one}}
   tokenrequest: {host: kubernetes_service_account_v1}
   apiservice: {skip: would break discovery for the other cases}

@@ -42,6 +42,8 @@ pub struct TypeSeed {
     pub skip: Option<String>,
     /// Whether its objects affect others in their namespace.
     pub apart: bool,
+    /// Whether the provider's docs say that it cannot be imported, although the provider tries.
+    pub no_import: bool,
     /// The type that makes the object which this one writes to.
     pub host: Option<String>,
 }

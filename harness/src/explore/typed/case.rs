@@ -52,7 +52,12 @@ impl<'a> Case<'a> {
 
     /// The same for two cases that would run alike.
     pub fn key(&self) -> String {
-        format!("{}\n{}{}", self.path, self.subject.hcl(&self.before, ALONE), self.subject.hcl(&self.after, ALONE))
+        format!("{}\n{}", self.path, self.hcl())
+    }
+
+    /// Both its configurations, one after the other.
+    pub fn hcl(&self) -> String {
+        self.subject.hcl(&self.before, ALONE) + &self.subject.hcl(&self.after, ALONE)
     }
 
     pub fn size(&self) -> usize {

@@ -141,7 +141,8 @@ pub async fn settle(results: &RefCell<Results<'_, '_>>, trials: &Trials<'_>, sea
             }
         };
         let (case, failure, report) = (&group.case, &group.failure, &mut results.borrow_mut().report);
-        let subject = known::About::Resource { kind: &case.subject.kind, attribute: &case.names };
+        let (resource_type, hcl) = (case.subject.resource_type, case.hcl());
+        let subject = known::About::Resource(known::Resource { resource_type, attribute: &case.names, hcl: &hcl });
         report.findings.push(FindingRecord {
             setting: report.settings.len() - 1,
             repeat: repeat_command(trials.cell, &file, search.flags),

@@ -202,6 +202,7 @@ impl<'a> Walk<'a, '_> {
                 variations.iter().flatten().flat_map(|variation| variation.cases(path)).collect()
             }
         };
+        cases.retain(|case| case.path != Lifecycle::ImportBlock || case.subject.can_be_imported());
         let left = self.cases_left();
         let mut new = 0;
         cases.retain(|case| {

@@ -81,6 +81,10 @@ impl<'a> Subject<'a> {
         self.seeds.of_type(self.resource_type).is_some_and(|(_, seed)| seed.apart)
     }
 
+    pub fn can_be_imported(&self) -> bool {
+        self.seeds.of_type(self.resource_type).is_none_or(|(_, seed)| !seed.no_import)
+    }
+
     /// For the attribute and for each block around it, the seed with the longest key decides.
     pub fn skip_reason(&self, names: &[String]) -> Option<&'a str> {
         let seed = |depth| self.seeds.of_attribute(&self.kind, &names[..depth]).next();

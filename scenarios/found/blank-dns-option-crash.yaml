@@ -1,0 +1,44 @@
+description: A DNS option with a blank name does not crash the provider.
+tags: [found]
+requires: {provider: hashicorp/kubernetes, version: ">=2.7.0"}
+hcl: |
+  resource "kubernetes_deployment_v1" "example" {
+    metadata {
+      name = "example"
+      namespace = var.namespace
+    }
+    wait_for_rollout = false
+    spec {
+      selector {
+        match_labels = {
+          app = "web"
+        }
+      }
+      template {
+        metadata {
+          labels = {
+            app = "web"
+          }
+        }
+        spec {
+          container {
+            name = "app"
+            image = "example.invalid/app:1"
+          }
+          dns_config {
+            option {
+              name = ""
+            }
+          }
+        }
+      }
+    }
+  }
+steps:
+  - apply: {name: create, may_fail: true}
+known_bugs:
+  - provider: hashicorp/kubernetes
+    version: ">=2.7.0"
+    step: create
+    check: succeeds
+    message: interface conversion
