@@ -1,6 +1,6 @@
 description: A Service whose list of IP families becomes empty does not crash the provider.
 tags: [found]
-requires: {provider: hashicorp/kubernetes, version: ">=2.11.0"}
+requires: {provider: hashicorp/kubernetes, version: ">=2.11.0", kubernetes: ">=1.21"}
 hcl: |
   resource "kubernetes_service_v1" "example" {
     metadata {

@@ -1,6 +1,6 @@
-description: A token request with an empty list of audiences is refused, or else is not replaced at each apply.
+description: A token request with an empty list of audiences is not replaced at each apply.
 tags: [found]
-requires: {provider: hashicorp/kubernetes, version: ">=2.19.0"}
+requires: {provider: hashicorp/kubernetes, version: ">=2.19.0", kubernetes: ">=1.24"}
 hcl: |
   resource "kubernetes_service_account_v1" "example" {
     metadata {
@@ -18,7 +18,7 @@ hcl: |
     }
   }
 steps:
-  - apply: {name: create, may_fail: true}
+  - apply: {name: create}
 known_bugs:
   - provider: hashicorp/kubernetes
     version: ">=2.19.0"
