@@ -8,6 +8,7 @@ use std::{
 use regex::Regex;
 
 use crate::{
+    hcl::words,
     judge::holds,
     object::{is_version, kind_in},
     scenario::{Check, KnownBug, Scenario},
@@ -67,17 +68,16 @@ impl Resource<'_> {
     ///
     /// A finding can come from leaving an attribute out. If the messages agree, the blocks around that are enough.
     fn distance(&self, hcl: &str, steps: &str, messages_agree: bool) -> Option<usize> {
-        let (own, written, edited) = (words(self.hcl), words(hcl), words(steps));
-        let has_type = RESOURCE.captures_iter(hcl).any(|found| is_alias(&found[1], self.resource_type));
+        if !RESOURCE.captures_iter(hcl).any(|found| is_alias(&found[1], self.resource_type)) {
+            return None;
+        }
+        let [own, written, edited] = [self.hcl, hcl, steps].map(|text| words(text).collect::<HashSet<_>>());
         let names = self.attribute.iter().rev().map(String::as_str);
         let mut needed = names.filter(|name| own.contains(name) || !messages_agree).take(2);
-        (has_type && needed.all(|name| written.contains(name) || edited.contains(name)))
+        needed
+            .all(|name| written.contains(name) || edited.contains(name))
             .then(|| own.symmetric_difference(&written).count())
     }
-}
-
-fn words(text: &str) -> HashSet<&str> {
-    text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty()).collect()
 }
 
 /// A type with no version in its name counts as that of version 1.

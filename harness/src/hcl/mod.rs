@@ -8,6 +8,6 @@ mod write;
 
 pub use edit::{EditError, edit};
 pub use outline::{FixedName, Outline};
-pub use parse::read;
+pub use parse::{read, words};
 pub use shape::{Shape, Shapes, needs_shapes};
 pub use write::{expression, text};

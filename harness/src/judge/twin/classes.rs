@@ -6,6 +6,7 @@ use serde_json::Value;
 
 use super::plans::{PlanDifferences, Reason, are_related, last_name};
 use crate::{
+    hcl,
     json::{self, FieldPath},
     judge::fields::{Field, Fields, MergeKeys, Place, Turn, differing},
     recorder::{Exchange, Verb},
@@ -135,7 +136,7 @@ impl Comparison<'_> {
     }
 
     fn is_configured(&self, path: &FieldPath) -> bool {
-        let mut words = self.files.iter().flat_map(|text| text.split(|c: char| !c.is_alphanumeric() && c != '_'));
+        let mut words = self.files.iter().flat_map(|text| hcl::words(text));
         let name = last_name(path);
         words.any(|word| word.len() >= name.len().min(SHORTEST_PART) && are_related(word, name))
     }
