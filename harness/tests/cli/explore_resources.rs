@@ -50,6 +50,17 @@ fn what_differs_in_every_object_of_a_type_is_one_finding() {
 }
 
 #[test]
+fn a_type_whose_seeds_rule_out_imports_is_not_imported() {
+    let project = Project::new();
+    let search = "explore --resource kubernetes_env --seed 1 --shrink-runs 1 --out found --json explore.json";
+    project.tfconform(search).exits(1);
+    let report = project.json("explore.json");
+    let took = |path: &str| list(&report, "cases").iter().any(|case| case["path"] == path);
+    assert!(took("upgrade"), "the search must get past the round of imports");
+    assert!(!took("import-block"));
+}
+
+#[test]
 fn a_mistyped_type_gets_the_nearest() {
     let finished = Project::new().tfconform("explore --resource kubernetes_secrte_v1 --out found");
     finished.exits(2).says("kubernetes_secret_v1");
