@@ -17,11 +17,12 @@ const SERVER: &str = "localhost/tfconform/kubernetes:v{minor}";
 const ETCD: &str = "localhost/tfconform/etcd:debian";
 
 /// The variables that make `tfconform` use these images.
-pub(super) const VARIABLES: [(&str, &str); 4] = [
+pub(super) const VARIABLES: [(&str, &str); 5] = [
     ("TFCONFORM_NODE_IMAGE", NODE),
     ("TFCONFORM_ETCD_IMAGE", ETCD),
     ("TFCONFORM_APISERVER_IMAGE", SERVER),
     ("TFCONFORM_CONTROLLER_MANAGER_IMAGE", SERVER),
+    ("TFCONFORM_SCHEDULER_IMAGE", SERVER),
 ];
 
 /// What building an image takes.
@@ -76,7 +77,7 @@ fn build(cache: &Path, store: &Path, version: &str, minor: &str) -> Result {
 
     let kubernetes = shop.rootfs("kubernetes")?;
     shop.debian.lend_libc(&kubernetes)?;
-    kubernetes.install(&server, &["kube-apiserver", "kube-controller-manager"])?;
+    kubernetes.install(&server, &["kube-apiserver", "kube-controller-manager", "kube-scheduler"])?;
     shop.podman.import(&kubernetes, &[&SERVER.replace("{minor}", minor)], &[])?;
 
     node::build(&shop, version, &server, &[&NODE.replace("{minor}", minor)])?;
