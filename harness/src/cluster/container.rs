@@ -17,6 +17,7 @@ use super::{
     container_api::{ContainerApi, LABEL, block_on},
     container_cli::{ANSWER_LIMIT, engine_environment},
     credentials::Credentials,
+    egress::{self, Dialect},
     flags,
     handle::Backend,
     images,
@@ -70,7 +71,7 @@ struct Containers {
     name: String,
 }
 
-pub async fn start(start: &Start<'_>) -> Result<Cluster> {
+pub async fn start(start: &Start<'_>, dialect: Dialect) -> Result<Cluster> {
     let engine = ContainerApi::connect().await?;
     let (etcd, server, manager) = tokio::try_join!(
         ETCD.image(&engine, start, &start.options.etcd_image),
@@ -91,7 +92,8 @@ pub async fn start(start: &Start<'_>) -> Result<Cluster> {
     let kubeconfig = containers.folder.path().join("kubeconfig");
     scratch::write(&kubeconfig, credentials.serving.kubeconfig(port, &credentials.token))?;
 
-    let files = [credentials.files().as_slice(), &etcd_files].concat();
+    let files = [credentials.files().as_slice(), &etcd_files, &[(egress::CONFIG_FILE, egress::config(FILES, dialect))]]
+        .concat();
     containers.join(containers.request(&SERVER, server, server_flags(), &files))?;
     let api = Api::on_loopback(&kubeconfig).await?;
     containers.await_server(&api).await?;

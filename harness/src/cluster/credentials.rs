@@ -43,6 +43,7 @@ impl Credentials {
             ("service-account-signing-key-file", "signing.key"),
             ("service-account-key-file", "signing.pub"),
             ("token-auth-file", "tokens.csv"),
+            ("egress-selector-config-file", super::egress::CONFIG_FILE),
         ];
         let plain = [
             "--anonymous-auth=false",

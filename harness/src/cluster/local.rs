@@ -12,7 +12,13 @@ use std::{
 use tempfile::TempDir;
 use tokio::process::{Child, Command};
 
-use super::{Api, Cluster, Start, credentials::Credentials, flags, handle::Backend};
+use super::{
+    Api, Cluster, Start,
+    credentials::Credentials,
+    egress::{self, Dialect},
+    flags,
+    handle::Backend,
+};
 use crate::{
     error::{Context, Error, Result},
     platform::Platform,
@@ -67,7 +73,7 @@ pub fn packages(kubernetes: Range) -> Result<[(&'static str, Range); 2]> {
     Ok([("etcd", conda_etcd(Platform::CURRENT)?), ("kubernetes-server", kubernetes)])
 }
 
-pub async fn start(start: &Start<'_>) -> Result<Cluster> {
+pub async fn start(start: &Start<'_>, dialect: Dialect) -> Result<Cluster> {
     let (etcd, server) = match assets()? {
         Some(folder) => (folder.clone(), folder),
         None => {
@@ -79,7 +85,7 @@ pub async fn start(start: &Start<'_>) -> Result<Cluster> {
     let mut attempts = 0;
     let cluster = loop {
         attempts += 1;
-        match launch(start, &etcd, &server).await {
+        match launch(start, &etcd, &server, dialect).await {
             Err(error) if attempts < 3 && error.to_string().contains(PORT_TAKEN) => {}
             other => break other?,
         }
@@ -93,11 +99,12 @@ pub async fn start(start: &Start<'_>) -> Result<Cluster> {
     }
 }
 
-async fn launch(start: &Start<'_>, etcd: &Path, server: &Path) -> Result<Cluster> {
+async fn launch(start: &Start<'_>, etcd: &Path, server: &Path, dialect: Dialect) -> Result<Cluster> {
     let processes =
         Processes { group: Group::new()?, children: Mutex::default(), folder: start.scratch.folder("cluster-")? };
     let credentials = Credentials::new()?;
     credentials.write(processes.folder.path())?;
+    scratch::write(&processes.folder.path().join(egress::CONFIG_FILE), egress::config(".", dialect))?;
     let port = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))
         .and_then(|free| free.local_addr())
         .context("no free loopback port")?

@@ -10,6 +10,7 @@ mod container_cli;
 pub mod crds;
 mod credentials;
 mod diagnosis;
+mod egress;
 mod existing;
 mod flags;
 mod handle;

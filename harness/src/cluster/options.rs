@@ -4,7 +4,13 @@ use std::{ffi::OsStr, fmt, path::PathBuf};
 
 use clap::{ValueEnum, builder::NonEmptyStringValueParser as NonEmpty};
 
-use super::{Cluster, Start, container, existing, kind, kind_config::KindConfig, local};
+use super::{
+    Cluster, Start, container,
+    egress::{self, Dialect},
+    existing, kind,
+    kind_config::KindConfig,
+    local,
+};
 use crate::{
     error::{Error, Result},
     platform::Platform,
@@ -124,11 +130,16 @@ pub async fn start(request: &Start<'_>) -> Result<Cluster> {
         let (platform, kind) = (Platform::CURRENT, request.options.kind());
         terminal::remark(format_args!("using --cluster {kind}: conda-forge has no API server for {platform}"));
     }
-    let cluster = match request.options.kind() {
-        ClusterKind::Local => local::start(request).await,
+    let attempt = async |dialect| match request.options.kind() {
+        ClusterKind::Local => local::start(request, dialect).await,
         ClusterKind::Kind => kind::start(request).await,
-        ClusterKind::Container => container::start(request).await,
+        ClusterKind::Container => container::start(request, dialect).await,
         ClusterKind::Existing => existing::start(request).await,
+    };
+    // The release in a folder or an image that the user names is not known until its server runs.
+    let cluster = match attempt(Dialect::Current).await {
+        Err(error) if error.to_string().contains(egress::OLD_SERVER) => attempt(Dialect::Before1_20).await,
+        other => other,
     }?;
     match request.kubernetes {
         Some(wanted) if !wanted.contains(&cluster.version) => Err(Error::Usage(format!(

@@ -1,6 +1,7 @@
 //! The real binary, run as a user would run it: one file a behaviour.
 
 mod browser;
+mod decoys;
 mod support;
 
 mod architecture;
@@ -8,6 +9,7 @@ mod bisect;
 mod cases;
 mod checks;
 mod downloads;
+mod egress;
 mod export;
 mod faults;
 mod fresh;

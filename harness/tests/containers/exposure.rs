@@ -5,9 +5,10 @@ use std::process::Command;
 use serde_json::Value;
 
 use crate::{
+    decoys::calls_to,
     kept::Kept,
     podman::{assert_nothing_is_left, podman, running, start_afresh},
-    support::Finished,
+    support::{Finished, Project},
 };
 
 /// The one port that is published is on loopback, and wants credentials.
@@ -53,4 +54,14 @@ fn a_container_cluster_is_private_down_to_etcd() {
 
     kept.remove();
     assert_nothing_is_left();
+}
+
+#[test]
+#[ignore = "needs podman: cargo xtask test-containers"]
+fn the_api_server_of_a_container_cluster_dials_nothing() {
+    start_afresh();
+    let project = Project::new();
+    // This is etcd's port in the containers' network. A call that got there would fail with another error.
+    project.scenario("calls", &calls_to(2379));
+    project.run("--cluster container").1.is("calls", "pass");
 }

@@ -4,6 +4,9 @@
 #[path = "../cli/support.rs"]
 mod support;
 
+#[path = "../cli/decoys.rs"]
+mod decoys;
+
 mod kept;
 mod podman;
 
