@@ -18,6 +18,20 @@ fail() { echo "FAILED: $1" >&2 && exit 1; }
 # Prints one of the files beside this script, with this run's namespace in it.
 file() { sed "s/$placeholder/$namespace/g" "$here/$1"; }
 
+# install_crd NAME FILE. Replacing a CRD can erase fields of its objects, so only one with our label is replaced.
+install_crd() {
+  local label=tfconform-reproduction found ours
+  found=$(k get crd "$1" --ignore-not-found -o name)
+  ours=$(k get crd --field-selector "metadata.name=$1" --selector "$label" -o name)
+  if [ "$found" = "$ours" ]; then
+    k apply --server-side --force-conflicts -f "$here/$2"
+    k label --overwrite crd "$1" "$label=true"
+  elif ! k diff --server-side --force-conflicts -f "$here/$2" >/dev/null; then
+    echo "The cluster has another definition of the CRD $1. Delete it, or use another cluster." >&2 && exit 2
+  fi
+  k wait --for condition=Established "crd/$1"
+}
+
 # Makes a folder beside this script the configuration.
 stage() {
   find . -type f ! -name 'terraform.*' ! -name '*.tfplan' ! -name release_override.tf ! -path './.terraform*' -delete

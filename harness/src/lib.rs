@@ -16,6 +16,7 @@ mod judge;
 mod matrix;
 mod module;
 mod object;
+mod output;
 mod platform;
 mod process;
 mod program;

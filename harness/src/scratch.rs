@@ -15,6 +15,8 @@ use crate::error::{Context, Result};
 const PREFIX: &str = "tfconform-";
 /// Locked while its owner lives. A folder without one is kept on purpose, or is only now being made.
 const LOCK: &str = "lock";
+/// The text of that file. A folder of the user's may have the same names, but not this.
+const MARK: &str = "This is a temporary folder of tfconform.\n";
 const UNDO_PREFIX: &str = "undo-";
 /// Unix sockets live under the folder, and their paths may not pass about 100 bytes.
 const LONGEST_ROOT: usize = 50;
@@ -32,7 +34,7 @@ impl Scratch {
         let what = format!("cannot make a folder in {} (TMPDIR names another place)", root.display());
         let folder = private(PREFIX, &root).context(&what)?;
         let lock = tempfile::NamedTempFile::new_in(&folder).context(&what)?;
-        lock.as_file().lock().context(&what)?;
+        lock.as_file().lock().and_then(|()| fs::write(&lock, MARK)).context(&what)?;
         let lock = lock.persist(folder.path().join(LOCK)).context(&what)?;
         Ok(Self { folder, kept: AtomicBool::new(false), _lock: lock })
     }
@@ -95,6 +97,7 @@ pub fn sweep() {
     for folder in entries(&root(), PREFIX) {
         let ours = fs::symlink_metadata(&folder).is_ok_and(|about| about.is_dir() && about.uid() == user);
         if ours
+            && fs::read(folder.join(LOCK)).is_ok_and(|text| text == MARK.as_bytes())
             && let Ok(lock) = File::open(folder.join(LOCK))
             && lock.try_lock().is_ok()
         {
@@ -110,21 +113,6 @@ pub fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
     fs::create_dir_all(path.parent().unwrap_or(path)).context(&what)?;
     fs::write(path, contents).context(&what)?;
     fs::set_permissions(path, Permissions::from_mode(0o600)).context(&what)
-}
-
-/// Replaces a file of the user's whole or not at all, making its folders.
-pub fn publish(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
-    let what = format!("cannot write {}", path.display());
-    // A device, a pipe or a link, as /dev/stdout is, must be written through and not replaced.
-    if fs::symlink_metadata(path).is_ok_and(|about| !about.is_file()) {
-        return fs::write(path, contents).context(&what);
-    }
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    fs::create_dir_all(folder).context(&what)?;
-    let draft =
-        tempfile::Builder::new().permissions(Permissions::from_mode(0o666)).tempfile_in(folder).context(&what)?;
-    fs::write(&draft, contents).context(&what)?;
-    draft.persist(path).map(drop).context(&what)
 }
 
 fn root() -> PathBuf {

@@ -11,9 +11,9 @@ use crate::{
     error::{Error, Result},
     exit::Exit,
     interrupt,
+    output::{self, Access},
     provider::{Profile, Profiles},
     runner::Runner,
-    scratch,
     session::EngineChoice,
     terminal::{self, printable},
     version::{self, Range, Version},
@@ -76,7 +76,7 @@ impl Args {
         let found = bisect::conclude(&subject, runner, self.all).await?;
         terminal::say(format_args!("\n{}", bisect::describe(&subject, &found)));
         if let Some(path) = &self.json {
-            scratch::publish(path, found.json(&subject))?;
+            output::report(path, &found.json(&subject), Access::Shared)?;
         }
         Ok(found.exit())
     }

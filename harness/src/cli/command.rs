@@ -1,14 +1,14 @@
 //! The commands, and the way from one's result to an exit code.
 
-use std::process::ExitCode;
+use std::{path::PathBuf, process::ExitCode};
 
-use clap::Parser;
+use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser};
 
 use super::*;
 use crate::{
     error::{Context, Result},
     exit::Exit,
-    scenario, terminal, tls,
+    output, scenario, terminal, tls,
 };
 
 /// A conformance harness for Terraform and OpenTofu providers that manage Kubernetes.
@@ -72,9 +72,30 @@ impl Command {
     }
 }
 
+/// Keeps each report off the files that the rest of the command line names. It looks at every argument, so a new flag
+/// needs no line here.
+fn protect_inputs(matches: &ArgMatches) -> Result<()> {
+    let Some((_, arguments)) = matches.subcommand() else { return Ok(()) };
+    let (mut reports, mut inputs) = (Vec::new(), Vec::new());
+    for id in arguments.ids().map(clap::Id::as_str) {
+        // clap also lists a group for each struct of flags, under the struct's name.
+        let values = arguments.get_raw(id).into_iter().flatten().filter(|_| !id.starts_with(char::is_uppercase));
+        match id {
+            "json" | "junit" | "markdown" | "html" | "page" => reports.extend(values.map(PathBuf::from)),
+            "out" | "trace" => {}
+            _ => {
+                let after_source = |value: &std::ffi::OsStr| Some(value.to_str()?.split_once('@')?.1.into());
+                inputs.extend(values.flat_map(|value| [Some(PathBuf::from(value)), after_source(value)]).flatten());
+            }
+        }
+    }
+    output::expect_reports(&reports, inputs)
+}
+
 /// Runs the `tfconform` command with this process's arguments.
 pub fn main() -> ExitCode {
-    let command = Command::parse();
+    let matches = Command::command().get_matches();
+    let command = Command::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     tls::install();
     // The cores are for our children. More workers than this would mostly wake each other up.
     let workers = std::thread::available_parallelism().map_or(1, |cores| cores.get().div_ceil(8));
@@ -82,6 +103,7 @@ pub fn main() -> ExitCode {
     let runtime = runtime.context("cannot start the runtime");
     let exit = runtime
         .and_then(|runtime| {
+            protect_inputs(&matches)?;
             let result = runtime.block_on(command.run());
             // After an interrupt, an archive may still be being unpacked for nobody.
             runtime.shutdown_timeout(std::time::Duration::from_millis(500));

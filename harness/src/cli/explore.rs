@@ -12,10 +12,10 @@ use crate::{
     },
     interrupt,
     matrix::ShardChoice,
+    output::{self, Access},
     provider::Profiles,
     runner::{Cell, Runner},
     scenario::Scenario,
-    scratch,
     session::ProviderChoice,
     suite::Suite,
     terminal,
@@ -130,7 +130,8 @@ pub async fn run(args: Args) -> Result<Exit> {
     }
     explore::summary(&report);
     let written = args.json.iter().try_for_each(|file| {
-        scratch::publish(file, serde_json::to_string_pretty(&report).usage("cannot write the report")? + "\n")
+        let text = serde_json::to_string_pretty(&report).usage("cannot write the report")? + "\n";
+        output::report(file, &text, Access::Private)
     });
     let failures = [broken, written.err(), stopped.err()].into_iter().flatten();
     Ok(failures.inspect(|error| terminal::error(error)).map(|error| error.exit()).fold(report.exit(), Exit::max))

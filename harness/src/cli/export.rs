@@ -1,16 +1,16 @@
 //! `tfconform export`.
 
-use std::{fs, os::unix::fs::PermissionsExt, path::PathBuf};
+use std::{fs, path::PathBuf};
 
 use super::setting::{Setting, SuiteArgs};
 use crate::{
-    error::{Context, Error, Result},
+    error::{Error, Result},
     exit::Exit,
     export::{SCRIPT, export},
+    output::{self, Access},
     process::quote,
     program::compile,
     runner::requirements,
-    scratch,
     terminal::say,
 };
 
@@ -36,6 +36,9 @@ pub struct Args {
 
 pub async fn run(args: Args) -> Result<Exit> {
     let Args { scenario, out, provider, engine, profiles, suite } = args;
+    if fs::read_dir(&out).is_ok_and(|mut entries| entries.next().is_some()) {
+        return Err(Error::Usage(format!("{} is not empty; name a new folder", out.display())));
+    }
     let setting = Setting {
         providers: Vec::from_iter(provider),
         engines: Vec::from_iter(engine),
@@ -58,16 +61,10 @@ pub async fn run(args: Args) -> Result<Exit> {
     let program = compile(&cell.scenario)?;
     let shapes = if program.needs_shapes() { runner.shapes(cell).await? } else { Default::default() };
     let files = export(cell, &program, &shapes)?;
-    if fs::read_dir(&out).is_ok_and(|mut entries| entries.next().is_some()) {
-        return Err(Error::Usage(format!(
-            "{} is not empty; name a new folder, so that nothing is overwritten",
-            out.display()
-        )));
+    for (path, text) in &files {
+        output::create(&out.join(path), text, if path == SCRIPT { Access::PrivateScript } else { Access::Private })?;
     }
-    files.iter().try_for_each(|(path, text)| scratch::publish(&out.join(path), text))?;
     let script = out.join(SCRIPT);
-    fs::set_permissions(&script, fs::Permissions::from_mode(0o755))
-        .context(format!("cannot make {} executable", script.display()))?;
     say(format_args!("wrote {} files. To run them: {} KUBECONFIG", files.len(), quote(&script)));
     Ok(Exit::Clean)
 }

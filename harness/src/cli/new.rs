@@ -10,9 +10,10 @@ use crate::{
     error::{Context, Error, Result},
     exit::Exit,
     object::ObjectRef,
+    output::{self, Access},
     provider::Profiles,
     scenario::{Crd, CrdFolders, DEFAULT_PROVIDER},
-    scratch, terminal, yaml,
+    terminal, yaml,
 };
 
 const TEMPLATE: &str = include_str!("../../assets/new.yaml.j2");
@@ -48,9 +49,11 @@ pub async fn run(args: Args) -> Result<Exit> {
     crate::suite::from_text(&draft.render(None), "new", &path, &CrdFolders::new(Vec::new()))
         .usage("the files given with --from would make an invalid scenario")?;
     if let Some(crds) = &crds {
-        scratch::publish(crds, draft.crds.iter().map(yaml::write).collect::<Vec<_>>().join("---\n"))?;
+        output::create(crds, &draft.crds.iter().map(yaml::write).collect::<Vec<_>>().join("---\n"), Access::Shared)?;
     }
-    scratch::publish(&path, draft.render(crds.as_deref()))?;
+    // The files of --from may hold a Secret.
+    let access = if args.from.is_empty() { Access::Shared } else { Access::Private };
+    output::create(&path, &draft.render(crds.as_deref()), access)?;
     let shown = path.to_string_lossy();
     let quoted = shlex::try_quote(&shown).unwrap_or_default();
     terminal::say(format_args!("Wrote {shown}. Run it with:\n  tfconform run {quoted}"));

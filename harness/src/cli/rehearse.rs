@@ -17,15 +17,15 @@ use super::{
 use crate::{
     cluster,
     error::{Error, Result},
-    execute::Side,
+    execute::{Journal, Side},
     exit::Exit,
     interrupt,
     module::{Inputs, Missing, Problem, SafeCopy, StandIns},
+    output::{self, Access},
     provider::Profile,
     rehearse::{self, Answer, Move, Question, Rehearsal, Remark, render, scenario},
     runner::Runner,
     scenario::Crd,
-    scratch,
     session::{EngineChoice, Origin},
     terminal::{self, printable},
     trace::Phase,
@@ -113,10 +113,12 @@ pub async fn run(args: Args) -> Result<Exit> {
         ..Setting::default()
     };
     let mut runner = setting.runner(false)?;
+    args.trace.as_deref().map(Journal::check).transpose()?;
+    let out = args.out.as_deref().map(|out| scenario::open(out, &runner.options.profiles)).transpose()?;
     runner.options.trace.clone_from(&args.trace);
     let mut rehearsal = Rehearsal::new(args.folder.clone(), args.changed.clone());
     let finished = tokio::select! {
-        finished = Box::pin(args.rehearse(&runner, &setting, &mut rehearsal)) => Some(finished),
+        finished = Box::pin(args.rehearse(&runner, &setting, out, &mut rehearsal)) => Some(finished),
         () = interrupted => None,
     };
     let stopped = runner.stop().await.err();
@@ -133,14 +135,21 @@ pub async fn run(args: Args) -> Result<Exit> {
     let form = args.offer_form(&mut rehearsal).err();
     terminal::say(render::terminal(&rehearsal));
     let reports = [(&args.json, render::json as fn(&Rehearsal) -> String), (&args.markdown, render::markdown)];
-    let unwritten =
-        reports.into_iter().filter_map(|(path, render)| scratch::publish(path.as_ref()?, render(&rehearsal)).err());
+    let unwritten = reports
+        .into_iter()
+        .filter_map(|(path, render)| output::report(path.as_ref()?, &render(&rehearsal), Access::Shared).err());
     let failures = unwritten.chain(form).chain(stopped).inspect(|error| terminal::error(error));
     Ok(failures.map(|error| error.exit()).fold(rehearsal.answer.exit(), Exit::max))
 }
 
 impl Args {
-    async fn rehearse(&self, runner: &Runner, setting: &Setting, rehearsal: &mut Rehearsal) -> Result<(), Problem> {
+    async fn rehearse(
+        &self,
+        runner: &Runner,
+        setting: &Setting,
+        out: Option<output::Folder>,
+        rehearsal: &mut Rehearsal,
+    ) -> Result<(), Problem> {
         let bar = terminal::progress(5);
         let announce = |what: &str| match bar.is_hidden() {
             true => terminal::remark(what),
@@ -156,7 +165,7 @@ impl Args {
         bar.finish_and_clear();
         conducted?;
         rehearsal.bisect = scenario::bisect_commands(&question, rehearsal, self.out.as_deref(), &setting.flags());
-        if let Some(Err(error)) = self.out.as_ref().map(|out| scenario::write(&question, rehearsal, &copies, out)) {
+        if let Some(Err(error)) = out.map(|mut out| scenario::write(&question, rehearsal, &copies, &mut out)) {
             rehearsal.bisect.clear();
             rehearsal.notes.push(Remark::new(format!("No scenario was written. {error}")));
         }
@@ -237,13 +246,16 @@ impl Args {
         }
         let form = Missing(rehearsal.missing.clone()).file();
         // A file that is there may hold the user's own values.
-        let remark = match self.out.as_ref().map(|out| out.join(TO_FILL_IN)).filter(|path| !path.exists()) {
-            Some(path) => {
-                scratch::write(&path, form)?;
-                Remark::new(format!("Fill in {0}, and add --stand-ins {0}", printable(&path.display().to_string())))
-            }
-            None => Remark { details: vec![form], ..Remark::new("Fill this in, and name the file with --stand-ins:") },
-        };
+        let remark =
+            match self.out.as_ref().map(|out| out.join(TO_FILL_IN)).filter(|path| path.symlink_metadata().is_err()) {
+                Some(path) => {
+                    output::create(&path, &form, Access::Private)?;
+                    Remark::new(format!("Fill in {0}, and add --stand-ins {0}", printable(&path.display().to_string())))
+                }
+                None => {
+                    Remark { details: vec![form], ..Remark::new("Fill this in, and name the file with --stand-ins:") }
+                }
+            };
         rehearsal.obstacles.push(remark);
         Ok(())
     }

@@ -21,7 +21,7 @@ use crate::{
     matrix::{self, Axes, Matrix, ShardChoice, Snapshots},
     provider::Profiles,
     report::{Outputs, Record, Report, Shard},
-    runner::Runner,
+    runner::{Runner, trace_folder},
     scenario::Scenario,
     session::{Build, Mode},
     suite::Suite,
@@ -188,6 +188,10 @@ impl Rounds<'_> {
         if let Some(choice) = args.shard {
             let (own, about) = choice.take(cells);
             (cells, progress.shard) = (own, Some(about));
+        }
+        for cell in &cells {
+            args.trace.iter().try_for_each(|root| trace_folder::check(root, cell))?;
+            self.snapshots.iter().try_for_each(|snapshots| snapshots.check(cell))?;
         }
         attached.iter().try_for_each(|attached| attached.claim(&cells, &runner.binaries.toolchain.cache))?;
         let flags = [args.suite.flags(), args.setting.flags(), path_flags("--snapshots", &args.snapshots)].concat();

@@ -8,10 +8,10 @@ use crate::{
     exit::Exit,
     interrupt,
     matrix::Axes,
+    output::{self, Access},
     report,
     runner::Runner,
     scenario::{EngineName, Scenario},
-    scratch,
     session::{Build, EngineChoice},
     suite::Suite,
     sweep::{self, History, Sweep},
@@ -93,7 +93,7 @@ impl Args {
             history = History::open(&results, &suite.select(&self.select, &self.tags)?, &axes.profiles)?;
         }
         if let Some(path) = &self.page {
-            scratch::publish(path, sweep::summary(&history))?;
+            output::report(path, &sweep::summary(&history), Access::Shared)?;
         }
         Ok(exit.max(sweep::audit(&history)))
     }

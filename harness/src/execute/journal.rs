@@ -2,47 +2,77 @@
 //! provider's log and the requests that were sent.
 
 use std::{
-    path::PathBuf,
+    path::{Path, PathBuf},
     sync::{Mutex, MutexGuard},
 };
 
 use indexmap::IndexMap;
+use regex::Regex;
 use serde_json::{Value, json};
+use walkdir::WalkDir;
 
 use crate::{
     engine::{Command, Reply},
     error::{Context, Result},
+    output::{Access, Folder},
     recorder::{Messages, Recorder},
-    scratch,
     trace::Trace,
 };
 
+const TRANSCRIPT: &str = "transcript.txt";
+const TRACE: &str = "trace.json";
+/// The paths that [`Journal::command`] can write, and the folders that lead to them.
+const STEP_PATHS: &str = concat!(
+    r"^(\d\d+-[^/]+|final-destroy)",
+    r"(/configuration(/.*)?|/\d+-[^/]+(/((plan|state|requests)\.json|(engine|provider)\.log))?)?$"
+);
+
 pub struct Journal {
     pub folder: PathBuf,
+    progress: Mutex<Progress>,
+}
+
+struct Progress {
+    files: Folder,
     /// The folder of the step under way, and how many commands it has had.
-    step: Mutex<(PathBuf, usize)>,
+    step: PathBuf,
+    commands: usize,
 }
 
 impl Journal {
-    /// What an earlier run left in `folder` is removed.
+    /// The files that an earlier trace left in `folder` are removed.
     pub fn new(folder: PathBuf) -> Result<Self> {
-        if folder.join("transcript.txt").exists() {
-            std::fs::remove_dir_all(&folder).usage(format!("cannot replace {}", folder.display()))?;
-        }
-        std::fs::create_dir_all(&folder).usage(format!("cannot make {}", folder.display()))?;
-        // Marks the folder as ours, in case the run is cut off.
-        scratch::write(&folder.join("transcript.txt"), "The run did not come to its end.\n")?;
-        Ok(Self { step: Mutex::new((folder.clone(), 0)), folder })
+        let mut files = Self::open(&folder)?;
+        files.clear()?;
+        files.write(TRANSCRIPT, "The run did not come to its end.\n")?;
+        Ok(Self { folder, progress: Mutex::new(Progress { files, step: PathBuf::new(), commands: 0 }) })
     }
 
-    fn step(&self) -> MutexGuard<'_, (PathBuf, usize)> {
-        self.step.lock().expect("no panic while locked")
+    /// Refuses if a trace in `folder` could meet a file of the user's.
+    pub fn check(folder: &Path) -> Result<()> {
+        Self::open(folder).map(drop)
+    }
+
+    fn open(folder: &Path) -> Result<Folder> {
+        let (files, pattern) = (Folder::open(folder, "trace", Access::Private)?, Regex::new(STEP_PATHS));
+        let pattern = pattern.expect("a valid pattern");
+        let inside = |path: &Path| path.strip_prefix(folder).unwrap_or(path).to_string_lossy().into_owned();
+        let steps =
+            WalkDir::new(folder).min_depth(1).into_iter().filter_entry(|it| pattern.is_match(&inside(it.path())));
+        let present =
+            steps.flatten().filter(|it| it.depth() > 1 && !it.file_type().is_dir()).map(|it| inside(it.path()));
+        [TRANSCRIPT.into(), TRACE.into()].into_iter().chain(present).try_for_each(|path| files.check(path))?;
+        Ok(files)
+    }
+
+    fn progress(&self) -> MutexGuard<'_, Progress> {
+        self.progress.lock().expect("no panic while locked")
     }
 
     pub(super) fn begin(&self, number: Option<usize>, title: &str) {
-        let verb = title.split(' ').next().unwrap_or_default();
-        *self.step() =
-            (self.folder.join(number.map_or("final-destroy".into(), |number| format!("{number:02}-{verb}"))), 0);
+        let (verb, mut progress) = (title.split(' ').next().unwrap_or_default(), self.progress());
+        progress.step = number.map_or("final-destroy".into(), |number| format!("{number:02}-{verb}").into());
+        progress.commands = 0;
     }
 
     /// There is no reply if the command was cut off.
@@ -54,10 +84,10 @@ impl Journal {
         recorder: &Recorder,
         messages: &Messages,
     ) -> Result<()> {
-        let (folder, count) = &mut *self.step();
+        let Progress { files: folder, step, commands: count } = &mut *self.progress();
         *count += 1;
-        let write =
-            |name: &str, text: &str| scratch::write(&folder.join(name), text.replace(recorder.token(), "<token>"));
+        let mut write =
+            |name: &str, text: &str| folder.write(step.join(name), &text.replace(recorder.token(), "<token>"));
         files
             .iter()
             .try_for_each(|(path, text)| write(&format!("configuration/{}", path.replace("../", "up/")), text))?;
@@ -84,10 +114,8 @@ impl Journal {
 
     pub fn finish(&self, trace: &Trace, transcript: &str) -> Result<()> {
         let trace = Trace { sensitive: Vec::new(), folder: String::new(), ..trace.clone() };
-        scratch::write(
-            &self.folder.join("trace.json"),
-            serde_json::to_string_pretty(&trace).context("cannot write the trace")?,
-        )?;
-        scratch::write(&self.folder.join("transcript.txt"), transcript)
+        let files = &mut self.progress().files;
+        files.write(TRACE, &serde_json::to_string_pretty(&trace).context("cannot write the trace")?)?;
+        files.write(TRANSCRIPT, transcript)
     }
 }

@@ -9,9 +9,12 @@ use serde_json::Value;
 
 use crate::{
     error::{Context, Result},
+    output::{self, Access, Created},
     scenario::{Crd, CrdFolders, Scenario},
-    scratch, yaml,
+    yaml,
 };
+
+const JOURNAL: &str = "explored.jsonl";
 
 pub struct Folder {
     root: PathBuf,
@@ -21,7 +24,8 @@ pub struct Folder {
 impl Folder {
     pub fn create(root: &Path) -> Result<Self> {
         let what = format!("cannot write findings in {}", root.display());
-        fs::create_dir_all(root).and_then(|()| tempfile::tempfile_in(root)).usage(what)?;
+        Access::Private.make_folder(root).and_then(|()| tempfile::tempfile_in(root)).usage(what)?;
+        output::check_update(&root.join(JOURNAL), is_journal)?;
         Ok(Self { root: root.to_owned(), crds: CrdFolders::default() })
     }
 
@@ -29,14 +33,17 @@ impl Folder {
         &self.root
     }
 
+    /// The path of the file in which explorations keep their answers, and that file, open for more lines.
+    pub fn journal(&self) -> Result<(PathBuf, fs::File)> {
+        let path = self.root.join(JOURNAL);
+        output::append_to(&path, is_journal).map(|file| (path, file))
+    }
+
     /// Writes a CRD, and returns the path by which a scenario in this folder names it. The name holds a digest, so
     /// that a later exploration with another definition leaves earlier findings as they were.
     pub fn add_crd(&self, crd: &Crd) -> Result<String> {
-        let named = format!("./crds/{}-{}.yaml", file_word(&crd.name), &crd.digest[..8]);
-        if !self.root.join(&named).exists() {
-            scratch::publish(&self.root.join(&named), yaml::write(&crd.object))?;
-        }
-        Ok(named)
+        let (stem, text) = (format!("crds/{}-{}", file_word(&crd.name), &crd.digest[..8]), yaml::write(&crd.object));
+        Ok(format!("./{}", output::share(&self.root, &stem, &text, Access::Private)?))
     }
 
     /// The scenario that this document would be as a file of the folder, so that a finding is just what ran.
@@ -45,12 +52,14 @@ impl Folder {
     }
 
     /// Writes a scenario under a name that starts with `stem`. It never replaces a file: one may have been edited.
-    pub fn add(&self, stem: &str, text: &str) -> Result<PathBuf> {
-        let name = |number| if number == 1 { format!("{stem}.yaml") } else { format!("{stem}-{number}.yaml") };
-        let path = (1..).map(|number| self.root.join(name(number))).find(|path| path.symlink_metadata().is_err());
-        let path = path.expect("a folder has a last file");
-        scratch::publish(&path, text).map(|()| path)
+    pub fn add(&self, stem: &str, text: &str) -> Result<Created> {
+        output::create_numbered(&self.root, stem, text, Access::Private)
     }
+}
+
+/// Whether a text starts as our journal does. A run that was killed early may have left only a part of that.
+fn is_journal(text: &str) -> bool {
+    [r#"{"answer":[""#, r#"{"values":[""#].iter().any(|start| text.starts_with(start) || start.starts_with(text))
 }
 
 /// Someone else's name as a part of a file's.

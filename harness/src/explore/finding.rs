@@ -1,10 +1,6 @@
 //! A group of cases that fail alike, the one that stands for them, and its file.
 
-use std::{
-    fs,
-    path::{Path, PathBuf},
-    sync::Arc,
-};
+use std::{path::Path, sync::Arc};
 
 use super::{
     case::{Case, Lifecycle},
@@ -16,9 +12,10 @@ use super::{
     symptom::{Group, Symptom},
 };
 use crate::{
-    error::{Context, Result},
+    error::Result,
     judge::Failure,
     matrix,
+    output::Created,
     runner::Cell,
     scenario::{Check, Scenario},
     session::ProviderChoice,
@@ -33,7 +30,7 @@ pub struct Finding {
     pub cases: Vec<usize>,
     pub shrunk: bool,
     pub confirmed: bool,
-    file: Option<PathBuf>,
+    file: Option<Created>,
 }
 
 impl Finding {
@@ -77,15 +74,12 @@ impl Finding {
     }
 
     pub fn discard(&mut self) -> Result<()> {
-        match self.file.take().filter(|file| file.exists()) {
-            Some(file) => fs::remove_file(&file).context(format!("cannot remove {}", file.display())),
-            None => Ok(()),
-        }
+        self.file.take().map_or(Ok(()), Created::remove)
     }
 
     /// `None` if it has no file.
     pub fn record(&self, setting: usize, cell: &Cell, search: &Search) -> Option<FindingRecord> {
-        let file = self.file.clone()?;
+        let file = self.file.as_ref()?.path.clone();
         Some(FindingRecord {
             setting,
             repeat: repeat_command(cell, &file, search.flags),

@@ -101,7 +101,7 @@ fn header(cell: &Cell) -> String {
 {about}#
 # Usage: ./{SCRIPT} KUBECONFIG
 #
-# It exits 0 if the provider behaves. Use a cluster that you can throw away: CRDs are replaced, and nothing is cleaned up.
+# It exits 0 if the provider behaves. Use a cluster that you can throw away: nothing is cleaned up.
 #   ENGINE           the engine's command (default: {engine})
 #   KUBECTL          kubectl's command
 #   PROVIDER_BINARY  a provider to use in place of the release from the registry

@@ -31,8 +31,7 @@ impl Script<'_> {
         for crd in crds {
             let path = format!("crds/{}-{}.yaml", crd.name.replace('/', "-"), &crd.digest[..6]);
             self.files.insert(path.clone(), yaml::write(&crd.object));
-            self.say(format!("k apply --server-side --force-conflicts -f \"$here\"/{}", quote(path)));
-            self.say(format!("k wait --for condition=Established {}", quote(format!("crd/{}", crd.name))));
+            self.say(format!("install_crd {} {}", quote(&crd.name), quote(path)));
         }
     }
 }

@@ -4,8 +4,9 @@ use std::path::{Path, PathBuf};
 
 use crate::{
     error::{Error, Result},
+    output,
     report::{Concern, Record, SnapshotStatus, Verdict},
-    scratch,
+    runner::Cell,
     version::Version,
 };
 
@@ -38,6 +39,15 @@ impl Name {
 }
 
 impl Snapshots {
+    /// Refuses if `--update` would meet a file that is no snapshot.
+    pub fn check(&self, cell: &Cell) -> Result<()> {
+        let start = format!("{}-", cell.provider.profile.source.replace('/', "-"));
+        let files = std::fs::read_dir(self.folder.join(&cell.scenario.id)).into_iter().flatten().flatten();
+        let is_named_as_ours = |name: &str| name.starts_with(&start) && name.ends_with(".snap");
+        let mut ours = files.filter(|file| self.update && is_named_as_ours(&file.file_name().to_string_lossy()));
+        ours.try_for_each(|file| output::check_update(&file.path(), is_snapshot))
+    }
+
     /// Holds a record's transcript to its snapshot, or records it, and notes the result in the record.
     pub fn judge(&self, record: &mut Record) -> Result<()> {
         if matches!(record.verdict, Verdict::Unsupported | Verdict::Error) {
@@ -67,7 +77,7 @@ impl Snapshots {
         let contents = format!("---\n{header}---\n{}", record.transcript);
 
         if self.update {
-            scratch::publish(&own, &contents)?;
+            output::update(&own, &contents, is_snapshot)?;
         }
         let stand_in = name.newest_release().filter(|_| published.is_none() && !own.exists());
         let Some(recorded) = read(&stand_in.as_ref().map_or(own, |version| name.path(&version.to_string())))? else {
@@ -76,7 +86,7 @@ impl Snapshots {
         };
         if recorded.trim_end() == record.transcript.trim_end() {
             record.snapshot = SnapshotStatus::Match;
-            let _ = std::fs::remove_file(pending);
+            let _ = output::remove_if(&pending, is_snapshot);
             return Ok(());
         }
         record.snapshot = SnapshotStatus::Differs;
@@ -90,7 +100,7 @@ impl Snapshots {
                 .to_string(),
         );
         if self.writable && stand_in.is_none() {
-            record.notes.push(match scratch::publish(&pending, &contents) {
+            record.notes.push(match output::update(&pending, &contents, is_snapshot) {
                 Ok(()) => format!("`cargo insta review`, or --update, accepts {}", pending.display()),
                 Err(error) => error.to_string(),
             });
@@ -99,12 +109,23 @@ impl Snapshots {
     }
 }
 
+/// Whether a text has the header that we give to a snapshot. The transcript below it may be anything.
+fn is_snapshot(text: &str) -> bool {
+    let header: Vec<&str> = text.lines().skip(1).take_while(|line| *line != "---").collect();
+    let has = |key: &str, part: &str| header.iter().any(|line| line.starts_with(key) && line.contains(part));
+    text.starts_with("---") && has("source: ", "") && has("description: ", ", Kubernetes ")
+}
+
 fn read(path: &Path) -> Result<Option<String>> {
     if !path.exists() {
         return Ok(None);
     }
+    output::reading(path)?;
     let unreadable = |cause: &dyn std::fmt::Display| {
-        Error::Environment(format!("cannot read the snapshot {}: {cause}; --update records it anew", path.display()))
+        Error::Environment(format!(
+            "cannot read the snapshot {}: {cause}; remove it, and record it with --update",
+            path.display()
+        ))
     };
     let snapshot = insta::Snapshot::from_file(path).map_err(|error| unreadable(&error))?;
     Ok(Some(snapshot.as_text().ok_or_else(|| unreadable(&"it is not text"))?.to_string()))

@@ -1,6 +1,6 @@
 //! A rehearsal as a scenario for `run` and `bisect`, and the commands that bisect it.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use serde_json::{Map, Value, json};
 
@@ -9,13 +9,13 @@ use crate::{
     error::{Context, Error, Result},
     execute::Side,
     module::SafeCopy,
+    output::{Access, Folder},
     process::quote,
-    scratch,
+    provider::{Profile, Profiles},
     session::{Build, EngineChoice, ProviderChoice},
     yaml,
 };
 
-const CRDS: &str = "crds.yaml";
 /// The folder that a `bisect` command names where `--out` was not given.
 const SUGGESTED: &str = "rehearsal";
 
@@ -29,12 +29,15 @@ fn subjects<'a>(question: &'a Question, rehearsal: &Rehearsal) -> Vec<(&'a Provi
     }
 }
 
-fn file(folder: &Path, position: usize, subject: &ProviderChoice) -> PathBuf {
-    folder.join(if position == 0 {
-        "scenario.yaml".into()
-    } else {
-        format!("scenario-{}.yaml", subject.profile.local_name())
-    })
+fn file(position: usize, subject: &Profile) -> String {
+    if position == 0 { "scenario.yaml".into() } else { format!("scenario-{}.yaml", subject.local_name()) }
+}
+
+/// The folder of `--out`, if no file of the user's has the name of a scenario that could be written there.
+pub fn open(folder: &Path, profiles: &Profiles) -> Result<Folder> {
+    let folder = Folder::open(folder, "rehearsal", Access::Private)?;
+    let mut names = profiles.all().flat_map(|profile| [file(0, profile), file(1, profile)]);
+    names.try_for_each(|name| folder.check(name)).map(|()| folder)
 }
 
 /// One for each provider that is to blame. `flags` are those that chose the cluster and the profiles.
@@ -46,7 +49,7 @@ pub fn bisect_commands(
 ) -> Vec<String> {
     let command = |(position, (old, new)): (usize, (&ProviderChoice, &ProviderChoice))| {
         let (Build::Release(from), Build::Release(to)) = (&old.build, &new.build) else { return None };
-        let scenario = quote(file(out.unwrap_or(Path::new(SUGGESTED)), position, new));
+        let scenario = quote(out.unwrap_or(Path::new(SUGGESTED)).join(file(position, &new.profile)));
         let mut words = vec![format!("tfconform bisect {scenario} --from {from} --to {to}")];
         let is_default =
             question.new.engine.to_string() == EngineChoice::pinned(crate::scenario::EngineName::Tofu).to_string();
@@ -60,8 +63,8 @@ pub fn bisect_commands(
 }
 
 /// `copies` are those of the old and the new folder. They know which stand-ins are used.
-pub fn write(question: &Question, rehearsal: &Rehearsal, copies: &[SafeCopy], folder: &Path) -> Result<()> {
-    let subjects = subjects(question, rehearsal);
+pub fn write(question: &Question, rehearsal: &Rehearsal, copies: &[SafeCopy], folder: &mut Folder) -> Result<()> {
+    let (subjects, crds_file) = (subjects(question, rehearsal), folder.free_name("crds"));
     for (position, (_, subject)) in subjects.iter().enumerate() {
         // A second provider that is to blame would leave a bisection with no answer.
         let is_held = |choice: &ProviderChoice| {
@@ -90,15 +93,15 @@ pub fn write(question: &Question, rehearsal: &Rehearsal, copies: &[SafeCopy], fo
         let mut keys = inputs(&question.old, copies)?;
         keys["requires"] = json!({"provider": subject.profile.source});
         keys["providers"] = providers.into();
-        keys["crds"] = Value::from_iter((!question.crds.is_empty()).then(|| format!("./{CRDS}")));
+        keys["crds"] = Value::from_iter((!question.crds.is_empty()).then(|| format!("./{crds_file}")));
         keys["skip_checks"] = json!(["live", "destroys"]);
         keys["steps"] = steps.into();
         let is_empty = |value: &Value| crate::json::children(value).next().is_none() && !value.is_string();
         keys.as_object_mut().expect("a map").retain(|_, value| !is_empty(value));
-        scratch::write(&file(folder, position, subject), yaml::write(&keys))?;
+        folder.write(file(position, &subject.profile), &yaml::write(&keys))?;
     }
     let crds: Vec<String> = question.crds.iter().map(|crd| yaml::write(&crd.object)).collect();
-    if crds.is_empty() { Ok(()) } else { scratch::write(&folder.join(CRDS), crds.join("---\n")) }
+    if crds.is_empty() { Ok(()) } else { folder.write(crds_file, &crds.join("---\n")) }
 }
 
 fn inputs(side: &Side, copies: &[SafeCopy]) -> Result<Value> {

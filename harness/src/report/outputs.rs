@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::{Report, html, junit, markdown};
 use crate::{
     error::{Context, Result},
-    scratch,
+    output::{self, Access},
     terminal::{printable, say},
 };
 
@@ -38,7 +38,7 @@ impl Outputs {
             ("HTML", &self.html, html::render),
         ];
         let write = |name: &str, path: &Path, render: Render| {
-            scratch::publish(path, render(report)?)?;
+            output::report(path, &render(report)?, Access::Shared)?;
             // A report on /dev/stdout must stay the last thing there, for the program that reads it.
             if !path.starts_with("/dev") {
                 say(format_args!("{name} report: {}", printable(&path.display().to_string())));

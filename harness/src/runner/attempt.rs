@@ -1,8 +1,8 @@
 //! One attempt at a cell, on a lease that is ready: execute, judge, render.
 
-use std::{collections::BTreeSet, path::Path};
+use std::collections::BTreeSet;
 
-use super::{Cell, Outcome, Runner};
+use super::{Cell, Outcome, Runner, trace_folder};
 use crate::{
     engine::Engine,
     error::Result,
@@ -30,7 +30,8 @@ impl Attempt<'_> {
     pub async fn run(self, outcome: &mut Outcome) -> Result<()> {
         let Self { runner, cell, program, lease, engine, tested, mode, is_batch } = self;
         let (scenario, options, folder) = (&*cell.scenario, &runner.options, runner.scratch.folder("run-")?);
-        let journal = options.trace.as_deref().map(|root| journal(root, cell, lease)).transpose()?;
+        let journal = options.trace.as_deref().map(|root| trace_folder::of(root, cell, &lease.cluster().version));
+        let journal = journal.map(Journal::new).transpose()?;
         // A kept provider has one configuration for good, and its log is not in the engine's.
         let has_settings =
             scenario.provider_config.is_some() || program.sources().any(|source| source.outline.has("provider"));
@@ -101,20 +102,4 @@ impl Attempt<'_> {
         }
         Ok(())
     }
-}
-
-/// `DIR/SCENARIO/PROVIDER_ENGINE_KUBERNETES`.
-fn journal(root: &Path, Cell { scenario, provider, engine, .. }: &Cell, lease: &Lease) -> Result<Journal> {
-    let plain = |text: &str| {
-        text.replace(|c: char| !c.is_alphanumeric() && !"-_.".contains(c), "-").trim_matches(['-', '.']).to_owned()
-    };
-    let build = plain(&provider.build.to_string());
-    let cell = format!(
-        "{}-{build}_{}-{}_{}",
-        provider.profile.local_name(),
-        engine.name(),
-        engine.version(),
-        lease.cluster().version
-    );
-    Journal::new(root.join(plain(&scenario.id)).join(cell))
 }

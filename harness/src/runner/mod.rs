@@ -5,6 +5,7 @@ mod cell;
 mod outcome;
 mod pool;
 pub mod requirements;
+pub mod trace_folder;
 
 pub use cell::Cell;
 pub use outcome::Outcome;

@@ -5,9 +5,9 @@ use std::{path::Path, sync::Arc};
 use super::{bug_page::BugPage, home_page, symptom::SymptomText};
 use crate::{
     error::Result,
+    output::{Access, Folder},
     report::text::one_line,
     scenario::Scenario,
-    scratch,
     sweep::{self, History},
 };
 
@@ -17,7 +17,7 @@ pub struct Written {
     pub without_transcript: Vec<String>,
 }
 
-/// `scenarios` are those that `history` was opened with. Other files in `out` are left alone.
+/// `scenarios` are those that `history` was opened with. The pages of an earlier site in `out` are removed.
 pub fn write(history: &History, scenarios: &[Arc<Scenario>], snapshots: &Path, out: &Path) -> Result<Written> {
     let providers = sweep::compatibility(history);
     let mut pages = Vec::new();
@@ -27,14 +27,18 @@ pub fn write(history: &History, scenarios: &[Arc<Scenario>], snapshots: &Path, o
             pages.push(BugPage { source: provider.source, bug, symptoms: texts.collect::<Result<_>>()? });
         }
     }
-    for page in &pages {
-        scratch::publish(&out.join(page.path()), page.render()?)?;
-    }
     let is_measured =
         |id: &str| history.series().any(|(key, series)| key.scenario == id && series.measured().next().is_some());
     let unmeasured = scenarios.iter().filter(|scenario| !is_measured(&scenario.id));
     let unmeasured: Vec<String> = unmeasured.map(|scenario| one_line(&scenario.id)).collect();
-    scratch::publish(&out.join("index.html"), home_page::render(&providers, &pages, &unmeasured)?)?;
+    let mut files = vec![("index.html".to_owned(), home_page::render(&providers, &pages, &unmeasured)?)];
+    for page in &pages {
+        files.push((page.path(), page.render()?));
+    }
+    let mut folder = Folder::open(out, "site", Access::Shared)?;
+    files.iter().try_for_each(|(path, _)| folder.check(path))?;
+    folder.clear()?;
+    files.iter().try_for_each(|(path, text)| folder.write(path, text))?;
 
     let lacking = pages.iter().filter(|page| page.bug.scenario.snapshot && page.symptoms[0].transcript.is_empty());
     Ok(Written {

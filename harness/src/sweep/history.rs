@@ -13,10 +13,11 @@ use sha2::{Digest, Sha256};
 use super::series::{Key, Measurement, Releases, Series};
 use crate::{
     error::{Context, Result},
+    output,
     provider::{Profile, Profiles},
     report::Record,
     scenario::{EngineName, Scenario},
-    scratch, terminal,
+    terminal,
     version::Version,
     yaml,
 };
@@ -30,6 +31,8 @@ const BEHAVIOUR: [&str; 8] =
 
 pub struct History {
     path: PathBuf,
+    /// The file as it was last read or written, so that a change by another sweep is not lost.
+    text: String,
     /// Includes the scenarios that are not selected, so that saving does not lose their results.
     entries: BTreeMap<Key, Entry>,
 }
@@ -76,10 +79,10 @@ impl History {
             }
             entries.insert(line.key, entry);
         }
-        Ok(Self { path: path.to_owned(), entries })
+        Ok(Self { path: path.to_owned(), text, entries })
     }
 
-    pub fn save(&self) -> Result<()> {
+    pub fn save(&mut self) -> Result<()> {
         let mut text = String::new();
         for (key, Entry { digest, releases, .. }) in &self.entries {
             let mut line = Line { key: key.clone(), digest: digest.clone(), pending: Vec::new(), measured: Vec::new() };
@@ -93,7 +96,9 @@ impl History {
             }
             text += &(serde_json::to_string(&line).expect("a line is JSON") + "\n");
         }
-        scratch::publish(&self.path, text)
+        output::update(&self.path, &text, |now| now == self.text)?;
+        self.text = text;
+        Ok(())
     }
 
     /// Marks a release as pending, unless it is measured or the scenario's `requires` rules it out.

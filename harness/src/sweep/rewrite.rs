@@ -9,7 +9,7 @@ use super::{History, ranges, series::Series};
 use crate::{
     error::{Error, Result},
     json::FieldPath,
-    scratch, terminal, yaml,
+    output, terminal, yaml,
 };
 
 /// The key `version`, and then its value: quoted, a list in either style, or bare.
@@ -32,13 +32,14 @@ pub fn rewrite(history: &History) -> Result<()> {
                 continue;
             };
             let (path, listed) = (scenario.path.display(), ranges.join(", "));
-            let text = with_ranges(&yaml::read(&scenario.path)?, index, &ranges).ok_or_else(|| {
+            let old = yaml::read(&scenario.path)?;
+            let text = with_ranges(&old, index, &ranges).ok_or_else(|| {
                 Error::Usage(format!(
                     "{path}: cannot edit the `version` of known bug {}; set it to {listed}",
                     index + 1
                 ))
             })?;
-            scratch::publish(&scenario.path, text)?;
+            output::update(&scenario.path, &text, |now| now == old)?;
             terminal::say(format_args!("{path}: {} becomes {listed}", claimed.join(", ")));
         }
     }

@@ -17,8 +17,9 @@ use super::{
 };
 use crate::{
     error::{Context, Error, Result},
+    output::{self, Access},
     platform::Platform,
-    scratch, terminal,
+    terminal,
 };
 
 /// Where a channel is that is given by its name.
@@ -147,7 +148,7 @@ impl Channel {
         let bytes = body(response.error_for_status().map_err(without_address)?).await?;
         if let Some(etag) = etag {
             let copy = [etag.as_bytes(), checksum(&bytes).as_bytes(), &bytes].join(&b'\n');
-            scratch::publish(&path, copy).map_err(io::Error::other)?;
+            output::replace(&path, copy, Access::Shared).map_err(io::Error::other)?;
         }
         Ok(Some(bytes))
     }

@@ -20,7 +20,7 @@ use walkdir::WalkDir;
 
 use crate::{
     error::{Context, Result},
-    scratch,
+    output::{self, Access},
 };
 
 const RECORD: &str = ".tfconform-files.json";
@@ -180,7 +180,7 @@ fn read<T: serde::de::DeserializeOwned>(folder: &Path, name: &str) -> Result<Opt
 
 fn write(folder: &Path, files: &Files) -> Result<()> {
     let json = serde_json::to_vec(files).context(format!("cannot list the files of {}", folder.display()))?;
-    scratch::publish(&folder.join(RECORD), json)
+    output::replace(&folder.join(RECORD), json, Access::Shared)
 }
 
 fn hash(path: &Path) -> io::Result<String> {

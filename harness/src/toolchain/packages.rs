@@ -11,8 +11,9 @@ use tokio::sync::Mutex;
 use super::{Cache, channel::Channel, repodata::Archive};
 use crate::{
     error::{Error, Result},
+    output::{self, Access},
     platform::Platform,
-    scratch, terminal,
+    terminal,
     version::{Range, Version},
 };
 
@@ -92,9 +93,10 @@ impl Toolchain {
             let _lock = self.cache.lock(&self.cache.index().join("lock")).await?;
             let archives = self.channel()?.list(&package.to_lowercase()).await;
             if let Ok(archives) = &archives {
-                scratch::publish(
+                output::replace(
                     &self.stored_list(package),
                     serde_json::to_vec(&versions(archives)).expect("versions are JSON"),
+                    Access::Shared,
                 )?;
             }
             listed.insert(package.to_owned(), archives);

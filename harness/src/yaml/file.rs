@@ -10,11 +10,12 @@ use super::{
 };
 use crate::{
     error::{Context, Error, Result},
-    json, object,
+    json, object, output,
 };
 
 /// A user's text file, without a byte order mark.
 pub fn read(path: &Path) -> Result<String> {
+    output::reading(path)?;
     let what = format!("cannot read {}", path.display());
     let mut bytes = Vec::new();
     File::open(path).usage(&what)?.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes).usage(&what)?;

@@ -25,6 +25,12 @@ fn the_founding_bugs_fail_and_their_controls_pass() {
         reproduce(&cluster, id, release).exits(1).says(error);
         reproduce(&cluster, &format!("{id}-control"), release).exits(0).says("== Passed.");
     }
+
+    // Without the script's label, a CRD is the user's. This scenario starts from an older one than the cluster has.
+    let mut kubectl = Command::new(cluster.project.package("kubernetes-client@1.34.3").join("bin/kubectl"));
+    kubectl.arg("--kubeconfig").arg(cluster.kubeconfig()).env("HOME", cluster.project.path(""));
+    Finished::of(kubectl.args(["label", "crd", "--all", "tfconform-reproduction-"])).exits(0);
+    reproduce(&cluster, "argocd/crd-upgrade", "3.1.0").exits(2).says("has another definition of the CRD");
 }
 
 #[test]

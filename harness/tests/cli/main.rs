@@ -27,6 +27,7 @@ mod explore_resources;
 mod html;
 mod matrix;
 mod new;
+mod own_files;
 mod platform;
 mod registry;
 mod rehearse;

@@ -122,6 +122,7 @@ impl<'a> Group<'a> {
             file_word(&[std::slice::from_ref(&case.subject.kind), attribute, &[check.to_string()]].concat().join("-"));
         let heading = heading(trials.cell, *check, trials.baseline);
         out.add(&stem, &format!("# {heading}\n{CAUSE}{cause}\n{}", yaml::write(&self.document(trials))))
+            .map(|file| file.path)
     }
 }
 

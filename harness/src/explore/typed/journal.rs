@@ -4,7 +4,7 @@ use std::{
     collections::HashMap,
     fs::{self, File},
     io::Write,
-    path::{Path, PathBuf},
+    path::PathBuf,
 };
 
 use serde::{Deserialize, Serialize};
@@ -12,9 +12,10 @@ use serde_json::Value;
 use sha2::{Digest, Sha256};
 
 use super::batch::Answer;
-use crate::error::{Context, Result};
-
-const FILE: &str = "explored.jsonl";
+use crate::{
+    error::{Context, Result},
+    explore::Folder,
+};
 
 /// One line of the file.
 #[derive(Serialize, Deserialize)]
@@ -36,10 +37,9 @@ pub struct Journal {
 
 impl Journal {
     /// A line that cannot be read, such as the last of a killed run, only means that its case runs again.
-    pub fn open(folder: &Path, setting: String) -> Result<Self> {
-        let path = folder.join(FILE);
+    pub fn open(folder: &Folder, setting: String) -> Result<Self> {
+        let (path, mut file) = folder.journal()?;
         let what = format!("cannot use {}", path.display());
-        let mut file = File::options().create(true).append(true).open(&path).usage(&what)?;
         let text = String::from_utf8_lossy(&fs::read(&path).usage(&what)?).into_owned();
         if !text.is_empty() && !text.ends_with('\n') {
             file.write_all(b"\n").usage(&what)?;

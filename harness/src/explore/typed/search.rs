@@ -78,7 +78,7 @@ pub async fn explore(
         frame: Frame { source: &cell.provider.profile.source, seeds, older: releases.older.clone() },
         drafts: search.drafts,
         batch_size: request.batch_size,
-        journal: RefCell::new(Journal::open(search.out.path(), conditions.to_string())?),
+        journal: RefCell::new(Journal::open(search.out, conditions.to_string())?),
     };
     let seed = report.seed;
     report.settings.push(setting);
