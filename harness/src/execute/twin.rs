@@ -1,7 +1,7 @@
 //! Makes twins: applies the run's configuration to an empty state, behind a recorder that keeps its objects apart.
 
 use std::{
-    collections::{BTreeSet, HashMap, HashSet},
+    collections::HashMap,
     sync::Arc,
     time::{Duration, Instant},
 };
@@ -75,15 +75,7 @@ pub async fn compare(
     let needs_twin = |original: &Original| {
         !original.owner.as_ref().is_some_and(|owner| manifests.contains(owner)) && has_history(original, step.plan())
     };
-    let (shared, originals): (Vec<_>, Vec<_>) =
-        originals.into_iter().partition(|original| original.location.defines_kinds());
-    let gaps = shared.iter().filter(|original| needs_twin(original)).map(|original| {
-        format!(
-            "{} was not compared with a fresh create, since a cluster cannot hold a second copy of it",
-            original.location
-        )
-    });
-    let (gaps, is_needed) = (gaps.collect(), originals.iter().any(needs_twin));
+    let (gaps, is_needed) = (Vec::new(), originals.iter().any(needs_twin));
     if !is_new || !step.is_tested() {
         return Ok(());
     }
@@ -127,19 +119,9 @@ async fn make(run: &mut Execution<'_, '_>, configuration: &Configuration, twins:
     let context = run.context;
     let harmless =
         configuration.rewritten(|source| source.outline.without_side_effects(&source.text).map(Some).ok_or(()));
-    let obstacle = match harmless {
-        _ if run.trace.steps.iter().any(|step| !step.meanwhile.is_empty()) => {
-            Err("it would wait for the `meanwhile` steps")
-        }
-        Err(()) => Err("it would run a provisioner or an import again"),
-        Ok(harmless) => Ok(harmless),
-    };
-    let harmless = match obstacle {
-        Ok(harmless) => harmless,
-        Err(cause) => {
-            twins.gaps.push(format!("no object was compared with a fresh create, since {cause}"));
-            return Ok(());
-        }
+    let Ok(harmless) = harmless else {
+        twins.gaps.push("no object was compared with a fresh create, since it would run a provisioner again".into());
+        return Ok(());
     };
     let files = run.driver.files(&harmless, &[]).await?;
     let own_files = run.driver.session.workspace.files.clone();
@@ -163,32 +145,38 @@ async fn fresh_apply(
     with_plan: bool,
 ) -> Result<FreshApply> {
     let (lease, owner) = (context.job.lease, Owner::new(context.job.lease.shared.clone()));
-    let hidden: HashSet<Location> = inventory.held().map(|entry| entry.location.identity()).collect();
-    let namespaces: BTreeSet<String> =
-        hidden.iter().filter_map(|location| location.namespace.clone()).chain([lease.namespace.clone()]).collect();
-    let namespaces =
-        Vec::from_iter(namespaces.into_iter().filter(|name| !hidden.contains(&Location::namespace(name).identity())));
-    let twin = Arc::new(Twin::new(context.api().relay(), owner.gate(), hidden));
+    let originals = inventory.held().map(|entry| entry.location.identity()).collect();
+    let acts_outside = lease.cluster().foreign || lease.cluster().controllers;
+    let twin = Arc::new(Twin::new(context.api().relay(), owner.gate(), originals, acts_outside));
 
-    let made = async {
-        for name in &namespaces {
-            owner.make_namespace(&twin.real_name(name)).await?;
+    context.recorder.set_twin(Some(twin.clone()));
+    let applied = apply(driver, with_plan).await;
+    context.recorder.set_twin(None);
+    owner.remove_all().await?;
+    let (state, plan, reply) = applied?;
+    context.recorder.health()?;
+
+    let profiles = inventory::profiles(driver.session);
+    let ownership = Ownership::of(&state, &profiles);
+    let live: HashMap<_, _> =
+        inventory.held().filter_map(|entry| Some((entry.location.identity(), entry.live.as_ref()?))).collect();
+    let mut completed: Vec<String> =
+        state.instances().filter(|instance| !instance.tainted).map(|instance| instance.address).collect();
+    let cause = reply.errors.first().map_or("it did not end in time".to_owned(), ToString::to_string);
+    let (mut objects, mut failure) = (Vec::new(), reply.failed().then_some(cause));
+    for made in twin.made() {
+        // The state may have the uid of the run's own object, which the provider has read back.
+        let mut forms = std::iter::once(&made.object).chain(live.get(&made.location.identity()).copied());
+        let Some(known) = forms.find(|object| ownership.owner(object).is_some()) else { continue };
+        let owner = ownership.owner(known).map(|(instance, _)| instance.address.clone());
+        if !made.is_whole {
+            completed.retain(|address| Some(address) != owner.as_ref());
+            failure.get_or_insert(format!("a real copy of {} could act outside the cluster", made.location));
+        } else if ownership.role(known) != Role::Ignored {
+            objects.push(FreshObject { location: made.location, owner, object: made.object });
         }
-        context.recorder.set_twin(Some(twin.clone()));
-        let applied = apply(driver, with_plan).await;
-        context.recorder.set_twin(None);
-        let (state, plan, reply) = applied?;
-        context.recorder.health()?;
-
-        let objects = objects(context, &twin, &Ownership::of(&state, &inventory::profiles(driver.session))).await?;
-        let completed =
-            state.instances().filter(|instance| !instance.tainted).map(|instance| instance.address).collect();
-        let cause =
-            reply.errors.first().map_or("it did not end in time".to_owned(), |error| twin.restore(&error.to_string()));
-        Ok(FreshApply { plan, objects, writes: twin.writes(), completed, failure: reply.failed().then_some(cause) })
-    };
-    let made = made.await;
-    owner.remove_all().await.and(made)
+    }
+    Ok(FreshApply { plan, objects, writes: twin.writes(), completed, failure })
 }
 
 /// The state starts with the resources that make no objects, so that a random input keeps its value.
@@ -222,21 +210,4 @@ async fn apply(driver: &mut Driver<'_, '_>, with_plan: bool) -> Result<(StateFil
         }
     }
     Ok((StateFile::read(&state)?, plan, reply))
-}
-
-/// All that the twin wrote to, under the names that it knows.
-async fn objects(context: &Context<'_>, twin: &Twin, ownership: &Ownership<'_>) -> Result<Vec<FreshObject>> {
-    let written =
-        twin.writes().into_iter().map(|write| (write.location.identity(), write.location.with_subresource(None)));
-    let mut objects = Vec::new();
-    for location in IndexMap::<_, _>::from_iter(written).into_values() {
-        let Some(real) = context.api().get(&twin.real_location(&location)).await? else { continue };
-        let object: Value =
-            serde_json::from_str(&twin.restore(&real.to_string())).context("cannot read a fresh object")?;
-        let owner = ownership.owner(&object).map(|(instance, _)| instance.address.clone());
-        if owner.is_some() && ownership.role(&object) != Role::Ignored {
-            objects.push(FreshObject { location, owner, object });
-        }
-    }
-    Ok(objects)
 }

@@ -7,11 +7,18 @@ use serde_json::{Value, json};
 
 use super::protobuf::{MAGIC, envelope, field};
 
-/// The numbers of `raw` in the envelope, of `metadata` in any object, and of two fields in that.
+pub const JSON: &str = "application/json";
+/// The numbers of `raw` in the envelope, and of `metadata` in any object.
 const RAW: u32 = 2;
 const METADATA: u32 = 1;
-const NAME: u32 = 1;
-const NAMESPACE: u32 = 3;
+
+/// A field of an object's `metadata`, with its number in protobuf.
+#[derive(Clone, Copy)]
+pub enum Metadata {
+    Name = 1,
+    Uid = 5,
+    ResourceVersion = 6,
+}
 
 pub fn is_protobuf(sent: &[u8]) -> bool {
     sent.starts_with(MAGIC)
@@ -28,25 +35,27 @@ pub fn json(sent: &[u8]) -> Value {
 /// The name of the object in a body. `json` is what [`json`] made of it.
 pub fn name(sent: &[u8], json: &Value) -> Option<String> {
     match envelope(sent) {
-        Some((_, object)) => String::from_utf8(field(field(object, METADATA)?, NAME)?.to_vec()).ok(),
+        Some((_, object)) => String::from_utf8(field(field(object, METADATA)?, Metadata::Name as u32)?.to_vec()).ok(),
         None => json["metadata"]["name"].as_str().map(str::to_owned),
     }
 }
 
-/// The same object in another namespace, or if there is none under another name.
-pub fn moved(sent: &Bytes, namespace: Option<&str>, name: &str) -> Bytes {
-    let (key, number, text) = namespace.map_or(("name", NAME, name), |namespace| ("namespace", NAMESPACE, namespace));
+/// The same body with another value in one field. A body that holds no object stays as it is.
+pub fn with_metadata(sent: &Bytes, field: Metadata, text: &str) -> Bytes {
     let Some((_, object)) = envelope(sent) else {
-        let mut body = json(sent);
-        let Some(old) = body.get_mut("metadata").and_then(|metadata| metadata.get_mut(key)) else {
-            return sent.clone();
+        let key = match field {
+            Metadata::Name => "name",
+            Metadata::Uid => "uid",
+            Metadata::ResourceVersion => "resourceVersion",
         };
-        *old = text.into();
+        let mut body = json(sent);
+        let Some(metadata) = body.get_mut("metadata").and_then(Value::as_object_mut) else { return sent.clone() };
+        metadata.insert(key.into(), text.into());
         return body.to_string().into();
     };
     // A field that comes a second time replaces the first, and a message that does is merged into it.
     let (mut metadata, mut object, mut whole) = (Vec::new(), object.to_vec(), sent.to_vec());
-    string::encode(number, &text.to_owned(), &mut metadata);
+    string::encode(field as u32, &text.to_owned(), &mut metadata);
     prost::encoding::bytes::encode(METADATA, &metadata, &mut object);
     prost::encoding::bytes::encode(RAW, &object, &mut whole);
     whole.into()
@@ -75,6 +84,6 @@ pub fn status(code: u16, message: &str) -> Response<Bytes> {
         _ => code.canonical_reason().unwrap_or_default().replace(' ', ""),
     };
     let body = json!({"kind": "Status", "apiVersion": "v1", "status": "Failure", "message": message, "reason": reason, "code": code.as_u16()});
-    let response = Response::builder().status(code).header(header::CONTENT_TYPE, "application/json");
+    let response = Response::builder().status(code).header(header::CONTENT_TYPE, JSON);
     response.body(body.to_string().into()).expect("a valid header")
 }

@@ -31,8 +31,6 @@ pub enum Removal {
     Begin,
     /// Waits until the names are free.
     Finish,
-    /// The same, where all that was in the namespaces has been removed, so that no controller needs to look.
-    FinishEmptied,
 }
 
 /// Held by whatever may have a write on its way to the server.
@@ -151,8 +149,7 @@ impl CreatedObjects {
         if removal == Removal::Begin {
             return Ok(());
         }
-        let is_empty = removal == Removal::FinishEmptied;
-        if location.is_namespace() && (!self.cleans_up || (!self.foreign && is_empty)) {
+        if location.is_namespace() && !self.cleans_up {
             let finalized = json!({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": location.name, "uid": uid}, "spec": {}});
             let _ = self.api.replace(&location.with_subresource(Some("finalize")), &finalized).await?;
         }

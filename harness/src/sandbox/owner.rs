@@ -59,13 +59,9 @@ impl Owner {
         Arc::new(OwnGate { _writer: created.writer(), created, owner: self.id.clone() })
     }
 
-    /// Removes its objects, and then its namespaces. Nothing waits for them, since no one else will want their names.
+    /// Nothing waits for its objects to go, since no one else will want their names.
     pub async fn remove_all(self) -> Result<()> {
-        let (created, cluster, owner) = (&self.shared.created, &self.shared.cluster, Some(self.id));
-        created.remove(Removal::Begin, |entry| entry.owner == owner && !entry.location.is_namespace()).await?;
-        // The namespace controller would spend a hundred requests on finding a namespace empty.
-        let removal = if cluster.foreign || cluster.controllers { Removal::Begin } else { Removal::FinishEmptied };
-        created.remove(removal, |entry| entry.owner == owner).await
+        self.shared.created.remove(Removal::Begin, |entry| entry.owner.as_ref() == Some(&self.id)).await
     }
 }
 

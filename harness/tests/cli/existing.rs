@@ -207,3 +207,56 @@ fn kubebuilder_assets_supplies_the_local_cluster() {
     });
     assert_eq!(results.is("plain", "pass")["kubernetes"], "1.31.4");
 }
+
+#[test]
+fn the_fresh_create_makes_no_second_job_or_volume() {
+    let (project, kept) = (Project::new(), Kept::start("local"));
+    let hcl = r#"hcl: |
+  resource "kubernetes_job_v1" "migrate" {
+    metadata {
+      name      = "migrate"
+      namespace = var.namespace
+    }
+    wait_for_completion = false
+    spec {
+      template {
+        metadata {}
+        spec {
+          container {
+            name  = "main"
+            image = "example.invalid/migrate"
+          }
+        }
+      }
+    }
+  }
+  resource "kubernetes_manifest" "disk" {
+    manifest = {
+      apiVersion = "v1"
+      kind       = "PersistentVolume"
+      metadata   = { name = var.namespace }
+      spec = {
+        accessModes                   = ["ReadWriteOnce"]
+        capacity                      = { storage = "1Gi" }
+        persistentVolumeReclaimPolicy = "Delete"
+        csi                           = { driver = "disks.example.com", volumeHandle = "precious" }
+      }
+    }
+  }
+"#;
+    let change = "{kubernetes_job_v1.migrate: [{op: add, path: /metadata/labels, value: {tier: back}}]}";
+    project.scenario("acts", &format!("{hcl}steps: [apply, {{edit: {change}}}, apply]"));
+    let (_, results) = project.run(&kept.flags());
+    assert_eq!(results.is("acts", "pass")["notes"], Value::Null);
+
+    let metrics = kept.kubectl("get --raw /metrics");
+    for resource in ["jobs", "persistentvolumes"] {
+        let creates = |dry_run: &str| -> u32 {
+            let start = format!(r#"apiserver_request_total{{code="201",component="apiserver",dry_run="{dry_run}","#);
+            let lines = metrics.lines().filter(|line| line.starts_with(&start));
+            let own = lines.filter(|line| line.contains(&format!(r#",resource="{resource}","#)));
+            own.map(|line| line.rsplit(' ').next().unwrap().parse::<u32>().unwrap()).sum()
+        };
+        assert_eq!((creates(""), creates("All") > 0), (1, true), "{resource}");
+    }
+}

@@ -16,6 +16,8 @@ use crate::{
 
 /// A shorter word of a configuration is part of too many fields' names.
 const SHORTEST_PART: usize = 8;
+/// The fields of a Service to which the server gives any free value.
+const ALLOCATED: [&str; 4] = ["clusterIP", "clusterIPs", "nodePort", "healthCheckNodePort"];
 
 /// One object, and all that is known around it.
 pub struct Comparison<'a> {
@@ -104,7 +106,11 @@ impl Comparison<'_> {
     /// It is not if the server allocated the field, or if a controller or a person added it.
     fn is_providers(&self, now: Option<&Field>, twin: Option<&Field>) -> bool {
         now.into_iter().chain(twin).any(|field| self.has_provider(field))
-            && !twin.is_some_and(|twin| self.is_only_others(twin))
+            && !twin.is_some_and(|twin| self.is_only_others(twin) || self.is_allocated(twin))
+    }
+
+    fn is_allocated(&self, field: &Field) -> bool {
+        self.now["kind"] == "Service" && ALLOCATED.contains(&last_name(&field.path)) && !self.has_provider(field)
     }
 
     /// `None` if the difference means nothing.

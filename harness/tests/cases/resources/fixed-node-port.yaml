@@ -1,6 +1,5 @@
 # verdict: pass
-# says: not every object was compared
-description: A second copy cannot have the same port.
+description: A Service has a fixed port, which no second Service can have.
 hcl: |
   resource "kubernetes_service_v1" "a" {
     metadata {
@@ -17,5 +16,5 @@ hcl: |
   }
 steps:
   - apply
-  - edit: {kubernetes_service_v1.a: [{op: replace, path: /spec/0/port/0/port, value: 81}]}
+  - edit: {kubernetes_service_v1.a: [{op: add, path: /spec/0/port/0/name, value: web}]}
   - apply: {expect: update}
