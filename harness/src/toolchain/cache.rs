@@ -9,7 +9,7 @@ use std::{
 
 use walkdir::WalkDir;
 
-use super::integrity::{self, Condition};
+use super::{channel, integrity};
 use crate::{
     error::{Context, Error, Result},
     terminal,
@@ -42,6 +42,15 @@ impl Cache {
         self.root.join(INDEX)
     }
 
+    /// Where copies of a channel's index are kept.
+    pub(super) fn index_copies(&self) -> PathBuf {
+        self.index().join("repodata")
+    }
+
+    pub(super) fn index_lock(&self) -> PathBuf {
+        self.index().join("lock")
+    }
+
     fn folder(&self, package: &str, version: &Version) -> PathBuf {
         self.root.join(PACKAGES).join(package).join(version.to_string())
     }
@@ -60,7 +69,8 @@ impl Cache {
         packages.sort();
         let mut entries = Vec::new();
         for package in packages {
-            for version in self.versions(&package) {
+            let is_entry = |version: &Version| integrity::has_record(&self.folder(&package, version));
+            for version in self.versions(&package).into_iter().filter(is_entry) {
                 let files = WalkDir::new(self.folder(&package, &version)).into_iter().flatten();
                 entries.push((
                     package.clone(),
@@ -74,12 +84,28 @@ impl Cache {
 
     /// Removes what the harness put here, and nothing else: `TFCONFORM_CACHE` may name a shared folder.
     pub fn clean(&self) -> Result<()> {
-        for part in [PACKAGES, INDEX].map(|part| self.root.join(part)).iter().filter(|part| part.exists()) {
+        for (package, version, _) in self.entries() {
+            let folder = self.folder(&package, &version);
             // Moved away first, so that an interrupted removal leaves no half of an entry in place.
-            let bin = tempfile::tempdir_in(&self.root).context(format!("cannot change {}", self.root.display()))?;
-            fs::rename(part, bin.path().join("old"))
-                .and_then(|()| bin.close())
-                .context(format!("cannot remove {}", part.display()))?;
+            let old = beside(&folder, "old");
+            let _ = fs::remove_dir_all(&old);
+            fs::rename(&folder, &old)
+                .and_then(|()| fs::remove_dir_all(&old))
+                .context(format!("cannot remove {}", folder.display()))?;
+            let _ = fs::remove_file(beside(&folder, "lock"));
+            let _ = fs::remove_dir(self.root.join(PACKAGES).join(package));
+        }
+        let is_list = |bytes: Vec<u8>| serde_json::from_slice::<Vec<Version>>(&bytes).is_ok_and(|all| !all.is_empty());
+        for file in WalkDir::new(self.index()).max_depth(2).into_iter().flatten() {
+            let (path, is_file) = (file.path(), file.file_type().is_file());
+            let is_lock = path == self.index_lock() && file.metadata().is_ok_and(|about| about.len() == 0);
+            if is_file && (is_lock || fs::read(path).is_ok_and(is_list) || channel::read_copy(path).is_some()) {
+                fs::remove_file(path).context(format!("cannot remove {}", path.display()))?;
+            }
+        }
+        // Only an empty folder goes.
+        for folder in [self.index_copies(), self.index(), self.root.join(PACKAGES)] {
+            let _ = fs::remove_dir(folder);
         }
         Ok(())
     }
@@ -96,32 +122,18 @@ impl Cache {
         F: Future<Output = Result<()>>,
     {
         let folder = self.folder(package, version);
-        let condition = async || if folder.is_dir() { integrity::check(&folder).await.map(Some) } else { Ok(None) };
-        if let Some(Condition::Sound) = condition().await? {
+        if folder.is_dir() && integrity::damage(&folder).await?.is_none() {
             return Ok(folder);
         }
         // Another harness may fill the entry while this one waits for the lock, so it is checked a second time.
-        let lock = self.lock(&folder.with_file_name(format!(".{version}.lock"))).await;
+        let lock = self.lock(&beside(&folder, "lock")).await;
         let replace = async || self.replace(lock.as_ref().map_err(Error::clone)?, &folder, fill).await;
-        match condition().await? {
-            Some(Condition::Sound) => {}
-            None => replace().await?,
-            Some(Condition::Damaged(damage)) => {
-                let problem = format!("the cache entry {} is damaged ({damage})", folder.display());
-                terminal::remark(format_args!("{problem}, so it is fetched again"));
-                replace()
-                    .await
-                    .map_err(|error| Error::Environment(format!("{problem}, and is not replaced: {error}")))?;
-            }
-            // tfconform 0.1.0 kept no checksums of what a registry gave it. Such a cache must still work offline.
-            Some(Condition::Unknown) => {
-                if let Err(error) = replace().await {
-                    terminal::remark(format_args!(
-                        "the cache entry {} has no checksums and is used unchecked: {error}",
-                        folder.display()
-                    ));
-                }
-            }
+        if !folder.is_dir() {
+            replace().await?;
+        } else if let Some(damage) = integrity::damage(&folder).await? {
+            let problem = format!("the cache entry {} is damaged ({damage})", folder.display());
+            terminal::remark(format_args!("{problem}, so it is fetched again"));
+            replace().await.map_err(|error| Error::Environment(format!("{problem}, and is not replaced: {error}")))?;
         }
         Ok(folder)
     }
@@ -131,8 +143,7 @@ impl Cache {
     where
         F: Future<Output = Result<()>>,
     {
-        let version = folder.file_name().unwrap_or_default().display();
-        let [partial, old] = ["partial", "old"].map(|state| folder.with_file_name(format!(".{version}.{state}")));
+        let [partial, old] = ["partial", "old"].map(|state| beside(folder, state));
         let tidy = || [&partial, &old].into_iter().for_each(|leftover| drop(fs::remove_dir_all(leftover)));
         // A harness that was killed may have left them.
         tidy();
@@ -153,7 +164,7 @@ impl Cache {
     /// Waits for a lock that is held until the file is dropped. It polls, so that Ctrl-C can end the wait.
     pub(super) async fn lock(&self, path: &Path) -> Result<File> {
         fs::create_dir_all(path.parent().unwrap_or(path)).context(self.unwritable())?;
-        let lock = File::create(path).context(self.unwritable())?;
+        let lock = File::options().create(true).append(true).open(path).context(self.unwritable())?;
         loop {
             match lock.try_lock() {
                 Err(TryLockError::WouldBlock) => tokio::time::sleep(Duration::from_millis(100)).await,
@@ -165,6 +176,11 @@ impl Cache {
     pub(super) fn unwritable(&self) -> String {
         format!("cannot write to the cache {} (TFCONFORM_CACHE names another place)", self.root.display())
     }
+}
+
+/// A hidden neighbour of an entry, such as `.1.11.5.lock`.
+fn beside(entry: &Path, ending: &str) -> PathBuf {
+    entry.with_file_name(format!(".{}.{ending}", entry.file_name().unwrap_or_default().display()))
 }
 
 fn names(folder: &Path) -> impl Iterator<Item = String> + use<> {

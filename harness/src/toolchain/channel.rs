@@ -56,7 +56,7 @@ impl Channel {
             .read_timeout(Duration::from_secs(120))
             .build()
             .context("cannot set up downloads")?;
-        Ok(Self { folder, client, copies: cache.index().join("repodata"), index: OnceCell::new() })
+        Ok(Self { folder, client, copies: cache.index_copies(), index: OnceCell::new() })
     }
 
     /// The package's releases for this platform, oldest first.
@@ -172,7 +172,7 @@ fn platform_folder(channel: &str, platform: &str) -> Option<Url> {
 }
 
 /// The ETag and the contents of a stored index file, if they are whole. Its first two lines are the ETag and a checksum.
-fn read_copy(path: &Path) -> Option<(Vec<u8>, Vec<u8>)> {
+pub(super) fn read_copy(path: &Path) -> Option<(Vec<u8>, Vec<u8>)> {
     let stored = std::fs::read(path).ok()?;
     let mut parts = stored.splitn(3, |byte| *byte == b'\n');
     let (etag, sha256, bytes) = (parts.next()?, parts.next()?, parts.next()?);

@@ -24,17 +24,8 @@ use crate::{
 };
 
 const RECORD: &str = ".tfconform-files.json";
-/// A conda package's own list of its files. An entry from tfconform 0.1.0 has no other record.
-const CONDA_RECORD: &str = "info/paths.json";
 /// Some file systems keep times to 2 s. A second write within that time would leave a file's stamp as it was.
 const CLOCK_STEP_SECONDS: i64 = 2;
-
-pub enum Condition {
-    Sound,
-    Damaged(Damage),
-    /// It has no record to compare it with.
-    Unknown,
-}
 
 /// The first thing that is wrong with an entry.
 #[derive(Debug, thiserror::Error)]
@@ -84,8 +75,14 @@ pub async fn record(folder: &Path) -> Result<()> {
     write(folder, &files.context(format!("cannot read {}", folder.display()))?)
 }
 
-pub async fn check(folder: &Path) -> Result<Condition> {
-    off_thread(folder, |folder| compare(folder).unwrap_or_else(Condition::Damaged)).await
+/// What is wrong with an entry, if anything.
+pub async fn damage(folder: &Path) -> Result<Option<Damage>> {
+    off_thread(folder, |folder| compare(folder).err()).await
+}
+
+/// Whether the harness filled this folder.
+pub fn has_record(folder: &Path) -> bool {
+    folder.join(RECORD).is_file()
 }
 
 pub async fn sha256(path: &Path) -> Result<String> {
@@ -97,49 +94,25 @@ async fn off_thread<T: Send + 'static>(path: &Path, work: fn(&Path) -> T) -> Res
     tokio::task::spawn_blocking(move || work(&owned)).await.context(format!("cannot read {}", path.display()))
 }
 
-fn compare(folder: &Path) -> Result<Condition, Damage> {
-    let recorded: Option<Files> = read(folder, RECORD)?;
-    let found = scan(folder, recorded.as_ref().unwrap_or(&Files::new()))?;
-    match &recorded {
-        Some(recorded) => compare_files(recorded, &found, |recorded, found| recorded.content == *found)?,
-        None => {
-            let Some(CondaRecord { paths }) = read(folder, CONDA_RECORD)? else { return Ok(Condition::Unknown) };
-            let listed = paths.into_iter().filter(|file| file.path_type != "directory" && counts(&file.path));
-            let listed = listed.map(|file| (file.path, file.sha256)).collect();
-            compare_files(&listed, &found, |listed, found| match found {
-                Content::File { sha256, .. } => listed.as_ref() == Some(sha256),
-                Content::Link(_) => true,
-            })?;
-        }
-    }
-    if recorded.as_ref() != Some(&found) {
-        // A cache that is read-only still works. Its files are then hashed for each run.
-        let _ = write(folder, &found);
-    }
-    Ok(Condition::Sound)
-}
-
-fn compare_files<T>(wanted: &BTreeMap<String, T>, found: &Files, same: fn(&T, &Content) -> bool) -> Result<(), Damage> {
-    for (path, wanted) in wanted {
-        let found = found.get(path).ok_or_else(|| Damage::Missing(path.clone()))?;
-        if !same(wanted, &found.content) {
+fn compare(folder: &Path) -> Result<(), Damage> {
+    let recorded: Files = match fs::read(folder.join(RECORD)) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => return Err(Damage::Missing(RECORD.into())),
+        bytes => serde_json::from_slice(&bytes?).map_err(|_| Damage::Changed(RECORD.into()))?,
+    };
+    let found = scan(folder, &recorded)?;
+    for (path, recorded) in &recorded {
+        if found.get(path).ok_or_else(|| Damage::Missing(path.clone()))?.content != recorded.content {
             return Err(Damage::Changed(path.clone()));
         }
     }
-    found.keys().find(|path| !wanted.contains_key(*path)).map_or(Ok(()), |path| Err(Damage::Added(path.clone())))
-}
-
-#[derive(Deserialize)]
-struct CondaRecord {
-    paths: Vec<CondaFile>,
-}
-
-#[derive(Deserialize)]
-struct CondaFile {
-    #[serde(rename = "_path")]
-    path: String,
-    path_type: String,
-    sha256: Option<String>,
+    if let Some(path) = found.keys().find(|path| !recorded.contains_key(*path)) {
+        return Err(Damage::Added(path.clone()));
+    }
+    if recorded != found {
+        // A cache that is read-only still works. Its files are then hashed for each run.
+        let _ = write(folder, &found);
+    }
+    Ok(())
 }
 
 /// Leaves out conda's notes on the package, and hidden files such as the record and Finder's `.DS_Store`.
@@ -169,13 +142,6 @@ fn scan(folder: &Path, known: &Files) -> io::Result<Files> {
         files.insert(path, FileRecord { content, stamp });
     }
     Ok(files)
-}
-
-fn read<T: serde::de::DeserializeOwned>(folder: &Path, name: &str) -> Result<Option<T>, Damage> {
-    match fs::read(folder.join(name)) {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
-        bytes => serde_json::from_slice(&bytes?).map(Some).map_err(|_| Damage::Changed(name.into())),
-    }
 }
 
 fn write(folder: &Path, files: &Files) -> Result<()> {

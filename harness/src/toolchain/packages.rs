@@ -90,7 +90,7 @@ impl Toolchain {
     async fn list(&self, package: &str) -> Result<Vec<Archive>> {
         let mut listed = self.listed.lock().await;
         if !listed.contains_key(package) {
-            let _lock = self.cache.lock(&self.cache.index().join("lock")).await?;
+            let _lock = self.cache.lock(&self.cache.index_lock()).await?;
             let archives = self.channel()?.list(&package.to_lowercase()).await;
             if let Ok(archives) = &archives {
                 output::replace(

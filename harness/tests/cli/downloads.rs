@@ -154,6 +154,17 @@ fn two_harnesses_share_one_download_which_can_be_shown_and_cleaned() {
 }
 
 #[test]
+fn cleaning_a_shared_folder_leaves_the_users_files_that_have_our_names() {
+    let (project, good) = (Project::new(), archive("bin/tool"));
+    let own = ["packages/app/1.2.3/main.js", "packages/tool/notes", "index/app.json", "index/repodata/x", "index/lock"];
+    let own = own.map(|path| project.write(&format!("deep/down/cache/{path}"), "mine"));
+    fetch(&project, &channel(&good, good.clone())).exits(0);
+    Finished::of(&mut with_own_cache(&project, "cache clean", "unused")).exits(0);
+    assert!(!project.path(ENTRY).exists());
+    assert_eq!(own.map(|path| fs::read_to_string(path).unwrap()), ["mine"; 5]);
+}
+
+#[test]
 fn a_cold_cache_with_no_network_says_what_it_needs() {
     let project = Project::new();
     project.scenario("plans", &format!("{CONFIG_MAP}steps: [plan]"));
@@ -209,6 +220,7 @@ fn change_quietly(entry: &Path) {
 #[case::added(|entry: &Path| fs::write(entry.join("bin/other"), "").unwrap(), "bin/other was added")]
 #[case::not_executable(|entry: &Path| fs::set_permissions(entry.join("bin/tool"), PermissionsExt::from_mode(0o644)).unwrap(), "bin/tool")]
 #[case::record(|entry: &Path| fs::write(entry.join(RECORD), "{").unwrap(), RECORD)]
+#[case::no_record(|entry: &Path| fs::remove_file(entry.join(RECORD)).unwrap(), RECORD)]
 fn a_damaged_entry_is_fetched_again_or_is_an_error_that_names_it(#[case] damage: fn(&Path), #[case] cause: &str) {
     let (project, good) = (Project::new(), archive("bin/tool"));
     let channel = channel(&good, good.clone());
@@ -221,27 +233,6 @@ fn a_damaged_entry_is_fetched_again_or_is_an_error_that_names_it(#[case] damage:
     fetch(&project, &channel).exits(0).says(cause).says("fetched again");
     assert_eq!(project.read(&format!("{ENTRY}/bin/tool")), "tool");
     fetch(&project, &dead_channel()).exits(0);
-}
-
-#[test]
-fn an_entry_from_release_0_1_0_is_checked_against_its_package_and_needs_no_network() {
-    let project = Project::new();
-    let paths = json!({"paths": [{"_path": "bin/tool", "path_type": "hardlink", "sha256": checksum(b"tool")}]});
-    project.write(&format!("{ENTRY}/info/paths.json"), paths.to_string());
-    project.write(&format!("{ENTRY}/bin/tool"), "to");
-    fetch(&project, &dead_channel()).exits(3).says("bin/tool was cut short");
-    project.write(&format!("{ENTRY}/bin/tool"), "tool");
-    let finished = fetch(&project, &dead_channel());
-    assert_eq!(finished.exits(0).text, finished.stdout);
-}
-
-#[test]
-fn an_entry_with_no_checksums_is_replaced_or_else_used_with_a_warning() {
-    let (project, good) = (Project::new(), archive("bin/tool"));
-    project.write(&format!("{ENTRY}/bin/tool"), "to");
-    fetch(&project, &dead_channel()).exits(0).says("is used unchecked");
-    fetch(&project, &channel(&good, good.clone())).exits(0);
-    assert_eq!(project.read(&format!("{ENTRY}/bin/tool")), "tool");
 }
 
 #[test]
