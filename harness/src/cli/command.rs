@@ -8,7 +8,7 @@ use super::*;
 use crate::{
     error::{Context, Result},
     exit::Exit,
-    output, scenario, terminal, tls,
+    interrupt, output, scenario, scratch, terminal, tls,
 };
 
 /// A conformance harness for Terraform and OpenTofu providers that manage Kubernetes.
@@ -94,13 +94,17 @@ fn protect_inputs(matches: &ArgMatches) -> Result<()> {
 
 /// Runs the `tfconform` command with this process's arguments.
 pub fn main() -> ExitCode {
+    if interrupt::was_forced() {
+        scratch::sweep();
+        return ExitCode::from(Exit::Interrupted as u8);
+    }
     let matches = Command::command().get_matches();
     let command = Command::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     tls::install();
     // The cores are for our children. More workers than this would mostly wake each other up.
     let workers = std::thread::available_parallelism().map_or(1, |cores| cores.get().div_ceil(8));
     let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(workers).enable_all().build();
-    let runtime = runtime.context("cannot start the runtime");
+    let runtime = interrupt::watch().and(runtime.context("cannot start the runtime"));
     let exit = runtime
         .and_then(|runtime| {
             protect_inputs(&matches)?;

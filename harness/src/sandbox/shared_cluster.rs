@@ -11,6 +11,7 @@ use super::{
 use crate::{
     cluster::Cluster,
     error::{Error, Result},
+    interrupt,
     object::Location,
 };
 
@@ -20,12 +21,15 @@ pub struct SharedCluster {
     pub(super) locks: NameLocks,
     /// The digest of each CRD that is as a file has it. CRDs stay between runs, until one needs the name otherwise.
     pub(super) installed: Mutex<HashMap<String, String>>,
+    /// Only this process knows what it has made on the user's cluster.
+    _hold: Option<interrupt::Hold>,
 }
 
 impl SharedCluster {
     pub fn new(cluster: Cluster) -> Self {
         let created = Arc::new(CreatedObjects::new(&cluster));
-        Self { cluster, created, locks: NameLocks::default(), installed: Mutex::default() }
+        let _hold = cluster.foreign.then(interrupt::hold);
+        Self { cluster, created, locks: NameLocks::default(), installed: Mutex::default(), _hold }
     }
 
     /// Removes all that is left of ours. Only the user's cluster needs that, since any other is about to go.

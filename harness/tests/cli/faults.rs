@@ -2,6 +2,7 @@
 
 use std::{
     fs,
+    os::unix::fs::OpenOptionsExt,
     process::{Child, Stdio},
 };
 
@@ -43,6 +44,34 @@ fn a_signal_ends_everything_and_the_results_so_far_are_reported(
     signal(harness.id(), sent);
     Finished::from(harness.wait_with_output().unwrap()).exits(130).says("1 pass, interrupted");
     assert_eq!(project.json("report.json")["results"][0]["scenario"], "a-quick");
+    project.until("every child has gone", || project.processes().is_empty());
+    assert_eq!(folders(&project), 0);
+}
+
+/// The input is a pipe that never ends, so the command is reading for as long as it lives.
+#[rstest::rstest]
+fn a_signal_ends_a_command_that_is_reading(
+    #[values(Signal::SIGINT, Signal::SIGTERM)] sent: Signal,
+    #[values(
+        "run --profile endless.yaml",
+        "explore endless.yaml --out found",
+        "rehearse infra --from 2.38.0 --stand-ins endless.yaml",
+        "site --out site --profile endless.yaml",
+        "report endless.yaml"
+    )]
+    command: &str,
+) {
+    let project = Project::new();
+    project.write("infra/main.tf", r#"resource "kubernetes_namespace_v1" "a" {}"#);
+    nix::unistd::mkfifo(&project.path("endless.yaml"), nix::sys::stat::Mode::S_IRWXU).unwrap();
+    let harness = project.command(command).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut writing = fs::File::options();
+    writing.write(true).custom_flags(nix::fcntl::OFlag::O_NONBLOCK.bits());
+    let pipe = std::cell::RefCell::new(None);
+    project
+        .until("it reads", || writing.open(project.path("endless.yaml")).map(|open| pipe.replace(Some(open))).is_ok());
+    signal(harness.id(), sent);
+    Finished::from(harness.wait_with_output().unwrap()).exits(130);
     project.until("every child has gone", || project.processes().is_empty());
     assert_eq!(folders(&project), 0);
 }
