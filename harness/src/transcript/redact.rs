@@ -151,6 +151,19 @@ mod tests {
         assert_eq!(redactor.redact(text), r#"was "<secret>" or <secret>, x<secret>x, <secret> but not spin"#);
     }
 
+    #[rstest::rstest]
+    #[case::urlencode("It%27s+p%40ss%2F%26+word%3F")]
+    #[case::path("It%27s%20p@ss%2F&%20word%3F")]
+    #[case::user_of_a_url("It%27s%20p%40ss%2F&%20word%3F")]
+    #[case::upper("IT'S P@SS/& WORD?")]
+    #[case::lower("it's p@ss/& word?")]
+    #[case::yaml("It''s p@ss/& word?")]
+    #[case::html("It&#39;s p@ss/&amp; word?")]
+    #[case::hex("4974277320704073732f2620776f72643f")]
+    fn a_secret_that_could_be_read_back_is_hidden(#[case] form: &str) {
+        assert_eq!(redactor(&["It's p@ss/& word?"]).redact(&format!("db://{form}:5432")), "db://<secret>:5432");
+    }
+
     #[test]
     fn equal_runs_read_the_same() {
         let text = "tfc-1234/x is invalid: [b: wrong, a: wrong] at 2026-01-02T03:04:05Z, resourceVersion: \"41\", 0xc000123456";

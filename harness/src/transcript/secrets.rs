@@ -2,7 +2,8 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use base64::{Engine, prelude::BASE64_STANDARD};
+use base64::prelude::{BASE64_STANDARD, BASE64_URL_SAFE_NO_PAD, Engine};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::Value;
 
 use crate::json;
@@ -45,6 +46,7 @@ impl Secrets {
             self.forms.extend(once.iter().flat_map(|text| quoted(text)).chain(once.iter().cloned()));
             self.forms.extend([plain.trim().to_owned(), Vec::from_iter(plain.split_whitespace()).join(" ")]);
             self.forms.insert(Vec::from_iter(plain.bytes().map(|byte| format!("{byte:#x}"))).join(", "));
+            self.forms.extend(transformed(plain));
             self.forms.extend(inside_base64(plain).filter(|part| part.len() >= SHORTEST_PART));
             match serde_yaml::from_str::<Value>(plain)
                 .ok()
@@ -62,6 +64,22 @@ impl Secrets {
             }
         }
     }
+}
+
+/// What functions of Terraform, of Helm and of Go make of a text, where a reader could get the text back.
+fn transformed(text: &str) -> Vec<String> {
+    const IN_URL: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.').remove(b'~');
+    const IN_PATH: &AsciiSet = &IN_URL.remove(b'$').remove(b'&').remove(b'+').remove(b':').remove(b'=').remove(b'@');
+    const IN_USER: &AsciiSet = &IN_URL.remove(b'$').remove(b'&').remove(b'+').remove(b',').remove(b';').remove(b'=');
+    let mut forms = Vec::from([IN_URL, IN_PATH, IN_USER].map(|kept| utf8_percent_encode(text, kept).to_string()));
+    forms.push(forms[0].replace("%20", "+"));
+    let in_html = [("&", "&amp;"), ("<", "&lt;"), (">", "&gt;"), ("\"", "&#34;"), ("'", "&#39;")];
+    forms.push(in_html.iter().fold(text.to_owned(), |text, (plain, escaped)| text.replace(plain, escaped)));
+    forms.push(text.replace('\'', "''"));
+    let (upper, lower, for_url) = (text.to_uppercase(), text.to_lowercase(), BASE64_URL_SAFE_NO_PAD.encode(text));
+    let unlike = [upper, lower, for_url, hex::encode(text), hex::encode_upper(text)];
+    forms.extend(unlike.into_iter().filter(|form| form.len() >= SHORTEST_PART));
+    forms
 }
 
 /// Between the quotes: as JSON, as Go's JSON, as Go's `%q`, and as its `%+q`.
