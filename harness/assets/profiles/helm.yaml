@@ -36,6 +36,7 @@ modules:
         - repository_password
         - repository_key_file
         - repository_cert_file
+      urls: [repository, chart]
   waits:
     # `atomic` implies a wait, and `disable_webhooks` is the provider's name for "no hooks".
     - types: [helm_release]

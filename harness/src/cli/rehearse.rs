@@ -1,13 +1,8 @@
 //! `tfconform rehearse`.
 
-use std::{
-    path::{Path, PathBuf},
-    sync::Arc,
-    time::Duration,
-};
+use std::{path::PathBuf, sync::Arc, time::Duration};
 
 use indexmap::IndexMap;
-use serde_json::Value;
 
 use super::{
     choices,
@@ -15,7 +10,7 @@ use super::{
     sides::{self, Named, Pair},
 };
 use crate::{
-    cluster,
+    cluster::{self, ClusterKind},
     error::{Error, Result},
     execute::{Journal, Side},
     exit::Exit,
@@ -30,7 +25,6 @@ use crate::{
     terminal::{self, printable},
     trace::Phase,
     version::Range,
-    yaml,
 };
 
 /// The file in `--out` that lists the missing inputs.
@@ -103,7 +97,18 @@ fn assignment(text: &str) -> Result<(String, String), &'static str> {
     text.split_once('=').map(|(name, value)| (name.to_owned(), value.to_owned())).ok_or("write NAME=VALUE")
 }
 
+/// A rehearsal applies the user's real configuration, so its cluster must start no container and hold nothing else.
+fn refuse_real_cluster(kind: ClusterKind) -> Result<()> {
+    let harm = match kind {
+        ClusterKind::Local | ClusterKind::Container => return Ok(()),
+        ClusterKind::Kind => "start your jobs and operators with your real secrets",
+        ClusterKind::Existing => "write into that cluster's real namespaces",
+    };
+    Err(Error::Usage(format!("rehearse does not run on `{kind}`: it would {harm}; use --cluster local or container")))
+}
+
 pub async fn run(args: Args) -> Result<Exit> {
+    refuse_real_cluster(args.cluster.kind())?;
     let interrupted = interrupt::signalled();
     let setting = Setting {
         profiles: args.profiles.clone(),
@@ -227,7 +232,7 @@ impl Args {
     fn inputs(&self) -> Result<Inputs> {
         let mut stand_ins = self.state.as_deref().map(StandIns::of_state).transpose()?.unwrap_or_default();
         let (mut variables, mut given) = (IndexMap::new(), IndexMap::new());
-        for (address, value) in self.stand_ins.as_deref().map(read_map).transpose()?.unwrap_or_default() {
+        for (address, value) in self.stand_ins.as_deref().map(StandIns::read_file).transpose()?.unwrap_or_default() {
             match address.strip_prefix("var.") {
                 Some(name) => variables.insert(name.to_owned(), value),
                 None => given.insert(address, value),
@@ -259,11 +264,6 @@ impl Args {
         rehearsal.obstacles.push(remark);
         Ok(())
     }
-}
-
-fn read_map(path: &Path) -> Result<IndexMap<String, Value>> {
-    let map = yaml::document(&yaml::read(path)?).and_then(|document| document.deserialize(document.to_json()?));
-    map.map(Option::unwrap_or_default).map_err(|problem| problem.in_file(path))
 }
 
 fn describe(pairs: &[Pair], engines: [&EngineChoice; 2], rehearsal: &mut Rehearsal) {

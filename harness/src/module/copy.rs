@@ -76,7 +76,7 @@ impl SafeCopy {
         let mut copy = Self {
             data: data_files(&tree, &variables.strings)?,
             changes: variables.changes,
-            sensitive: [variables.sensitive, secret_values, request.stand_ins.sensitive.clone()].concat(),
+            sensitive: [variables.sensitive, secret_values, request.stand_ins.sensitive().cloned().collect()].concat(),
             variables: tree.root().folder.named("var.").map(str::to_owned).collect(),
             blocks: routes.iter().flat_map(blocks).collect(),
             lookups,
@@ -139,7 +139,12 @@ impl SafeCopy {
         (!inputs.is_empty()).then_some(Missing(inputs))
     }
 
-    /// The stand-ins that are used, by address.
+    /// The values of the stand-ins that are used, without their marks.
+    pub fn stand_in_values(&self) -> impl Iterator<Item = Value> {
+        self.stand_ins().map(|(_, value)| super::marks::removed(value))
+    }
+
+    /// The stand-ins that are used, by address, with their marks.
     pub fn stand_ins(&self) -> impl Iterator<Item = (&String, &Value)> {
         self.lookups.iter().flat_map(|lookup| &lookup.given)
     }

@@ -12,6 +12,7 @@ use super::{
     rules::Adjustment,
     syntax::Entry,
     tree::{Owner, owner},
+    urls,
 };
 use crate::json;
 
@@ -226,6 +227,13 @@ fn adjust(draft: &mut Draft<'_>, address: &str, provider: &Runnable, all: &[Adju
             } else if adjustment.unset.iter().any(|unset| unset == name) {
                 draft.unset(child);
                 changed.insert(name);
+            } else if adjustment.urls.iter().any(|url| url == name) {
+                let written = child.entry.value.as_str().unwrap_or_default();
+                let has_credentials = urls::without_credentials(written) != written;
+                if has_credentials || !child.entry.is_literal {
+                    draft.edits[child.file].wrap(child.entry, urls::BEFORE, urls::AFTER);
+                }
+                changed.extend(has_credentials.then_some("the credentials in the URL"));
             }
         }
         for (name, value) in &adjustment.set {

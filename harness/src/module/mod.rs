@@ -15,6 +15,7 @@ mod draft;
 mod files;
 mod folder;
 mod lock;
+mod marks;
 mod missing;
 mod namespaces;
 mod problem;
@@ -28,6 +29,7 @@ mod syntax;
 #[cfg(test)]
 mod tests;
 mod tree;
+mod urls;
 mod usage;
 mod variables;
 
@@ -35,6 +37,7 @@ pub use change::{Change, ChangeKind};
 pub use copy::SafeCopy;
 pub use files::PADDING;
 pub use lock::Locked;
+pub use marks::with_secrets_replaced;
 pub use missing::{Input, Missing};
 pub use namespaces::assumed_namespaces;
 pub use problem::Problem;
@@ -43,3 +46,4 @@ pub use request::{Inputs, Request};
 pub use rules::{Rules, Runnable, bare_source};
 pub use stand_ins::StandIns;
 pub use syntax::Place;
+pub use urls::without_credentials;

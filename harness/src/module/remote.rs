@@ -10,7 +10,7 @@ use std::{
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::Place;
+use super::{Place, without_credentials};
 use crate::{
     error::{Context, Error, Result},
     process, scratch,
@@ -127,8 +127,8 @@ impl Fetched {
         self.0.insert((call.source.clone(), call.version.clone()), folder.to_owned());
         if !output.status.success() || self.get(call).is_none() {
             self.0.remove(&(call.source.clone(), call.version.clone()));
-            let said: Vec<&str> = output.stderr.split_whitespace().collect();
-            return Err(Error::Environment(format!("{what}. The engine said: {}", said.join(" "))));
+            let said = without_credentials(&Vec::from_iter(output.stderr.split_whitespace()).join(" "));
+            return Err(Error::Environment(format!("{what}. The engine said: {said}")));
         }
         Ok(())
     }

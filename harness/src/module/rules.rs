@@ -42,6 +42,9 @@ pub struct Adjustment {
     /// Arguments and blocks to leave unset.
     #[serde(default)]
     pub unset: Vec<String>,
+    /// Arguments that may hold a URL, from which the credentials are taken out.
+    #[serde(default)]
+    pub urls: Vec<String>,
     /// Arguments to set, whether or not the module sets them.
     #[serde(default)]
     pub set: IndexMap<String, Value>,

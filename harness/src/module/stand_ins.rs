@@ -1,14 +1,15 @@
 //! The values that foreign resources, data sources and modules give to the rest.
 
-use std::{collections::HashMap, path::Path};
+use std::{collections::BTreeMap, path::Path};
 
 use indexmap::IndexMap;
 use serde_json::Value;
 
-use super::address::without_indexes;
+use super::{address::without_indexes, marks};
 use crate::{
     error::{Context, Error, Result},
-    json, yaml,
+    json::{self, FieldPath},
+    yaml,
 };
 
 /// What a file to fill in has where a value is wanted.
@@ -16,10 +17,8 @@ pub const PLACEHOLDER: &str = "FILL IN";
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct StandIns {
-    /// By address without indexes, then by address.
-    blocks: HashMap<String, IndexMap<String, Value>>,
-    /// The values that a state marks sensitive.
-    pub sensitive: Vec<Value>,
+    /// By address without indexes, then by address. The values have their [`marks`].
+    blocks: BTreeMap<String, IndexMap<String, Value>>,
 }
 
 impl StandIns {
@@ -30,7 +29,32 @@ impl StandIns {
     }
 
     fn insert(&mut self, address: &str, value: Value) {
-        self.blocks.entry(without_indexes(address)).or_default().insert(address.to_owned(), value);
+        self.blocks.entry(without_indexes(address)).or_default().insert(address.to_owned(), marks::on_parts(value));
+    }
+
+    /// The values by address in a file of stand-ins. No error quotes the file, which may be one of secrets.
+    pub fn read_file(path: &Path) -> Result<IndexMap<String, Value>> {
+        let document = yaml::document(&yaml::read(path)?).map_err(|problem| problem.in_file(path))?;
+        let refuse = |place: FieldPath| {
+            let advice = "write ADDRESS: VALUE, as in `aws_iam_role.app: {arn: x}`; a .tfvars file goes to --var-file";
+            yaml::Problem::new(document.position(&place), format!("this is no stand-in; {advice}")).in_file(path)
+        };
+        let Value::Object(values) = document.to_json().map_err(|problem| problem.in_file(path))? else {
+            return Err(refuse(FieldPath::default()));
+        };
+        let is_address = |key: &str| {
+            let block = without_indexes(key);
+            block.contains('.') && block.split('.').all(|name| hcl_edit::Ident::try_new(name).is_ok())
+        };
+        match values.keys().find(|key| !is_address(key)) {
+            Some(key) => Err(refuse(FieldPath::default().key(key))),
+            None => Ok(values.into_iter().collect()),
+        }
+    }
+
+    /// The values that are marked sensitive.
+    pub(super) fn sensitive(&self) -> impl Iterator<Item = &Value> {
+        self.blocks.values().flat_map(IndexMap::values).flat_map(marks::secrets)
     }
 
     /// Every resource and data source in the output of `show -json`.
@@ -46,8 +70,8 @@ impl StandIns {
         while let Some(module) = modules.pop() {
             modules.extend(json::items(&module["child_modules"]));
             for resource in json::items(&module["resources"]).iter().filter(|it| it["deposed_key"].is_null()) {
-                marked(&resource["values"], &resource["sensitive_values"], &mut found.sensitive);
-                found.insert(resource["address"].as_str().unwrap_or_default(), resource["values"].clone());
+                let values = marks::put(&resource["values"], &resource["sensitive_values"]);
+                found.insert(resource["address"].as_str().unwrap_or_default(), values);
             }
         }
         Ok(found)
@@ -59,7 +83,8 @@ impl StandIns {
     }
 
     pub(super) fn has_inside(&self, module: &str) -> bool {
-        self.blocks.keys().any(|block| block.strip_prefix(module).is_some_and(|rest| rest.starts_with('.')))
+        let prefix = format!("{module}.");
+        self.blocks.range(prefix.clone()..).next().is_some_and(|(block, _)| block.starts_with(&prefix))
     }
 
     /// Those of one block, by address. One value for a block with `count` or `for_each` is for each instance, unless
@@ -83,21 +108,11 @@ impl StandIns {
                 _ => instances.push((address.clone(), value.clone())),
             }
         }
-        instances
+        instances.into_iter().map(|(address, value)| (address, marks::on_parts(value))).collect()
     }
 }
 
 /// Whether a value still holds the placeholder.
 pub fn is_unfilled(value: &Value) -> bool {
     json::descendants(value).any(|part| part == PLACEHOLDER)
-}
-
-/// `marks` has the shape of `values`, with `true` where a value is sensitive.
-fn marked(values: &Value, marks: &Value, found: &mut Vec<Value>) {
-    match marks {
-        Value::Bool(true) => found.push(values.clone()),
-        Value::Object(marks) => marks.iter().for_each(|(key, marks)| marked(&values[key], marks, found)),
-        Value::Array(marks) => marks.iter().enumerate().for_each(|(at, marks)| marked(&values[at], marks, found)),
-        _ => {}
-    }
 }

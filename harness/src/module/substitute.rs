@@ -13,7 +13,7 @@ use super::{
     ChangeKind, Input, Request, address,
     draft::Draft,
     folder::{Definition, Folder},
-    missing,
+    marks, missing,
     stand_ins::is_unfilled,
     syntax::Step,
     tree::Route,
@@ -62,10 +62,14 @@ pub fn substitute<'a>(
         replace_foreign(draft, path, usage);
         if addressed.contains(path) {
             pass_address(draft, &addressed);
-            let read = format!("${{jsondecode(file(\"${{path.module}}/{VALUES}\"))}}");
-            let own = json!({"variable": {OWN_ADDRESS: {"default": ""}}, "locals": {"tfconform_stand_ins": read}});
+            let values = Value::from(values.swap_remove(path).unwrap_or_default());
+            let locals = json!({
+                "tfconform_unmarked": format!("${{jsondecode(file(\"${{path.module}}/{VALUES}\"))}}"),
+                "tfconform_stand_ins": format!("${{{}}}", marks::expression(&values, "local.tfconform_unmarked")),
+            });
+            let own = json!({"variable": {OWN_ADDRESS: {"default": ""}}, "locals": locals});
             draft.additions.file("tfconform-stand-ins.tf.json".into(), &own);
-            draft.additions.file(VALUES.into(), &values.swap_remove(path).unwrap_or_default().into());
+            draft.additions.file(VALUES.into(), &marks::removed(&values));
         }
     }
     lookups
@@ -106,9 +110,9 @@ fn local_name(address: &str) -> String {
     format!("tfconform_{}", address.replace('.', "--"))
 }
 
-fn drop_values(draft: &mut Draft<'_>, path: &str, usage: &Usage<'_>) {
+fn drop_values<'a>(draft: &mut Draft<'a>, path: &'a str, usage: &Usage<'a>) {
     let module = draft.module;
-    for (_, address) in usage.dropped.iter().filter(|(owner, _)| *owner == path) {
+    for (_, address) in usage.dropped.range((path, String::new())..).take_while(|(owner, _)| *owner == path) {
         for definition in module.folder.definitions(address) {
             match definition.entry.name.as_str() {
                 _ if address.starts_with("local.") => draft.unset(definition),

@@ -18,7 +18,7 @@ fn providers() -> Vec<Runnable> {
         config: String::new(),
     };
     let waits = json!([{"types": ["kubernetes_deployment"], "set": {"wait_for_rollout": false}}]);
-    let disarm = json!([{"types": ["helm_release"], "unset": ["postrender"]}]);
+    let disarm = json!([{"types": ["helm_release"], "unset": ["postrender"], "urls": ["chart"]}]);
     vec![
         provider("hashicorp/kubernetes", false, json!({"keep": ["ignore_labels"], "waits": waits})),
         provider("hashicorp/helm", false, json!({"keep_empty": ["kubernetes"], "disarm": disarm})),
@@ -168,6 +168,15 @@ fn waits_are_turned_off_with_no_override_file(#[case] name: &str, #[case] text: 
     let texts = copy(&[(name, text)], json!({})).texts;
     assert!(!texts.keys().any(|path| path.contains("override")), "{texts:?}");
     assert!(texts[name].replace(['"', ':', '=', ' '], "").contains("wait_for_rolloutfalse"), "{texts:?}");
+}
+
+#[rstest]
+#[case("a.tf", "resource \"helm_release\" \"a\" { chart = aws_s3_object.a.url }\nresource \"aws_s3_object\" \"a\" {}")]
+#[case("a.tf", "resource \"helm_release\" \"a\" {\n chart = <<E\nhttps://a:b@c\nE\n}")]
+#[case("a.tf.json", r#"{"resource": {"helm_release": {"a": {"chart": "https://a:${lower(\"B\")}@c"}}}}"#)]
+fn a_url_loses_its_credentials_however_it_is_written(#[case] name: &str, #[case] text: &str) {
+    let text = &copy(&[(name, text)], json!({"aws_s3_object.a": {"url": "a"}})).texts[name];
+    assert!(text.contains(urls::BEFORE) && !text.contains("aws_s3_object.a.url"), "{text}");
 }
 
 #[test]

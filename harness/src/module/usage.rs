@@ -142,7 +142,7 @@ impl<'a> Scope<'_, 'a> {
                 let folder = &self.drafts[target].module.folder;
                 let named =
                     (2..4).find_map(|at| reference.name(at)).filter(|name| folder.has(&format!("output.{name}")));
-                let outputs = folder.named("output.").filter(|output| named.is_none_or(|named| named == *output));
+                let outputs = named.map_or_else(|| folder.named("output.").collect(), |named| vec![named]).into_iter();
                 outputs.map(|output| Use { node: (target, format!("output.{output}")), kind: Kind::Value }).collect()
             }
             _ => Vec::new(),

@@ -8,6 +8,7 @@ use serde_json::{Map, Value};
 use super::{
     Change, ChangeKind, Input, Request,
     folder::{self, Folder},
+    marks,
     stand_ins::{PLACEHOLDER, is_unfilled},
     syntax::{self, Edits, File},
     usage::Usage,
@@ -57,12 +58,14 @@ pub fn read(request: &Request<'_>, root: &Folder, usage: &Usage<'_>, secret: &Ha
         variables.files.push((name, edits.apply(), Some(path)));
     }
 
-    let mut direct = Map::new();
+    let (mut direct, mut marked) = (Map::new(), Vec::new());
     for (name, value) in request.variables.iter().filter(|(_, value)| !is_unfilled(value)) {
-        let value = typed(root, name, value)?;
+        marked.extend(marks::secrets(value).cloned());
+        let value = typed(root, name, &marks::removed(value))?;
         take(name, &value);
         direct.extend(is_wanted(name).then(|| (name.clone(), value)));
     }
+    variables.sensitive.extend(marked);
     variables.files.push(("tfconform-last.auto.tfvars.json".into(), format!("{:#}\n", Value::from(direct)), None));
 
     for name in root.named("var.").filter(|name| !given.contains(*name)) {

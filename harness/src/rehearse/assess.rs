@@ -11,10 +11,10 @@ use crate::{
     engine::Plan,
     execute::Rehearsed,
     judge::{self, Finding, Subject},
-    module::{Change, ChangeKind, SafeCopy},
+    module::{Change, ChangeKind, SafeCopy, without_credentials},
     scenario::Check,
     trace::{Phase, StepTrace},
-    transcript::Redactor,
+    transcript::{Redactor, Secrets},
 };
 
 /// A rehearsal's records, by phase.
@@ -22,6 +22,8 @@ use crate::{
 pub struct Evidence<'a> {
     pub question: &'a Question,
     pub rehearsed: &'a Rehearsed,
+    secrets: &'a Redactor,
+    stand_ins: &'a Redactor,
 }
 
 impl<'a> Evidence<'a> {
@@ -40,6 +42,11 @@ impl<'a> Evidence<'a> {
     /// The copy that the engine was given in a phase.
     pub fn copy(self, phase: Phase) -> Option<&'a SafeCopy> {
         self.rehearsed.copies[usize::from(phase.is_new())].as_ref()
+    }
+
+    /// A value or an engine's message, without the stand-ins in it. Any of them may be a secret with no mark.
+    pub fn quote(self, text: &str) -> String {
+        self.stand_ins.redact(&self.secrets.redact(&without_credentials(text)))
     }
 
     /// A remark with the user's line for the resource.
@@ -62,7 +69,10 @@ impl<'a> Evidence<'a> {
 }
 
 pub fn assess(question: &Question, rehearsed: &Rehearsed, rehearsal: &mut Rehearsal) {
-    let evidence = Evidence { question, rehearsed };
+    let values: Vec<_> = rehearsed.copies.iter().flatten().flat_map(SafeCopy::stand_in_values).collect();
+    let secrets = &Redactor::of(&rehearsed.trace);
+    let stand_ins = &Redactor::new(&Secrets::of(&values), Vec::new(), Vec::new());
+    let evidence = Evidence { question, rehearsed, secrets, stand_ins };
     rehearsal.resources = evidence.plan(Phase::OldApply).map_or(0, |plan| plan.changes().count());
     list_changes(rehearsed, rehearsal);
     plans::assess(evidence, rehearsal);
@@ -100,7 +110,7 @@ pub fn assess(question: &Question, rehearsed: &Rehearsed, rehearsal: &mut Rehear
         (true, true) => Answer::Safe,
         (true, false) => unanswered,
     };
-    redact(rehearsal, &Redactor::of(&rehearsed.trace));
+    redact(rehearsal, secrets);
 }
 
 fn list_changes(rehearsed: &Rehearsed, rehearsal: &mut Rehearsal) {
@@ -131,8 +141,12 @@ fn fresh_install(evidence: Evidence<'_>) -> Vec<Remark> {
             Finding::Fault(fault) | Finding::Advice(fault) if matches!(fault.check, Check::Live | Check::Clears) => {
                 let Subject::Resource(address) = &fault.subject else { continue };
                 match notes.iter_mut().find(|note| note.address.as_ref() == Some(address)) {
-                    Some(note) => note.details.push(fault.text),
-                    None => notes.push(evidence.about(address, "a fresh install would differ", vec![fault.text])),
+                    Some(note) => note.details.push(evidence.quote(&fault.text)),
+                    None => notes.push(evidence.about(
+                        address,
+                        "a fresh install would differ",
+                        vec![evidence.quote(&fault.text)],
+                    )),
                 }
             }
             Finding::Unchecked(gap) => notes.push(Remark::new(gap)),

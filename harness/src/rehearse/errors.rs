@@ -36,10 +36,11 @@ pub fn failure(evidence: Evidence<'_>, phase: Phase) -> Option<Failure> {
     }
 
     let remark = |error: &&Diagnostic| remark(evidence, phase, error);
-    let ended = reply.crash().map(|crash| format!("the provider crashed: {}", crash.line)).or_else(|| {
-        let limit = reply.timed_out.as_ref()?.limit;
-        Some(format!("the provider gave no answer in {}", humantime::format_duration(limit)))
-    });
+    let ended =
+        reply.crash().map(|crash| format!("the provider crashed: {}", evidence.quote(&crash.line))).or_else(|| {
+            let limit = reply.timed_out.as_ref()?.limit;
+            Some(format!("the provider gave no answer in {}", humantime::format_duration(limit)))
+        });
     let with_heading = |heading: String| {
         let said = errors.iter().map(remark).chain(ended.clone().map(Remark::new));
         [Remark::new(heading)].into_iter().chain(said).collect::<Vec<_>>()
@@ -108,6 +109,7 @@ fn remark(evidence: Evidence<'_>, phase: Phase, error: &Diagnostic) -> Remark {
     };
     let address = error.address.clone().or(block);
     let place = place.or_else(|| copy?.place_of(address.as_deref()?).cloned());
-    let details = error.detail.lines().filter(|line| !line.trim().is_empty()).map(str::to_owned).collect();
-    Remark { address, place, text: error.summary.trim().to_owned(), details }
+    let details =
+        evidence.quote(&error.detail).lines().filter(|line| !line.trim().is_empty()).map(str::to_owned).collect();
+    Remark { address, place, text: evidence.quote(error.summary.trim()), details }
 }

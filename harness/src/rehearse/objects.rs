@@ -41,7 +41,7 @@ pub fn assess(evidence: Evidence<'_>, rehearsal: &mut Rehearsal) {
         };
         let is_told = kind != RiskKind::Changed && is_named.contains(owner);
         if !details.is_empty() && !is_told {
-            found.entry((kind, owner)).or_default().extend(details);
+            found.entry((kind, owner)).or_default().extend(details.iter().map(|it| evidence.quote(it)));
         }
     }
     for ((kind, owner), details) in found {

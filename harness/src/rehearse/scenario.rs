@@ -8,7 +8,7 @@ use super::{Question, Rehearsal, RiskKind};
 use crate::{
     error::{Context, Error, Result},
     execute::Side,
-    module::SafeCopy,
+    module::{SafeCopy, with_secrets_replaced},
     output::{Access, Folder},
     process::quote,
     provider::{Profile, Profiles},
@@ -106,14 +106,9 @@ pub fn write(question: &Question, rehearsal: &Rehearsal, copies: &[SafeCopy], fo
 
 fn inputs(side: &Side, copies: &[SafeCopy]) -> Result<Value> {
     let inputs = &side.inputs;
-    let mut stand_ins: Value =
-        copies.iter().flat_map(SafeCopy::stand_ins).map(|(at, value)| (at, value.clone())).collect();
-    // A scenario can't mark a value as the state does, so it gets none of the state's secrets.
-    let secrets: Vec<&Value> = inputs.stand_ins.sensitive.iter().flat_map(crate::json::descendants).collect();
-    let hide = |text: &str| {
-        if !text.is_empty() && secrets.iter().any(|secret| *secret == text) { "sensitive" } else { text }.to_owned()
-    };
-    stand_ins = crate::json::map_strings(&stand_ins, &hide);
+    // A scenario gets shared, so it holds no stand-in that is marked sensitive.
+    let stand_ins = copies.iter().flat_map(SafeCopy::stand_ins);
+    let stand_ins: Value = stand_ins.map(|(address, value)| (address, with_secrets_replaced(value))).collect();
     Ok(json!({
         "description": format!("The upgrade is safe for {}.", inputs.folder.display()),
         "module": absolute(&inputs.folder)?,

@@ -1,8 +1,9 @@
 //! A parsed document: a tree that remembers where each part stands and how each scalar was typed.
 
-use std::path::Path;
+use std::{path::Path, sync::LazyLock};
 
 use indexmap::IndexMap;
+use regex::Regex;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
@@ -12,6 +13,13 @@ use crate::{
     json::{FieldPath, Segment},
     suggestion,
 };
+
+/// How serde quotes a text or a key of more than one word. A file that is not YAML at all, such as a .tfvars file full of
+/// passwords, reads as just that.
+static QUOTED_TEXT: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r#"(?s)\b(string|field|variant) (?:"(?:[^"\\]|\\.)*(?:[\s=]|\\n)(?:[^"\\]|\\.)*"|`[^`]*[\s=][^`]*`)"#)
+        .expect("valid")
+});
 
 /// A line and a column, both from 1.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -106,8 +114,30 @@ impl Node {
                 Unknown => None,
             });
             let path = FieldPath(segments.collect());
-            let place = if path.0.is_empty() { String::new() } else { format!("{path}: ") };
-            Problem::new(self.position(&path), place + &suggestion::with_nearest_key(&error.inner().to_string()))
+            let is_shown = !path.0.is_empty() && !path.to_string().contains('=');
+            let place = if is_shown { format!("{path}: ") } else { String::new() };
+            let message = error.inner().to_string();
+            let message = QUOTED_TEXT.replace(&message, "$1");
+            Problem::new(self.position(&path), place + &suggestion::with_nearest_key(&message))
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rstest::rstest;
+
+    #[derive(Debug, serde::Deserialize)]
+    #[serde(deny_unknown_fields)]
+    struct Empty {}
+
+    #[rstest]
+    #[case("user = \"a\"\npassword = \"hunter2\"")]
+    #[case("PASSWORD=hunter2")]
+    #[case("password = \"hunter2: b\"")]
+    fn an_error_does_not_quote_a_file_that_is_not_yaml(#[case] text: &str) {
+        let document = crate::yaml::document(text).unwrap();
+        let problem = document.deserialize::<Empty>(document.to_json().unwrap()).unwrap_err();
+        assert!(!problem.message.contains("hunter2"), "{problem:?}");
     }
 }

@@ -1,6 +1,13 @@
 //! `tfconform rehearse` and modules in scenarios, on folders such as users have.
 
-use std::{collections::BTreeMap, fs, net::TcpListener, path::PathBuf};
+use std::{
+    collections::BTreeMap,
+    fs,
+    io::{BufRead, BufReader, Write},
+    net::TcpListener,
+    path::PathBuf,
+    sync::mpsc,
+};
 
 use rstest::rstest;
 use serde_json::json;
@@ -69,6 +76,90 @@ resource "kubernetes_secret_v1" "login" {{
     assert_eq!(decoy.accept().unwrap_err().kind(), std::io::ErrorKind::WouldBlock);
     assert!(!mark.exists());
     assert_eq!(contents(&project), before);
+}
+
+/// A server on loopback that has nothing. Gives its address, and the head of each request.
+fn empty_server() -> (String, mpsc::Receiver<String>) {
+    let (listener, (sender, requests)) = (TcpListener::bind("127.0.0.1:0").unwrap(), mpsc::channel());
+    let address = listener.local_addr().unwrap().to_string();
+    std::thread::spawn(move || {
+        for mut stream in listener.incoming().flatten() {
+            let head = BufReader::new(&stream).lines().map_while(Result::ok).take_while(|line| !line.is_empty());
+            let _ = sender.send(Vec::from_iter(head).join("\n"));
+            let _ = stream.write_all(b"HTTP/1.1 404 Not Found\r\nContent-Length: 0\r\nConnection: close\r\n\r\n");
+        }
+    });
+    (address, requests)
+}
+
+/// The terminal, the JSON and the Markdown of a rehearsal.
+fn all_reports(project: &Project, arguments: &str, code: i32) -> String {
+    let finished = project.tfconform(&format!("{arguments} --json answer.json --markdown answer.md"));
+    finished.exits(code);
+    finished.text + &project.read("answer.json") + &project.read("answer.md")
+}
+
+#[test]
+fn a_chart_is_downloaded_without_the_credentials_in_its_url() {
+    let (project, (address, requests)) = (Project::new(), empty_server());
+    let releases = format!(
+        r#"
+variable "token" {{ default = "walnut" }}
+resource "helm_release" "a" {{
+  name       = "a"
+  chart      = "a"
+  repository = "http://me:${{var.token}}@{address}/charts"
+}}
+resource "helm_release" "b" {{
+  name  = "b"
+  chart = "http://{address}/b.tgz?token=walnut"
+}}
+"#
+    );
+    project.write("infra/main.tf", releases);
+    let shown = all_reports(&project, "rehearse infra --from 3.0.2 --to 3.1.2", 3);
+    let heard = Vec::from_iter(requests.try_iter()).join("\n");
+    assert!(heard.contains("/charts/index.yaml") && heard.contains("/b.tgz"), "{heard}");
+    assert!(!heard.contains("Authorization") && !(heard + &shown).contains("walnut"), "{shown}");
+}
+
+#[test]
+fn a_module_that_cannot_be_fetched_does_not_show_its_token() {
+    let (project, (address, _requests)) = (Project::new(), empty_server());
+    project
+        .write("infra/main.tf", format!("module \"a\" {{ source = \"http://me:walnut@{address}/a.zip?key=walnut\" }}"));
+    let shown = all_reports(&project, UPGRADE, 3);
+    assert!(shown.contains("cannot fetch module") && !shown.contains("walnut"), "{shown}");
+}
+
+#[rstest]
+#[case::state("--state", json!({"format_version": "1.0", "values": {"root_module": {"resources": [{"address": "aws_db_instance.db",
+    "values": {"password": "walnut&lantern"}, "sensitive_values": {"password": true}}]}}}), "strrev")]
+#[case::marked("--stand-ins", json!({"aws_db_instance.db": {"password": {"sensitive": "walnut&lantern"}}}), "strrev")]
+#[case::unmarked("--stand-ins", json!({"aws_db_instance.db": {"password": "walnut&lantern"}}), "urlencode")]
+fn a_stand_in_is_not_shown(#[case] flag: &str, #[case] given: serde_json::Value, #[case] function: &str) {
+    let project = Project::new();
+    for folder in ["infra", "later"] {
+        let value = format!("\"db://app:${{{function}(aws_db_instance.db.password)}}@db/{folder}\"");
+        let database = "resource \"aws_db_instance\" \"db\" {}\n";
+        project.write(&format!("{folder}/main.tf"), database.to_owned() + &config_map("settings", &value));
+    }
+    project.write("given.json", given.to_string());
+    let shown = all_reports(&project, &format!("rehearse infra --changed later --from 3.1.0 {flag} given.json"), 1);
+    assert!(shown.contains("data.key") && !shown.contains("walnut") && !shown.contains("tunlaw"), "{shown}");
+}
+
+#[rstest]
+#[case("--stand-ins prod.tfvars", "prod.tfvars:1:1: this is no stand-in")]
+#[case("--state prod.tfvars", "prod.tfvars is not a state")]
+#[case("--cluster kind", "rehearse does not run on `kind`")]
+#[case("--cluster existing", "rehearse does not run on `existing`")]
+fn a_wrong_flag_is_refused_and_no_file_is_quoted(#[case] flag: &str, #[case] message: &str) {
+    let project = Project::new();
+    project.write("infra/main.tf", config_map("a", "1"));
+    project.write("prod.tfvars", "user = \"me\"\npassword = \"walnut\"\n");
+    let finished = project.tfconform(&format!("{UPGRADE} {flag}"));
+    assert!(!finished.exits(2).says(message).text.contains("walnut"));
 }
 
 #[test]

@@ -8,8 +8,8 @@ use super::{Entry, File};
 
 pub struct Edits<'a> {
     pub file: &'a File,
-    /// By start, the longest first. A change inside another has no effect.
-    changes: BTreeMap<(usize, Reverse<usize>), String>,
+    /// By start: first an insertion, and then the longest. A change inside another has no effect.
+    changes: BTreeMap<(usize, bool, Reverse<usize>), String>,
 }
 
 impl<'a> Edits<'a> {
@@ -86,6 +86,23 @@ impl<'a> Edits<'a> {
         self.insert(entry.span.clone(), lines.join("\n") + breaks.get(lines.len() - 1..).unwrap_or_default());
     }
 
+    /// Puts native text before and after an argument's expression. Changes inside it still have their effect.
+    pub fn wrap(&mut self, argument: &Entry, before: &str, after: &str) {
+        let Some(Range { start, end }) = argument.expression.clone() else { return };
+        if !self.file.is_json {
+            // The end of a heredoc must stand alone on its line.
+            let gap = if self.file.text[start..].starts_with("<<") { "\n" } else { "" };
+            self.insert(start..start, before.to_owned());
+            self.insert(end..end, format!("{gap}{after}"));
+        } else if argument.value.is_string() {
+            // The string is a template. It becomes a quoted one, inside an interpolation.
+            let [before, after] =
+                [format!("${{{before}\""), format!("\"{after}}}")].map(|it| Value::from(it).to_string());
+            self.insert(start..start + 1, before[..before.len() - 1].to_owned());
+            self.insert(end - 1..end, after[1..].to_owned());
+        }
+    }
+
     /// Puts one reference in the place of another.
     pub fn rename(&mut self, span: Range<usize>, name: &str) {
         let breaks = self.line_breaks(&span);
@@ -104,12 +121,12 @@ impl<'a> Edits<'a> {
             out.extend([&self.file.text[done..span.start], text]);
             done = span.end;
         }
-        without_gone_items(out + &self.file.text[done..])
+        without_gone_items(&(out + &self.file.text[done..]))
     }
 
     fn outermost(&self) -> impl Iterator<Item = (Range<usize>, &str)> {
         let mut done = 0;
-        self.changes.iter().filter_map(move |(&(start, Reverse(end)), text)| {
+        self.changes.iter().filter_map(move |(&(start, _, Reverse(end)), text)| {
             if start < done {
                 return None;
             }
@@ -119,7 +136,7 @@ impl<'a> Edits<'a> {
     }
 
     fn insert(&mut self, span: Range<usize>, text: String) {
-        self.changes.insert((span.start, Reverse(span.end)), text);
+        self.changes.insert((span.start, !span.is_empty(), Reverse(span.end)), text);
     }
 
     fn line_breaks(&self, span: &Range<usize>) -> String {
@@ -130,16 +147,18 @@ impl<'a> Edits<'a> {
 /// Marks a removed item of a JSON list until its comma is removed too. No file that was read holds a NUL.
 const GONE: &str = "\0";
 
-fn without_gone_items(mut text: String) -> String {
-    while let Some(at) = text.find(GONE) {
-        text.remove(at);
-        let after = text.len() - text[at..].trim_start().len();
-        let before = text[..at].trim_end().len();
-        if text[after..].starts_with(',') {
-            text.remove(after);
-        } else if text[..before].ends_with(',') {
-            text.remove(before - 1);
+fn without_gone_items(text: &str) -> String {
+    let mut parts = text.split(GONE);
+    let mut kept = parts.next().unwrap_or_default().to_owned();
+    for part in parts {
+        if part.trim_start().starts_with(',') {
+            kept += &part.replacen(',', "", 1);
+            continue;
         }
+        if kept.trim_end().ends_with(',') {
+            kept.remove(kept.trim_end().len() - 1);
+        }
+        kept += part;
     }
-    text
+    kept
 }

@@ -142,10 +142,7 @@ fn references(text: &str) -> Found {
             };
         }
         offsets.push(at);
-        for reference in &mut found.references {
-            reference.start = offsets[reference.start];
-            reference.steps.iter_mut().for_each(|(_, end)| *end = offsets[*end]);
-        }
+        found.move_offsets(|offset| offsets[offset]);
         all.references.extend(found.references);
         all.strings.extend(found.strings);
     }

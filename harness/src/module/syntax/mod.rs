@@ -5,6 +5,7 @@ mod edits;
 mod file;
 mod json;
 mod native;
+mod pieces;
 mod references;
 
 pub use edits::Edits;

@@ -46,6 +46,16 @@ pub struct Found {
     pub strings: Vec<String>,
 }
 
+impl Found {
+    /// For a text that was parsed in another form than the file has.
+    pub fn move_offsets(&mut self, in_file: impl Fn(usize) -> usize) {
+        for reference in &mut self.references {
+            reference.start = in_file(reference.start);
+            reference.steps.iter_mut().for_each(|(_, end)| *end = in_file(*end));
+        }
+    }
+}
+
 impl Visit for Found {
     fn visit_traversal(&mut self, node: &Traversal) {
         if let (Expression::Variable(root), Some(span)) = (&node.expr, node.expr.span()) {
