@@ -1,70 +1,18 @@
-//! The direction of dependencies between modules, and the docs that must follow the code.
+//! The direction of dependencies between crates, and the docs that must follow the code.
 
 use std::{collections::BTreeSet, fs};
 
 use regex::Regex;
 
-use crate::support::{Project, REPOSITORY};
-
-/// The layers that ARCHITECTURE.md draws, from the bottom up.
-fn layers() -> Vec<Vec<String>> {
-    let text = fs::read_to_string(format!("{REPOSITORY}/ARCHITECTURE.md")).unwrap();
-    let drawing = text.split("```").nth(1).unwrap().lines().skip(1);
-    drawing
-        .map(|line| line.split_whitespace().map(str::to_owned).collect())
-        .collect::<Vec<_>>()
-        .into_iter()
-        .rev()
-        .collect()
-}
-
-/// The first name of each path after `crate::`, in a group or alone.
-fn used_modules(source: &str) -> BTreeSet<String> {
-    let tokens = Regex::new(r"\w+|[{},;]").unwrap();
-    let mut used = BTreeSet::new();
-    for rest in source.split("crate::").skip(1) {
-        let (mut depth, mut starts_path) = (0, true);
-        for token in tokens.find_iter(rest).map(|token| token.as_str()) {
-            match token {
-                "{" => depth += 1,
-                "}" => depth -= 1,
-                "," => starts_path = depth == 1,
-                name if std::mem::take(&mut starts_path) => drop(used.insert(name.to_owned())),
-                _ => {}
-            }
-            if depth == 0 {
-                break;
-            }
-        }
-    }
-    used
-}
+use crate::support::{Finished, Project, REPOSITORY};
 
 #[test]
-fn a_module_uses_only_the_layers_below_it() {
-    let (layers, sources) = (layers(), format!("{REPOSITORY}/harness/src/"));
-    let layer = |module: &str| {
-        layers
-            .iter()
-            .position(|layer| layer.iter().any(|name| name == module))
-            .unwrap_or_else(|| panic!("ARCHITECTURE.md does not place `{module}`"))
-    };
-    let mut upward = Vec::new();
-    for file in walkdir::WalkDir::new(&sources).into_iter().flatten().filter(|file| file.file_type().is_file()) {
-        let path = file.path().strip_prefix(&sources).unwrap().display().to_string();
-        let module = path.split(['/', '.']).next().unwrap();
-        if ["lib", "main"].contains(&module) || path.ends_with("tests.rs") {
-            continue;
-        }
-        let source = fs::read_to_string(file.path()).unwrap();
-        let used = used_modules(source.split("#[cfg(test)]").next().unwrap());
-        upward.extend(
-            used.iter()
-                .filter(|other| *other != module && layer(other) >= layer(module))
-                .map(|other| format!("{path} uses {other}")),
-        );
-    }
-    assert_eq!(upward, [""; 0]);
+fn the_judge_needs_neither_tokio_nor_kube() {
+    let mut tree = std::process::Command::new(env!("CARGO"));
+    tree.args(["tree", "--frozen", "--prefix", "none", "--package", "tfconform-judge"]).current_dir(REPOSITORY);
+    let listed = Finished::of(&mut tree);
+    let crates: BTreeSet<&str> = listed.exits(0).stdout.lines().filter_map(|line| line.split(' ').next()).collect();
+    assert!(crates.contains("tfconform-format") && !crates.contains("tokio") && !crates.contains("kube"), "{crates:?}");
 }
 
 #[test]

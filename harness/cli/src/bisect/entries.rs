@@ -1,0 +1,133 @@
+//! Kinds of failure, and the `known_bugs` entries that describe them.
+
+use std::{
+    cmp::{Ordering, Reverse},
+    fmt,
+    sync::LazyLock,
+};
+
+use indexmap::IndexMap;
+use regex::Regex;
+use serde_json::{Value, json};
+use tfconform_format::{
+    scenario::{Check, Step, StepRef},
+    yaml,
+};
+use tfconform_judge::judge::Failure;
+
+use super::{
+    search::Answer,
+    subject::{Candidates, Subject, Trial},
+};
+
+/// What an error is cut at. A message is matched before redaction, so it can hold no `<placeholder>`, and the API
+/// server lists causes in any order, so it cannot reach from one into the next.
+static BREAKS: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\n|<[a-z -]+>|[:,] ").expect("a valid pattern"));
+
+/// All that a `known_bugs` entry says about a failure. Two failures are of one kind if one entry describes both.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub struct Kind {
+    step: Option<usize>,
+    check: Check,
+    message: Option<String>,
+}
+
+impl Kind {
+    pub fn of(failure: &Failure) -> Self {
+        // The wordiest part of an error is the one that says what went wrong, but for the engine's prose about a crash.
+        let lines = failure.evidence.iter().flat_map(|text| text.lines());
+        let panic = lines.clone().find_map(|line| Some(&line[line.find("panic: ")?..]));
+        let parts = lines.filter(|_| panic.is_none()).chain(panic).flat_map(|line| BREAKS.split(line));
+        let parts = parts.map(|part| unlisted(part.trim())).filter(|part| !part.is_empty());
+        let message = parts.min_by_key(|part| Reverse(part.split_whitespace().count()));
+        Self { step: failure.step, check: failure.check, message: message.map(str::to_owned) }
+    }
+}
+
+/// Without the bracket that the first or the last of a list of causes has beside it.
+fn unlisted(part: &str) -> &str {
+    match part.matches('[').count().cmp(&part.matches(']').count()) {
+        Ordering::Greater => part.strip_prefix('['),
+        Ordering::Less => part.strip_suffix(']'),
+        Ordering::Equal => None,
+    }
+    .unwrap_or(part)
+}
+
+impl fmt::Display for Kind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.step {
+            Some(number) => write!(f, "step {number} ({})", self.check)?,
+            None => write!(f, "the final destroy ({})", self.check)?,
+        }
+        self.message.iter().try_for_each(|message| write!(f, ": {message}"))
+    }
+}
+
+/// YAML to paste into the scenario, if anything failed. Each range begins and ends at a release that was seen to fail.
+pub fn known_bugs(subject: &Subject, trials: &[Option<Trial>]) -> Option<String> {
+    let judged = trials.iter().enumerate().filter_map(|(position, trial)| {
+        let trial = trial.as_ref().filter(|trial| trial.answer() != Answer::Skip)?;
+        Some((position, trial.failure().map(Kind::of)))
+    });
+    let mut ranges: IndexMap<Kind, Vec<String>> = IndexMap::new();
+    for stretch in judged.collect::<Vec<_>>().chunk_by(|a, b| a.1 == b.1) {
+        if let ((first, Some(kind)), Some((last, _))) = (&stretch[0], stretch.last()) {
+            ranges.entry(kind.clone()).or_default().push(range(subject, *first, *last, *last + 1 == trials.len()));
+        }
+    }
+    let entries: Vec<Value> = ranges.into_iter().map(|(kind, ranges)| entry(subject, kind, ranges)).collect();
+    // Indented as the suite's scenarios are, so that an entry can also go under a `known_bugs` that is there already.
+    let indented: String = yaml::write(&json!(entries)).lines().map(|line| format!("\n  {line}")).collect();
+    (!entries.is_empty()).then(|| format!("known_bugs:{indented}"))
+}
+
+fn range(subject: &Subject, first: usize, last: usize, is_newest: bool) -> String {
+    match &subject.candidates {
+        Candidates::Commits { .. } => "*".to_owned(),
+        // Left open, a later release or a build that passes is reported as `fixed`.
+        Candidates::Releases(all) if is_newest && all[last] >= subject.profile.pinned => format!(">={}", all[first]),
+        Candidates::Releases(all) if first == last => all[first].to_string(),
+        Candidates::Releases(all) => format!("{}..{}", all[first], all[last]),
+    }
+}
+
+fn entry(subject: &Subject, Kind { step, check, message }: Kind, mut ranges: Vec<String>) -> Value {
+    ranges.dedup();
+    let name = |number: usize| subject.scenario.steps.get(number.wrapping_sub(1)).and_then(Step::name);
+    let mut entry = json!({
+        "provider": subject.profile.source,
+        "version": if let [only] = ranges.as_slice() { json!(only) } else { json!(ranges) },
+        "step": step.map_or(json!(StepRef::FINAL), |number| name(number).map_or(json!(number), |name| json!(name))),
+        "check": check,
+    });
+    if let Some(message) = message {
+        entry["message"] = message.into();
+    }
+    entry
+}
+
+#[cfg(test)]
+mod tests {
+    use rstest::rstest;
+
+    use super::*;
+
+    #[rstest]
+    #[case::one_cause(
+        &[r#"Failure: "web" is invalid: [a.b: Required value, c[0].d: may not be set beside e]"#],
+        Some("may not be set beside e")
+    )]
+    #[case::no_placeholder(&["cannot read <namespace>/web from the server"], Some("/web from the server"))]
+    #[case::a_panic(
+        &["Plugin did not respond: The plugin failed to respond to the call", "panic: interface conversion: nil"],
+        Some("interface conversion")
+    )]
+    #[case::a_field(&["spec.ports[0]", "zone"], Some("spec.ports[0]"))]
+    #[case::nothing(&[], None)]
+    fn the_message_is_a_distinctive_part_of_the_evidence(#[case] evidence: &[&str], #[case] expected: Option<&str>) {
+        let evidence = evidence.iter().map(|text| (*text).to_owned()).collect();
+        let failure = Failure { step: Some(1), check: Check::Succeeds, message: String::new(), evidence };
+        assert_eq!(Kind::of(&failure).message.as_deref(), expected);
+    }
+}

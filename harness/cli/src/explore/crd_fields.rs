@@ -1,0 +1,110 @@
+//! Earlier versions of a CRD, made up from the newest: the same, without some fields that the object does not use.
+
+use serde_json::Value;
+use tfconform_base::json::{self, FieldPath};
+use tfconform_format::object::ObjectRef;
+
+use super::schema::is_fixed;
+
+/// The keywords that lead to the schemas inside one, and the one that is only prose.
+const NOT_RULES: [&str; 4] = ["properties", "items", "additionalProperties", "description"];
+
+/// A field of a CRD.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub struct CrdField {
+    /// Where it would be in an object, with `0` for any item.
+    pub in_object: FieldPath,
+    in_crd: FieldPath,
+}
+
+/// The fields that the CRD could lack with no effect on this object, in one list for each sort of field. Free-form
+/// fields come first, since they change the type of all that is around them.
+pub fn spare(crd: &Value, object: &Value) -> Vec<Vec<CrdField>> {
+    let api_version = ObjectRef::of(object).api_version;
+    let is_objects = |version: &Value| version["name"].as_str() == api_version.rsplit('/').next();
+    let mut sorts = vec![Vec::new(); 4];
+    if let Some(index) = json::items(&crd["spec"]["versions"]).iter().position(is_objects) {
+        let in_crd = FieldPath::default().key("spec").key("versions").index(index).key("schema").key("openAPIV3Schema");
+        walk(crd, &CrdField { in_object: FieldPath::default(), in_crd }, &[object], "", &mut sorts);
+    }
+    sorts.retain(|fields| !fields.is_empty());
+    sorts
+}
+
+/// `values` are those that the object has at this place. `rules` is the text of all rules around it.
+fn walk(crd: &Value, at: &CrdField, values: &[&Value], rules: &str, sorts: &mut [Vec<CrdField>]) {
+    let Some(Value::Object(schema)) = crd.pointer(&at.in_crd.pointer()) else { return };
+    let own_rules = schema.iter().filter(|(keyword, _)| !NOT_RULES.contains(&keyword.as_str()));
+    let rules = own_rules.fold(rules.to_owned(), |text, (_, rule)| text + &rule.to_string());
+
+    let item = CrdField { in_object: at.in_object.index(0), in_crd: at.in_crd.key("items") };
+    walk(crd, &item, &Vec::from_iter(values.iter().flat_map(|list| json::items(list))), &rules, sorts);
+    for (name, inner) in schema.get("properties").and_then(Value::as_object).into_iter().flatten() {
+        let field = CrdField { in_object: at.in_object.key(name), in_crd: at.in_crd.key("properties").key(name) };
+        if is_fixed(&field.in_object) {
+            continue;
+        }
+        let used = Vec::from_iter(values.iter().filter_map(|value| value.get(name)));
+        if used.is_empty() && inner["default"].is_null() && !rules.contains(name.as_str()) {
+            sorts[sort(inner)].push(field.clone());
+        }
+        walk(crd, &field, &used, &rules, sorts);
+    }
+}
+
+fn sort(schema: &Value) -> usize {
+    match schema["type"].as_str() {
+        _ if schema["x-kubernetes-preserve-unknown-fields"] == true => 0,
+        Some("array") => 1,
+        Some("object") => 2,
+        _ => 3,
+    }
+}
+
+pub fn without(crd: &Value, fields: &[CrdField]) -> Value {
+    let mut crd = crd.clone();
+    for CrdField { in_crd, .. } in fields {
+        let pointer = in_crd.pointer();
+        let removal = json_patch::PatchOperation::Remove(json_patch::RemoveOperation {
+            path: pointer.try_into().expect("a pointer"),
+        });
+        // It has gone already if a field around it has.
+        let _ = json_patch::patch_unsafe(&mut crd, &[removal]);
+    }
+    crd
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    fn crd(spec: Value) -> Value {
+        let schema = json!({"properties": {"spec": spec, "status": {"type": "object"}}});
+        json!({"spec": {"versions": [{"name": "v0"}, {"name": "v1", "schema": {"openAPIV3Schema": schema}}]}})
+    }
+
+    #[test]
+    fn only_fields_that_nothing_needs_are_spare() {
+        let text = json!({"type": "string"});
+        let item = json!({"properties": {"used": text, "free": {"x-kubernetes-preserve-unknown-fields": true}}});
+        let crd = crd(json!({
+            "x-kubernetes-validations": [{"rule": "!has(self.ruled)"}],
+            "properties": {
+                "list": {"type": "array", "items": item},
+                "ruled": text,
+                "filled": {"type": "string", "default": "a"},
+                "outer": {"type": "object", "required": ["needed"], "properties": {"needed": text, "inner": text}},
+            },
+        }));
+        let object = json!({"apiVersion": "lab/v1", "spec": {"list": [{}, {"used": "a"}]}});
+        let names = |fields: &Vec<CrdField>| Vec::from_iter(fields.iter().map(|field| field.in_object.to_string()));
+        let sorts = spare(&crd, &object);
+        assert_eq!(
+            Vec::from_iter(sorts.iter().map(names)),
+            [["spec.list[0].free"], ["spec.outer"], ["spec.outer.inner"]]
+        );
+        assert_eq!(spare(&without(&crd, &sorts.concat()), &object), Vec::<Vec<CrdField>>::new());
+    }
+}

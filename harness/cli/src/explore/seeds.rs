@@ -1,0 +1,88 @@
+//! What a schema does not say about valid configurations, as data beside the provider's profile.
+
+use std::path::Path;
+
+use indexmap::IndexMap;
+use serde::Deserialize;
+use serde_json::Value;
+use tfconform_base::error::Result;
+use tfconform_format::{object::kind_in, provider::Profile, yaml};
+
+const BUILT_IN: [(&str, &str); 2] = [
+    ("hashicorp/kubernetes", include_str!("../../../assets/profiles/kubernetes.seeds.yaml")),
+    ("hashicorp/helm", include_str!("../../../assets/profiles/helm.seeds.yaml")),
+];
+
+/// Stands for a resource's name, which differs for each case of a batch.
+pub const NAME: &str = "@name@";
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Seeds {
+    /// Set in each type that has these attributes.
+    pub common: Value,
+    /// Written beside each configuration.
+    pub files: IndexMap<String, String>,
+    /// By a type's name, or by its kind.
+    types: IndexMap<String, TypeSeed>,
+    /// Setting one of a list removes its siblings of that list.
+    alternatives: Vec<Vec<String>>,
+    /// By the end of a path that starts with the kind.
+    attributes: IndexMap<String, AttributeSeed>,
+    /// HCL of a resource that writes to the object of the manifest called [`NAME`].
+    pub second_writer: Option<String>,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct TypeSeed {
+    /// What a valid configuration needs beyond its required attributes.
+    pub config: Value,
+    /// Why the type is not explored.
+    pub skip: Option<String>,
+    /// Whether its objects affect others in their namespace.
+    pub apart: bool,
+    /// Whether the provider's docs say that it cannot be imported, although the provider tries.
+    pub no_import: bool,
+    /// The type that makes the object which this one writes to.
+    pub host: Option<String>,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct AttributeSeed {
+    pub values: Vec<Value>,
+    /// What must be set too, in the block that holds the first name of the key.
+    pub with: Value,
+    pub skip: Option<String>,
+}
+
+impl Seeds {
+    /// Those of `file`, or else the built-in ones for this provider, if there are any.
+    pub fn load(profile: &Profile, file: Option<&Path>) -> Result<Self> {
+        let (text, path) = match (file, BUILT_IN.iter().find(|(source, _)| profile.is(source))) {
+            (Some(file), _) => (yaml::read(file)?, file),
+            (None, Some((_, text))) => ((*text).to_owned(), Path::new("built-in seeds")),
+            (None, None) => return Ok(Self::default()),
+        };
+        let seeds = yaml::document(&text).and_then(|document| document.deserialize(document.to_json()?));
+        seeds.map_err(|problem| problem.in_file(path))
+    }
+
+    /// A type's seed, and its place among them.
+    pub fn of_type(&self, resource_type: &str) -> Option<(usize, &TypeSeed)> {
+        let found = self.types.get_full(resource_type).or_else(|| self.types.get_full(&kind_in(resource_type)));
+        found.map(|(place, _, seed)| (place, seed))
+    }
+
+    /// The seeds of an attribute, from the longest key on. Each comes with the depth of the block that `with` is for.
+    pub fn of_attribute(&self, kind: &str, names: &[String]) -> impl Iterator<Item = (usize, &AttributeSeed)> {
+        let whole = format!("{kind}.{}", names.join("."));
+        let keys = [(0, whole)].into_iter().chain((0..names.len()).map(|depth| (depth, names[depth..].join("."))));
+        keys.filter_map(|(depth, key)| Some((depth, self.attributes.get(&key)?)))
+    }
+
+    pub fn alternatives_to<'a>(&'a self, name: &'a String) -> impl Iterator<Item = &'a String> {
+        self.alternatives.iter().filter(|list| list.contains(name)).flatten().filter(move |other| *other != name)
+    }
+}

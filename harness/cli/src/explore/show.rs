@@ -1,0 +1,147 @@
+//! What `explore` shows: a line for each case, then each finding, and what was covered.
+
+use std::{collections::BTreeMap, fmt::Display};
+
+use tfconform_base::terminal::{self, BAD, BOLD, DIM, GOOD, NOTABLE, printable, remark, say};
+
+use super::record::{CaseRecord, Coverage, FindingRecord, Report, SettingRecord};
+use crate::report::Verdict;
+
+/// Of a finding's message. `run` on its file shows all of it.
+const MOST_LINES: usize = 6;
+const MOST_CHARACTERS: usize = 300;
+
+fn named(setting: &SettingRecord) -> String {
+    printable(&format!("{}, {}, Kubernetes {}", setting.provider, setting.engine, setting.kubernetes))
+}
+
+fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+pub fn start(setting: &SettingRecord, count: usize, noun: &str, seed: u64, upgrades: bool) {
+    setting
+        .left_out
+        .iter()
+        .for_each(|reason| remark(format_args!("{NOTABLE}left out{NOTABLE:#}: {}", printable(first_line(reason)))));
+    say(format_args!("{DIM}exploring {} with --seed {seed} on {}{DIM:#}", counted(count, noun), named(setting)));
+    if !upgrades {
+        say(format_args!("{DIM}no upgrade path; --upgrade-from names an older release for it{DIM:#}"));
+    }
+}
+
+pub fn case(case: &CaseRecord) {
+    let CaseRecord { number, object, path, change, at, .. } = case;
+    let (style, reason) = match (case.verdict, case.check) {
+        (Verdict::Pass, _) => (GOOD, String::new()),
+        (_, Some(check)) => (BAD, format!(" ({check})")),
+        _ => (NOTABLE, format!(" ({})", case.message.iter().flat_map(|text| text.lines()).next().unwrap_or_default())),
+    };
+    let direction = if case.backwards { ", backwards" } else { "" };
+    let (verdict, path) = (case.verdict.to_string(), path.to_string());
+    let rest = printable(&format!("{object}: {change} {at}{direction}{reason}"));
+    say(format_args!("{DIM}{number:>4}{DIM:#} {style}{verdict:<5}{style:#} {path:<14} {rest}"));
+}
+
+pub fn shrinking(groups: usize) {
+    if groups > 0 {
+        say(format_args!("{DIM}shrinking and confirming {} of failures{DIM:#}", counted(groups, "group")));
+    }
+}
+
+pub fn summary(report: &Report) {
+    report.findings.iter().for_each(finding);
+    for (index, setting) in report.settings.iter().enumerate() {
+        let cases: Vec<&CaseRecord> = report.cases.iter().filter(|case| case.setting == index).collect();
+        say(format_args!(
+            "\n{BOLD}{}{BOLD:#} in {:.0}s on {}",
+            counted(cases.len(), "case"),
+            setting.seconds,
+            named(setting)
+        ));
+        tally("verdicts", cases.iter().map(|case| case.verdict));
+        tally("changes", cases.iter().map(|case| case.change));
+        tally("paths", cases.iter().map(|case| case.path));
+        match &setting.coverage {
+            Some(own) => coverage(own),
+            None => tally("objects", cases.iter().map(|case| printable(&case.object))),
+        }
+        say(format_args!("  {:<9} {} that were not valid", "dropped", setting.dropped));
+        if let earlier @ 1.. = cases.iter().filter(|case| case.earlier).count() {
+            say(format_args!("  {:<9} {earlier} answered by an earlier run", "earlier"));
+        }
+        for change in &setting.schema_changes {
+            say(format_args!("  {BAD}breaking{BAD:#}  {} {}", printable(&change.at), printable(&change.change)));
+        }
+        if !setting.left_out.is_empty() {
+            say(format_args!("  {:<9} {}, named above", "left out", setting.left_out.len()));
+        }
+        for message in &setting.unconfirmed {
+            say(format_args!("  not repeated by a fresh provider: {}", printable(first_line(message))));
+        }
+    }
+    let style = if report.findings.is_empty() && report.schema_changes() == 0 { GOOD } else { BAD };
+    let breaking = match report.schema_changes() {
+        0 => String::new(),
+        count => format!(" and {} of the schema", counted(count, "breaking change")),
+    };
+    let interrupted = if report.interrupted { ", interrupted" } else { "" };
+    say(format_args!(
+        "\n{style}{}{breaking}{style:#} with --seed {}{interrupted}",
+        counted(report.findings.len(), "finding"),
+        report.seed
+    ));
+    if report.judged_nothing() {
+        terminal::error("no case was judged: none was valid and supported here, or the time ran out first");
+    }
+}
+
+fn first_line(text: &str) -> &str {
+    text.lines().next().unwrap_or_default()
+}
+
+fn coverage(Coverage { distinct_runnable: all, distinct_tried: tried, types, .. }: &Coverage) {
+    let running = || types.iter().filter(|(_, own)| own.left_out.is_none());
+    let (share, count) = (100 * tried / all.max(&1), running().count());
+    say(format_args!(
+        "  {:<9} {tried} of {all} distinct attributes ({share}%) of the types that can run, which are {count} of {}",
+        "coverage",
+        types.len()
+    ));
+    for (name, own) in running() {
+        let (here, elsewhere, missed) = (own.tried.len(), own.tried_elsewhere, own.not_tried.len());
+        say(format_args!(
+            "{DIM}    {:<50} {here:>4} tried, {elsewhere:>4} tried elsewhere, {missed:>4} not{DIM:#}",
+            printable(name)
+        ));
+    }
+}
+
+fn finding(finding: &FindingRecord) {
+    let remarks = [
+        (finding.silent, ", silent"),
+        (!finding.shrunk, ", not fully shrunk"),
+        (!finding.confirmed, ", not confirmed"),
+        (finding.earlier, ", found before"),
+    ];
+    let remarks: String = remarks.into_iter().filter_map(|(applies, remark)| applies.then_some(remark)).collect();
+    let (file, cases) = (printable(&finding.file.display().to_string()), counted(finding.cases.len(), "case"));
+    say(format_args!("\n{BAD}--- {}{BAD:#} {BOLD}{file}{BOLD:#} ({cases}{remarks})", finding.check));
+    say(format_args!("    {DIM}should hold:{DIM:#} {}", printable(&finding.description)));
+    if let Some(scenario) = &finding.known_as {
+        say(format_args!("    {DIM}known to the suite as:{DIM:#} {}", printable(scenario)));
+    }
+    let lines = finding.message.lines().filter(|line| !line.trim().is_empty());
+    for line in lines.take(MOST_LINES) {
+        let start: String = line.chars().take(MOST_CHARACTERS).collect();
+        say(format_args!("    {}{}", printable(&start), if start.len() < line.len() { " …" } else { "" }));
+    }
+    say(format_args!("    {DIM}to repeat:{DIM:#} {}", printable(&finding.repeat)));
+}
+
+fn tally<T: Ord + Display>(title: &str, values: impl Iterator<Item = T>) {
+    let mut counts = BTreeMap::new();
+    values.for_each(|value| *counts.entry(value).or_insert(0) += 1);
+    let parts: Vec<String> = counts.iter().map(|(value, count)| format!("{value} {count}")).collect();
+    say(format_args!("  {title:<9} {}", parts.join(", ")));
+}

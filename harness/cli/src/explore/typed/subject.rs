@@ -1,0 +1,220 @@
+//! A resource type with a valid configuration, and the configurations that set one more attribute in it.
+
+use serde_json::{Value, json};
+use tfconform_base::json;
+use tfconform_format::object::kind_in;
+
+use super::{
+    configuration::{self, block_mut, braced, merge, of_items},
+    schema::{Form, Node, child_of},
+};
+use crate::explore::seeds::{NAME, Seeds};
+
+pub struct Subject<'a> {
+    pub resource_type: &'a str,
+    pub kind: String,
+    pub schema: &'a Node,
+    seeds: &'a Seeds,
+    /// What each case starts from.
+    pub base: Value,
+    /// The resource that makes the object which this one writes to.
+    pub host: Option<Box<Self>>,
+    /// Where the user wrote it, if it does not come from the seeds.
+    pub origin: Option<String>,
+}
+
+impl<'a> Subject<'a> {
+    pub fn new(resource_type: &'a str, schema: &'a Node, seeds: &'a Seeds) -> Self {
+        let (kind, mut base) = (kind_in(resource_type), json!({}));
+        merge(schema, &mut base, &seeds.common);
+        seeds.of_type(resource_type).inspect(|(_, seed)| merge(schema, &mut base, &seed.config));
+        let mut subject = Self { resource_type, kind, schema, seeds, base: Value::Null, host: None, origin: None };
+        subject.complete(schema, &[], &mut base);
+        subject.base = base;
+        subject
+    }
+
+    /// Starts from the user's configuration, but for what the seeds fix: its name, its namespace and the waits.
+    pub fn starting_from(mut self, written: &Value, origin: String) -> Self {
+        let mut base = json!({});
+        merge(self.schema, &mut base, written);
+        self.drop_skipped(self.schema, &[], &mut base);
+        self.restore_fixed(&[], &self.seeds.common, &mut base);
+        self.complete(self.schema, &[], &mut base);
+        (self.base, self.origin) = (base, Some(origin));
+        self
+    }
+
+    fn drop_skipped(&self, node: &Node, names: &[String], block: &mut Value) {
+        let Some(block) = block.as_object_mut() else { return };
+        block.retain(|name, _| self.skip_reason(&child_of(names, name)).is_none());
+        for (name, value) in block {
+            if let Some(child) = node.children.get(name).filter(|child| child.is_group()) {
+                items_mut(value).iter_mut().for_each(|item| self.drop_skipped(child, &child_of(names, name), item));
+            }
+        }
+    }
+
+    /// Takes the seeded value of each attribute that `common` names or that is skipped at the top.
+    fn restore_fixed(&self, names: &[String], common: &Value, base: &mut Value) {
+        let skipped = self.schema.children.keys().filter(|_| names.is_empty());
+        let skipped = skipped.filter(|name| self.skip_reason(&child_of(&[], name)).is_some());
+        for name in common.as_object().into_iter().flat_map(|map| map.keys()).chain(skipped) {
+            let place = child_of(names, name);
+            match configuration::get(&self.base, &place) {
+                Some(_) if common[name].is_object() && configuration::get(base, &place).is_some() => {
+                    self.restore_fixed(&place, &common[name], base);
+                }
+                seeded => *base = configuration::with(base, &place, seeded.cloned()),
+            }
+        }
+    }
+
+    /// The same type with the configuration of its seeds.
+    pub fn as_seeded(&self) -> Self {
+        Self::new(self.resource_type, self.schema, self.seeds)
+    }
+
+    pub fn is_apart(&self) -> bool {
+        self.seeds.of_type(self.resource_type).is_some_and(|(_, seed)| seed.apart)
+    }
+
+    pub fn can_be_imported(&self) -> bool {
+        self.seeds.of_type(self.resource_type).is_none_or(|(_, seed)| !seed.no_import)
+    }
+
+    /// For the attribute and for each block around it, the seed with the longest key decides.
+    pub fn skip_reason(&self, names: &[String]) -> Option<&'a str> {
+        let seed = |depth| self.seeds.of_attribute(&self.kind, &names[..depth]).next();
+        let on_the_way = (1..=names.len()).filter_map(seed);
+        on_the_way.filter_map(|(_, seed)| seed.skip.as_deref()).next()
+    }
+
+    /// Values to try for an attribute, the likeliest first. For a block, each is one item.
+    pub fn values(&self, node: &Node, names: &[String]) -> Vec<Value> {
+        let fits = |value: &Value| match &node.form {
+            Form::Plain(Value::String(_)) => !value.is_object() && !value.is_array(),
+            Form::Plain(value_type) => value.is_object() == (value_type[0] == "map" || value_type[0] == "object"),
+            Form::Block | Form::Nested => value.is_object(),
+        };
+        let mut written = self.seeds.of_attribute(&self.kind, names).map(|(_, seed)| &seed.values);
+        let written = written.find(|values| values.first().is_some_and(fits));
+        let Form::Plain(value_type) = &node.form else {
+            let item = |(choice, patch): (usize, &Value)| {
+                let mut item = json!({});
+                merge(node, &mut item, patch);
+                self.complete_with(node, names, &mut item, choice);
+                item
+            };
+            return written.unwrap_or(&vec![json!({}); 2]).iter().enumerate().map(item).collect();
+        };
+        written.cloned().unwrap_or_else(|| guesses(value_type))
+    }
+
+    /// Gives each required attribute and block that is missing its first value.
+    fn complete(&self, node: &Node, names: &[String], block: &mut Value) {
+        self.complete_with(node, names, block, 0);
+    }
+
+    fn complete_with(&self, node: &Node, names: &[String], block: &mut Value, choice: usize) {
+        for (name, child) in node.settable_children() {
+            if let Some(value) = block.get_mut(name).filter(|_| child.is_group()) {
+                let place = child_of(names, name);
+                items_mut(value).iter_mut().for_each(|item| self.complete_with(child, &place, item, choice));
+            } else if child.required && block.get(name).is_none() {
+                let values = self.values(child, &child_of(names, name));
+                let Some(value) = values.get(choice).or(values.first()).cloned() else { continue };
+                block[name] = if child.is_group() { of_items(child, vec![value]) } else { value };
+            }
+        }
+    }
+
+    /// The base, with each block of `names` and all that those need.
+    pub fn reaching(&self, names: &[String]) -> Value {
+        let Some((_, outer)) = names.split_last() else { return self.base.clone() };
+        let around = self.reaching(outer);
+        let node = self.schema.at(names).expect("a block of the schema");
+        match configuration::get(&around, names) {
+            Some(_) => around,
+            None => {
+                self.put(around, names, of_items(node, Vec::from_iter(self.values(node, names).into_iter().take(1))))
+            }
+        }
+    }
+
+    /// The base, with this value at `names` and all that it needs.
+    pub fn setting(&self, names: &[String], value: Value) -> Value {
+        self.put(self.reaching(&names[..names.len() - 1]), names, value)
+    }
+
+    fn put(&self, mut around: Value, names: &[String], value: Value) -> Value {
+        let (name, outer) = names.split_last().expect("a path has a name");
+        for other in self.seeds.alternatives_to(name).map(|other| child_of(outer, other)) {
+            around = configuration::with(&around, &other, None);
+        }
+        if let Some((depth, seed)) = self.seeds.of_attribute(&self.kind, names).find(|(_, seed)| seed.with.is_object())
+            && let (Some(node), Some(block)) =
+                (self.schema.at(&names[..depth]), block_mut(&mut around, &names[..depth]))
+        {
+            merge(node, block, &seed.with);
+        }
+        let mut whole = configuration::with(&around, names, Some(value));
+        self.complete(self.schema, &[], &mut whole);
+        whole
+    }
+
+    /// The resource, and its host if it has one. `name` is its label, and the name of its object.
+    pub fn hcl(&self, configuration: &Value, name: &str) -> String {
+        let block = |subject: &Self, configuration: &Value, more: &str| {
+            let body = configuration::body(subject.schema, &named(configuration, name));
+            braced(&format!("resource \"{}\" \"{name}\"", subject.resource_type), &(body + more))
+        };
+        match &self.host {
+            None => block(self, configuration, ""),
+            Some(host) => {
+                let own = block(self, configuration, &format!("depends_on = [{}.{name}]\n", host.resource_type));
+                block(host, &host.base, &braced("lifecycle", "ignore_changes = all")) + &own
+            }
+        }
+    }
+}
+
+pub fn named(value: &Value, name: &str) -> Value {
+    json::map_strings(value, &|text| text.replace(NAME, name))
+}
+
+fn items_mut(value: &mut Value) -> &mut [Value] {
+    match value {
+        Value::Array(list) => list,
+        item => std::slice::from_mut(item),
+    }
+}
+
+/// Values of a type, the likeliest first. Many providers hold a number or a quantity in a string.
+fn guesses(value_type: &Value) -> Vec<Value> {
+    let inner = || guesses(&value_type[1]).into_iter();
+    match value_type.as_str().or(value_type[0].as_str()).unwrap_or_default() {
+        "bool" => vec![json!(true), json!(false)],
+        "number" => vec![json!(2), json!(3)],
+        "list" | "set" => inner().map(|item| json!([item])).collect(),
+        "map" => inner().zip(["alpha", "beta"].into_iter().cycle()).map(|(item, key)| json!({key: item})).collect(),
+        "object" => {
+            let fields = || value_type[1].as_object().into_iter().flatten();
+            let nth = |choice| fields().map(|(name, field)| (name, guesses(field).into_iter().nth(choice))).collect();
+            vec![nth(0), nth(1)]
+        }
+        _ => ["alpha", "beta", "2", "3"].map(Value::from).into(),
+    }
+}
+
+/// The value that Go cannot tell from none.
+pub fn zero(value_type: &Value) -> Option<Value> {
+    match value_type.as_str().or(value_type[0].as_str())? {
+        "bool" => Some(json!(false)),
+        "number" => Some(json!(0)),
+        "string" => Some(json!("")),
+        "list" | "set" => Some(json!([])),
+        "map" => Some(json!({})),
+        _ => None,
+    }
+}

@@ -1,0 +1,104 @@
+//! The cells of a matrix, in an order that every machine agrees on, and the share of them that a shard runs.
+
+use std::{str::FromStr, sync::Arc};
+
+use sha2::{Digest, Sha256};
+use tfconform_base::{error::Result, version::Range};
+use tfconform_format::{
+    provider::Profiles,
+    scenario::{DEFAULT_PROVIDER, Scenario},
+};
+use tfconform_runtime::{
+    runner::Cell,
+    session::{EngineChoice, ProviderChoice},
+};
+
+use crate::report::Shard;
+
+/// What the scenarios are multiplied by.
+#[derive(Debug, Clone)]
+pub struct Axes {
+    /// If there are none, each scenario runs on the pinned release of the provider that it requires.
+    pub providers: Vec<ProviderChoice>,
+    /// Never empty, nor is `kubernetes`.
+    pub engines: Vec<EngineChoice>,
+    pub kubernetes: Vec<Option<Range>>,
+    pub profiles: Profiles,
+}
+
+impl Axes {
+    /// Kubernetes varies slowest, so that one cluster at a time will do. Scenarios vary fastest, because two runs of
+    /// one scenario may have to take turns.
+    pub fn cells(&self, scenarios: &[Arc<Scenario>]) -> Result<Vec<Cell>> {
+        let mut pairs = Vec::new();
+        for provider in &self.providers {
+            pairs.extend(scenarios.iter().map(|scenario| (scenario, provider.clone())));
+        }
+        for scenario in scenarios.iter().filter(|_| self.providers.is_empty()) {
+            let profile = self.profiles.get(scenario.required_provider().unwrap_or(DEFAULT_PROVIDER))?;
+            pairs.push((scenario, ProviderChoice::release(profile.clone(), profile.pinned.clone())));
+        }
+        let mut cells = Vec::new();
+        for (kubernetes, engine) in
+            self.kubernetes.iter().flat_map(|kubernetes| self.engines.iter().map(move |engine| (kubernetes, engine)))
+        {
+            let cell = |(scenario, provider): &(&Arc<Scenario>, ProviderChoice)| Cell {
+                scenario: Arc::clone(scenario),
+                provider: provider.clone(),
+                engine: engine.clone(),
+                kubernetes: kubernetes.clone(),
+            };
+            cells.extend(pairs.iter().map(cell));
+        }
+        Ok(cells)
+    }
+}
+
+/// `--shard I/N`.
+#[derive(Debug, Clone, Copy)]
+pub struct ShardChoice {
+    index: usize,
+    count: usize,
+}
+
+impl FromStr for ShardChoice {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        match text.split_once('/').map(|(index, count)| (index.parse(), count.parse())) {
+            Some((Ok(index), Ok(count))) if (1..=count).contains(&index) => Ok(Self { index, count }),
+            _ => Err("write I/N, with I from 1 to N, as in 2/3"),
+        }
+    }
+}
+
+impl ShardChoice {
+    /// Whether the thing with this number, from 0, is this shard's.
+    pub fn has(self, number: usize) -> bool {
+        number % self.count == self.index - 1
+    }
+
+    /// Deals the cells out like cards.
+    pub fn take(self, cells: Vec<Cell>) -> (Vec<Cell>, Shard) {
+        let mut digest = Sha256::new();
+        for Cell { scenario, provider, engine, kubernetes } in &cells {
+            // Not a binary's path, which may differ from one machine to the next.
+            let kubernetes = kubernetes.as_ref().map(Range::to_string).unwrap_or_default();
+            digest.update(format!(
+                "{} {} {} {} {} {kubernetes}\n",
+                scenario.id,
+                provider.profile.source,
+                provider.counts_as(),
+                engine.name(),
+                engine.version()
+            ));
+        }
+        let shard = Shard {
+            index: self.index,
+            count: self.count,
+            cells: cells.len(),
+            matrix: hex::encode(&digest.finalize()[..8]),
+        };
+        (cells.into_iter().skip(self.index - 1).step_by(self.count).collect(), shard)
+    }
+}

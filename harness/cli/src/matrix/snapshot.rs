@@ -1,0 +1,133 @@
+//! Transcripts as insta snapshots: one file for each scenario and each combination that it was recorded on.
+
+use std::path::{Path, PathBuf};
+
+use tfconform_base::{
+    error::{Error, Result},
+    output,
+    version::Version,
+};
+use tfconform_runtime::runner::Cell;
+
+use crate::report::{Concern, Record, SnapshotStatus, Verdict};
+
+const DEV: &str = "dev";
+
+pub struct Snapshots {
+    pub folder: PathBuf,
+    pub update: bool,
+    /// The built-in suite's are a copy, in which a `.snap.new` would be lost.
+    pub writable: bool,
+}
+
+/// The parts of a snapshot's name around the provider's release.
+struct Name {
+    folder: PathBuf,
+    before: String,
+    after: String,
+}
+
+impl Name {
+    fn path(&self, release: &str) -> PathBuf {
+        self.folder.join(format!("{}{release}{}", self.before, self.after))
+    }
+
+    fn newest_release(&self) -> Option<Version> {
+        let names =
+            std::fs::read_dir(&self.folder).ok()?.flatten().filter_map(|entry| entry.file_name().into_string().ok());
+        names.filter_map(|name| name.strip_prefix(&self.before)?.strip_suffix(&self.after)?.parse().ok()).max()
+    }
+}
+
+impl Snapshots {
+    /// Refuses if `--update` would meet a file that is no snapshot.
+    pub fn check(&self, cell: &Cell) -> Result<()> {
+        let start = format!("{}-", cell.provider.profile.source.replace('/', "-"));
+        let files = std::fs::read_dir(self.folder.join(&cell.scenario.id)).into_iter().flatten().flatten();
+        let is_named_as_ours = |name: &str| name.starts_with(&start) && name.ends_with(".snap");
+        let mut ours = files.filter(|file| self.update && is_named_as_ours(&file.file_name().to_string_lossy()));
+        ours.try_for_each(|file| output::check_update(&file.path(), is_snapshot))
+    }
+
+    /// Holds a record's transcript to its snapshot, or records it, and notes the result in the record.
+    pub fn judge(&self, record: &mut Record) -> Result<()> {
+        if matches!(record.verdict, Verdict::Unsupported | Verdict::Error) {
+            return Ok(());
+        }
+        let minor = record.kubernetes.split('.').take(2).collect::<Vec<_>>().join(".");
+        let name = Name {
+            folder: self.folder.join(&record.scenario),
+            before: format!("{}-", record.provider.source.replace('/', "-")),
+            after: format!(
+                "_{}-{}_k8s-{minor}{}.snap",
+                record.engine.name,
+                record.engine.version,
+                if record.controllers { "_controllers" } else { "" }
+            ),
+        };
+        let published = record.provider.version.as_ref().filter(|_| record.provider.path.is_none());
+        let release = published.map_or(DEV.to_owned(), Version::to_string);
+        let (own, pending) = (name.path(&release), name.path(&release).with_extension("snap.new"));
+        let controllers = if record.controllers { "with" } else { "no" };
+        let setting = format!(
+            "{} {release}, {}, Kubernetes {minor}, {controllers} controllers",
+            record.provider.source, record.engine
+        );
+        let header = serde_yaml::to_string(&serde_json::json!({"source": record.scenario, "description": setting}))
+            .expect("JSON is YAML");
+        let contents = format!("---\n{header}---\n{}", record.transcript);
+
+        if self.update {
+            output::update(&own, &contents, is_snapshot)?;
+        }
+        let stand_in = name.newest_release().filter(|_| published.is_none() && !own.exists());
+        let Some(recorded) = read(&stand_in.as_ref().map_or(own, |version| name.path(&version.to_string())))? else {
+            record.concerns.push(Concern::SnapshotMissing);
+            return Ok(());
+        };
+        if recorded.trim_end() == record.transcript.trim_end() {
+            record.snapshot = SnapshotStatus::Match;
+            let _ = output::remove_if(&pending, is_snapshot);
+            return Ok(());
+        }
+        record.snapshot = SnapshotStatus::Differs;
+        record.concerns.push(if published.is_some() { Concern::SnapshotDiffers } else { Concern::DevSnapshotDiffers });
+        let label = stand_in.as_ref().map_or("snapshot".to_owned(), |version| format!("snapshot of {version}"));
+        let recorded = format!("{}\n", recorded.trim_end());
+        record.diff = Some(
+            similar::TextDiff::from_lines(&recorded, &record.transcript)
+                .unified_diff()
+                .header(&label, "this run")
+                .to_string(),
+        );
+        if self.writable && stand_in.is_none() {
+            record.notes.push(match output::update(&pending, &contents, is_snapshot) {
+                Ok(()) => format!("`cargo insta review`, or --update, accepts {}", pending.display()),
+                Err(error) => error.to_string(),
+            });
+        }
+        Ok(())
+    }
+}
+
+/// Whether a text has the header that we give to a snapshot. The transcript below it may be anything.
+fn is_snapshot(text: &str) -> bool {
+    let header: Vec<&str> = text.lines().skip(1).take_while(|line| *line != "---").collect();
+    let has = |key: &str, part: &str| header.iter().any(|line| line.starts_with(key) && line.contains(part));
+    text.starts_with("---") && has("source: ", "") && has("description: ", ", Kubernetes ")
+}
+
+fn read(path: &Path) -> Result<Option<String>> {
+    if !path.exists() {
+        return Ok(None);
+    }
+    output::reading(path)?;
+    let unreadable = |cause: &dyn std::fmt::Display| {
+        Error::Environment(format!(
+            "cannot read the snapshot {}: {cause}; remove it, and record it with --update",
+            path.display()
+        ))
+    };
+    let snapshot = insta::Snapshot::from_file(path).map_err(|error| unreadable(&error))?;
+    Ok(Some(snapshot.as_text().ok_or_else(|| unreadable(&"it is not text"))?.to_string()))
+}

@@ -1,0 +1,163 @@
+//! The words for one result and for a whole run. The terminal and every report format take them from here, so that
+//! they all say the same thing.
+
+use std::collections::BTreeMap;
+
+use tfconform_base::exit::Exit;
+use tfconform_format::scenario::Check;
+
+use super::{
+    Record, Report, Verdict,
+    text::{count, excerpt},
+};
+
+/// Follows the verdict in the cell of a result that fails the run for another reason than its verdict.
+const CONCERN_MARK: &str = "!";
+
+pub const KNOWN_BUG_MEANING: &str = "known-bug: the provider has a bug that the scenario already lists. \
+    That alone does not fail the run or change the exit code.";
+
+/// A word that fits under a release's number. The bad ones are in capitals, to stand out without colour.
+fn short_verdict(verdict: Verdict) -> &'static str {
+    match verdict {
+        Verdict::Pass => "pass",
+        Verdict::KnownBug => "known",
+        Verdict::Unsupported => "n/a",
+        Verdict::Fixed => "fixed",
+        Verdict::Fail => "FAIL",
+        Verdict::Error => "ERROR",
+    }
+}
+
+/// Whether this result alone would fail the run.
+pub fn fails_run(record: &Record, strict: bool) -> bool {
+    record.exit(strict) != Exit::Clean
+}
+
+fn has_concern_mark(record: &Record, strict: bool) -> bool {
+    record.verdict < Verdict::Fail && fails_run(record, strict)
+}
+
+/// What stands in this result's cell of a grid.
+pub fn cell(record: &Record, strict: bool) -> String {
+    format!("{}{}", short_verdict(record.verdict), if has_concern_mark(record, strict) { CONCERN_MARK } else { "" })
+}
+
+/// Such as `fail at step 3 (in-place); snapshot differs`.
+pub fn headline(record: &Record) -> String {
+    let place = match record.step {
+        Some(Some(number)) => format!(" at step {number}"),
+        Some(None) => " at the final destroy".to_owned(),
+        None => String::new(),
+    };
+    let check = record.check.map(|check| format!(" ({check})")).unwrap_or_default();
+    let concerns: String = record.concerns.iter().map(|concern| format!("; {concern}")).collect();
+    format!("{}{place}{check}{concerns}", record.verdict)
+}
+
+/// What is wrong, in one sentence on one line. `None` for a pass that has nothing against it.
+pub fn what_is_wrong(record: &Record, strict: bool) -> Option<String> {
+    let message = record.message.as_deref().unwrap_or_default();
+    let concerns: Vec<String> =
+        record.concerns.iter().filter(|concern| concern.counts(strict)).map(ToString::to_string).collect();
+    let sentence = match (record.verdict, record.check) {
+        (Verdict::Error, _) => with_detail("The scenario could not be run to its end", message),
+        (Verdict::Fixed, _) => "It passes, although `known_bugs` says that it fails here.".to_owned(),
+        (Verdict::Unsupported, _) => with_detail("The scenario cannot run here", message),
+        (verdict, Some(check)) if verdict == Verdict::Fail || (concerns.is_empty() && record.diff.is_none()) => {
+            let error = main_error(&record.evidence).filter(|_| check == Check::Succeeds);
+            let detail = error.or(message.lines().next()).unwrap_or_default();
+            failed_check(record.step.flatten(), check, &record.transcript, detail)
+        }
+        (Verdict::Fail, _) => with_detail("The scenario fails", message),
+        _ if record.diff.is_some() => "The transcript differs from its snapshot.".to_owned(),
+        _ if concerns.is_empty() => return None,
+        (verdict, _) => format!("The verdict is {verdict}, but this fails the run: {}.", concerns.join("; ")),
+    };
+    Some(sentence)
+}
+
+/// Such as `Step 5 (apply) ends in an error: …`. No `step` means the final destroy. The transcript may be empty.
+pub fn failed_check(step: Option<usize>, check: Check, transcript: &str, detail: &str) -> String {
+    let place = step.map_or("The final destroy".to_owned(), |number| {
+        let start = format!("{number}. ");
+        let verb = transcript.lines().find_map(|line| line.strip_prefix(&start)?.split_whitespace().next());
+        format!("Step {number}{}", verb.map(|verb| format!(" ({})", excerpt(verb))).unwrap_or_default())
+    });
+    let failure =
+        if check == Check::Succeeds { "ends in an error".into() } else { format!("fails the `{check}` check") };
+    with_detail(&format!("{place} {failure}"), detail)
+}
+
+/// The error that says the most. After a crash, the others only say that the provider did not answer.
+pub fn main_error(errors: &[String]) -> Option<&str> {
+    errors.iter().find(|error| error.contains("panic")).or(errors.first()).map(String::as_str)
+}
+
+fn with_detail(statement: &str, detail: &str) -> String {
+    match excerpt(detail) {
+        detail if detail.is_empty() => format!("{statement}."),
+        detail => format!("{statement}: {detail}"),
+    }
+}
+
+/// What the scenario ran on.
+pub fn ran_on(record: &Record) -> String {
+    format!("{}, {}, Kubernetes {} ({})", record.provider, record.engine, record.kubernetes, record.cluster)
+}
+
+/// The command that repeats this result and keeps the provider's log and requests. A report may lack it.
+pub fn trace_command(record: &Record) -> Option<String> {
+    (!record.repeat.is_empty()).then(|| format!("{} --trace trace", record.repeat))
+}
+
+pub fn verdict_counts(report: &Report) -> BTreeMap<Verdict, usize> {
+    let mut counts = BTreeMap::new();
+    for record in &report.results {
+        *counts.entry(record.verdict).or_default() += 1;
+    }
+    counts
+}
+
+/// Such as `15 results: 12 pass, 3 known-bug`.
+pub fn totals(report: &Report) -> String {
+    let counts = Vec::from_iter(verdict_counts(report).iter().map(|(verdict, number)| format!("{number} {verdict}")));
+    match report.results.len() {
+        0 => "no results".to_owned(),
+        all => format!("{}: {}", count(all, "result"), counts.join(", ")),
+    }
+}
+
+/// The exit code as a word.
+pub fn status(report: &Report) -> &'static str {
+    match report.exit() {
+        Exit::Clean => "passed",
+        Exit::Findings => "failed",
+        Exit::Usage | Exit::Error => "incomplete",
+        Exit::Interrupted => "interrupted",
+    }
+}
+
+/// What is wrong with the run as a whole, which no single result shows.
+pub fn run_problems(report: &Report) -> Vec<String> {
+    let missing = report.missing.iter().map(|shard| format!("shard {shard} is missing"));
+    let others = [
+        (report.interrupted, "the run was interrupted, so some cells have no result"),
+        (report.all_unsupported(), "nothing was judged: every result is unsupported"),
+    ];
+    missing.chain(others.iter().filter(|(applies, _)| *applies).map(|(_, text)| (*text).to_owned())).collect()
+}
+
+/// Explains the short words and the mark that this report's grid uses.
+pub fn legend(report: &Report) -> Option<String> {
+    let verdicts = verdict_counts(report);
+    let mut entries: Vec<String> = [Verdict::KnownBug, Verdict::Unsupported]
+        .iter()
+        .filter(|verdict| verdicts.contains_key(verdict))
+        .map(|verdict| format!("{} = {verdict}", short_verdict(*verdict)))
+        .collect();
+    if report.results.iter().any(|record| has_concern_mark(record, report.strict)) {
+        entries.push(format!("{CONCERN_MARK} = fails the run despite its verdict"));
+    }
+    (!entries.is_empty()).then(|| entries.join(", "))
+}

@@ -1,0 +1,23 @@
+//! Reads a scenario, and accepts it only if it compiles.
+
+use std::path::Path;
+
+use tfconform_base::error::Result;
+use tfconform_format::{
+    program,
+    scenario::{self, CrdFolders, Scenario},
+    yaml,
+};
+
+pub fn from_file(id: &str, path: &Path, crds: &CrdFolders) -> Result<Scenario> {
+    from_text(&yaml::read(path)?, id, path, crds)
+}
+
+/// `path` is named in messages, and CRDs that start with `./` are found beside it. The error lists every problem.
+pub fn from_text(text: &str, id: &str, path: &Path, crds: &CrdFolders) -> Result<Scenario> {
+    scenario::parse(text, id, path, crds, program::mistakes)
+}
+
+#[cfg(test)]
+#[path = "load_tests.rs"]
+mod tests;

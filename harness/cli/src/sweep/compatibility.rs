@@ -1,0 +1,88 @@
+//! Arranges a sweep's stored results by provider: its releases, its bugs, and how much of it was run. The Markdown
+//! summary and the site are both drawn from this.
+
+use std::{
+    cmp::Reverse,
+    collections::{BTreeMap, BTreeSet},
+};
+
+use tfconform_base::version::Version;
+
+use super::{
+    History,
+    bug::{self, Bug},
+    resources,
+    series::Series,
+    timeline::Timeline,
+};
+use crate::report::text::count;
+
+/// What is known about one provider.
+pub struct Compatibility<'a> {
+    pub source: &'a str,
+    /// At least one, oldest first.
+    pub releases: Vec<&'a Version>,
+    /// In the order of their scenarios' ids.
+    pub bugs: Vec<Bug<'a>>,
+    /// One for each scenario that was run, whether or not it ever failed.
+    pub timelines: Vec<Timeline<'a>>,
+    /// The resource types that those scenarios use.
+    pub resources: BTreeSet<String>,
+    /// How much was run and on what, as a sentence.
+    pub coverage: String,
+}
+
+/// The providers that have a result, the one with the most scenarios first.
+pub fn compatibility(history: &History) -> Vec<Compatibility<'_>> {
+    let mut by_provider: BTreeMap<&str, Vec<Series>> = BTreeMap::new();
+    for (key, series) in history.series() {
+        by_provider.entry(&key.provider).or_default().push(series);
+    }
+    let mut providers: Vec<_> = by_provider.into_iter().map(|(source, all)| Compatibility::of(source, &all)).collect();
+    providers.retain(|provider| !provider.timelines.is_empty());
+    providers.sort_by_key(|provider| Reverse(provider.timelines.len()));
+    providers
+}
+
+impl<'a> Compatibility<'a> {
+    /// The series of one scenario must be next to each other in `all`.
+    pub(super) fn of(source: &'a str, all: &[Series<'a>]) -> Self {
+        let releases = Vec::from_iter(BTreeSet::from_iter(all.iter().flat_map(|series| series.releases.keys())));
+        let mut scenarios: Vec<&[Series]> = all.chunk_by(|a, b| a.scenario.id == b.scenario.id).collect();
+        scenarios.retain(|all| all.iter().any(|series| series.measured().next().is_some()));
+        Self {
+            source,
+            bugs: scenarios.iter().filter_map(|all| Bug::of(all, &releases)).collect(),
+            timelines: scenarios.iter().map(|all| bug::any_failure(all, &releases)).collect(),
+            resources: scenarios.iter().flat_map(|all| resources::used_by(all[0].scenario, all[0].provider)).collect(),
+            coverage: coverage(all, scenarios.len(), releases.len()),
+            releases,
+        }
+    }
+
+    /// How many scenarios say nothing about a release, because they cannot run on it or were not run near it.
+    pub fn without_result(&self, release: &Version) -> usize {
+        let statuses = self.timelines.iter().map(|timeline| timeline.at(release));
+        statuses.filter(|status| !status.fails() && !status.passes()).count()
+    }
+}
+
+fn coverage(all: &[Series], scenarios: usize, releases: usize) -> String {
+    let (mut engines, mut kubernetes) = (BTreeSet::new(), BTreeSet::new());
+    let mut made = 0;
+    for series in all {
+        for (_, measurement) in series.measured() {
+            engines.insert(format!("{} {}", series.engine, measurement.engine_version));
+            kubernetes.insert(measurement.kubernetes.to_string());
+            made += 1;
+        }
+    }
+    let planned: usize = all.iter().map(|series| series.releases.len()).sum();
+    format!(
+        "{} on {}: {made} of {planned} planned runs were made, with {}, on Kubernetes {}.",
+        count(scenarios, "scenario"),
+        count(releases, "release"),
+        Vec::from_iter(engines).join(" and "),
+        Vec::from_iter(kubernetes).join(" and "),
+    )
+}

@@ -1,0 +1,52 @@
+//! Made-up histories for the tests, written with one letter for each release: 1.0.0, 1.1.0 and so on.
+
+use std::{path::Path, sync::Arc};
+
+use tfconform_base::version::Version;
+use tfconform_format::{
+    provider::{Profile, Profiles},
+    scenario::{Check, CrdFolders, DEFAULT_PROVIDER, EngineName, Scenario},
+};
+
+use super::series::{Measurement, Outcome, Releases, Series};
+
+pub struct Fixture {
+    pub scenario: Scenario,
+    pub provider: Arc<Profile>,
+    pub releases: Releases,
+}
+
+/// `p` passes, `f` fails as the known bug says, `o` fails otherwise, `u` is unsupported and `.` is pending.
+pub fn measurement(letter: char, fresh: bool) -> Option<Measurement> {
+    let fail = |error: &str| Outcome::Fail { step: Some(1), check: Check::Succeeds, evidence: vec![error.into()] };
+    let outcome = match letter {
+        'p' => Outcome::Pass,
+        'f' => fail("it broke"),
+        'o' => fail("something else"),
+        'u' => Outcome::Unsupported,
+        _ => return None,
+    };
+    Some(Measurement { outcome, fresh, engine_version: Version::new(1, 11, 5), kubernetes: Version::new(1, 34, 3) })
+}
+
+impl Fixture {
+    /// A scenario with one known bug, which claims this range.
+    pub fn new(claimed: &str, history: &str) -> Self {
+        let text = format!(
+            "description: A | b\nmanifests: {{a: {{apiVersion: v1, kind: ConfigMap, metadata: {{name: a}}}}}}\n\
+             steps: [apply]\n\
+             known_bugs: [{{provider: {DEFAULT_PROVIDER}, version: '{claimed}', step: 1, check: succeeds, message: broke}}]"
+        );
+        let release = |(minor, letter)| (Version::new(1, minor, 0), measurement(letter, false));
+        Self {
+            scenario: crate::suite::from_text(&text, "a", Path::new("a.yaml"), &CrdFolders::new(Vec::new())).unwrap(),
+            provider: Profiles::load(&[]).unwrap().get(DEFAULT_PROVIDER).unwrap(),
+            releases: (0..).zip(history.chars()).map(release).collect(),
+        }
+    }
+
+    pub fn series(&self) -> Series<'_> {
+        let Self { scenario, provider, releases } = self;
+        Series { scenario, provider, engine: EngineName::Tofu, releases }
+    }
+}

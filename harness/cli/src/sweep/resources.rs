@@ -1,0 +1,48 @@
+//! The resource types that a scenario uses, so that readers can look up the bugs of the types that they use.
+
+use std::{collections::BTreeSet, sync::LazyLock};
+
+use regex::Regex;
+use tfconform_format::{hcl, program::compile, provider::Profile, scenario::Scenario};
+
+/// `kubernetes_secret` and `kubernetes_secret_v1` are one resource under two names, so they are listed as one.
+static API_VERSION: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"_v\d+(?:beta\d+)?(_|$)").expect("a valid pattern"));
+
+/// The provider's types in any of the scenario's configurations. A data source has `data.` in front.
+pub fn used_by(scenario: &Scenario, provider: &Profile) -> BTreeSet<String> {
+    let Ok(program) = compile(scenario) else { return BTreeSet::new() };
+    let manifest = provider.manifest.as_ref().filter(|_| program.manifests().next().is_some());
+    let written = program.sources().flat_map(|source| in_hcl(&source.text, provider.local_name()));
+    written.chain(manifest.map(|manifest| manifest.resource.clone())).collect()
+}
+
+fn in_hcl(hcl: &str, provider_name: &str) -> Vec<String> {
+    let types = hcl::read(hcl, |body| {
+        let of_provider = body.blocks().filter_map(|block| {
+            let name = block.labels.first()?.as_str();
+            let prefix = match block.ident.as_str() {
+                "resource" => String::new(),
+                kind @ ("data" | "ephemeral") => format!("{kind}."),
+                _ => return None,
+            };
+            (name.split('_').next() == Some(provider_name)).then(|| prefix + &API_VERSION.replace(name, "$1"))
+        });
+        of_provider.collect()
+    });
+    // A file beside the configuration need not be HCL.
+    types.unwrap_or_default()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn only_the_providers_types_count_and_an_api_version_does_not() {
+        let hcl = r#"
+            resource "kubernetes_config_map_v1_data" "a" {}
+            resource "terraform_data" "b" {}
+            data "kubernetes_secret_v1" "c" {}
+            output "kubernetes_name" {}
+        "#;
+        assert_eq!(super::in_hcl(hcl, "kubernetes"), ["kubernetes_config_map_data", "data.kubernetes_secret"]);
+    }
+}

@@ -1,0 +1,146 @@
+//! Whether a scenario fails on each release of a provider. A sweep may skip releases, so a timeline keeps apart what
+//! was run, what is likely from the runs on either side, and what is not known.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+use tfconform_base::version::Version;
+
+use super::series::{Outcome, Series};
+
+/// From the best to the worst. Where engines disagree about a release, the worst stands.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Status {
+    /// The scenario cannot run on this release.
+    Unsupported,
+    Passes,
+    /// Not run, but the nearest runs before and after it both pass.
+    LikelyPasses,
+    NotRun,
+    /// Not run, but the nearest runs before and after it both fail.
+    LikelyFails,
+    Fails,
+}
+
+impl Status {
+    pub fn fails(self) -> bool {
+        matches!(self, Self::Fails | Self::LikelyFails)
+    }
+
+    pub fn passes(self) -> bool {
+        matches!(self, Self::Passes | Self::LikelyPasses)
+    }
+}
+
+#[derive(Debug, Clone)]
+pub struct Timeline<'a>(pub BTreeMap<&'a Version, Status>);
+
+impl<'a> Timeline<'a> {
+    /// Joins the series of one scenario. A run counts as failing if `is_failure` says so.
+    pub fn of(all: &[Series<'a>], releases: &[&'a Version], is_failure: impl Fn(Series, &Outcome) -> bool) -> Self {
+        let status = |release: &Version| {
+            let planned = all.iter().filter(|series| series.releases.contains_key(release)).copied();
+            let worst = planned.map(|series| status_in(series, release, &is_failure)).max();
+            worst.or_else(|| all.iter().map(|series| status_in(*series, release, &is_failure)).max())
+        };
+        Self(releases.iter().map(|release| (*release, status(release).unwrap_or(Status::NotRun))).collect())
+    }
+
+    pub fn at(&self, release: &Version) -> Status {
+        self.0.get(release).copied().unwrap_or(Status::NotRun)
+    }
+
+    pub fn last_failure(&self) -> Option<&'a Version> {
+        self.0.iter().rfind(|(_, status)| status.fails()).map(|(release, _)| *release)
+    }
+
+    /// Such as `2.6.0 to 2.8.0, 3.1.0`. An unsupported release does not split a span.
+    pub fn failing_releases(&self) -> String {
+        let supported: Vec<_> = self.0.iter().filter(|(_, status)| **status != Status::Unsupported).collect();
+        let spans = supported.chunk_by(|a, b| a.1.fails() == b.1.fails()).filter(|span| span[0].1.fails());
+        Vec::from_iter(spans.map(|span| span_text(span[0].0, span[span.len() - 1].0))).join(", ")
+    }
+
+    /// What became of a failure that was last seen in `last`, as a sentence.
+    pub fn outlook_after(&self, last: &Version) -> String {
+        let later: Vec<_> = self.0.iter().filter(|(release, _)| **release > last).collect();
+        let Some(next) = later.iter().position(|(_, status)| status.passes() || status.fails()) else {
+            let rest = if later.is_empty() {
+                "the newest release that was tested"
+            } else {
+                "and no later release has a result"
+            };
+            return format!("Not fixed in {last}, {rest}.");
+        };
+        let (release, status) = later[next];
+        if status.fails() {
+            return format!("In {release} the scenario still fails, but in another way.");
+        }
+        let is_exact = later[..next].iter().all(|(_, status)| **status == Status::Unsupported);
+        let fixed = format!("Fixed in {release}{}.", if is_exact { "" } else { " or earlier" });
+        match later[next..].iter().find(|(_, status)| status.fails()) {
+            Some((again, _)) => format!("{fixed} In {again} the scenario fails in another way."),
+            None => fixed,
+        }
+    }
+}
+
+pub fn span_text(first: &Version, last: &Version) -> String {
+    if first == last { first.to_string() } else { format!("{first} to {last}") }
+}
+
+fn status_in(series: Series, release: &Version, is_failure: &impl Fn(Series, &Outcome) -> bool) -> Status {
+    let measured = |outcome: &Outcome| match outcome {
+        Outcome::Unsupported => Status::Unsupported,
+        _ if is_failure(series, outcome) => Status::Fails,
+        _ => Status::Passes,
+    };
+    if let Some(Some(measurement)) = series.releases.get(release) {
+        return measured(&measurement.outcome);
+    }
+    if series.scenario.requires.version.as_ref().is_some_and(|ranges| !ranges.includes(release)) {
+        return Status::Unsupported;
+    }
+    let before = series.measured().take_while(|(other, _)| *other < release).last();
+    let after = series.measured().find(|(other, _)| *other > release);
+    match [before, after].map(|run| run.map(|(_, measurement)| measured(&measurement.outcome))) {
+        [Some(Status::Fails), Some(Status::Fails)] => Status::LikelyFails,
+        [Some(Status::Passes), Some(Status::Passes)] => Status::LikelyPasses,
+        _ => Status::NotRun,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rstest::rstest;
+
+    use super::{Status::*, *};
+    use crate::sweep::fixture::Fixture;
+
+    fn timeline<'a>(fixtures: &'a [Fixture]) -> Timeline<'a> {
+        let all: Vec<Series> = fixtures.iter().map(Fixture::series).collect();
+        Timeline::of(&all, &Vec::from_iter(fixtures[0].releases.keys()), |_, outcome| *outcome != Outcome::Pass)
+    }
+
+    #[rstest]
+    #[case::between_two_that_agree(&["p.pf.f"], &[Passes, LikelyPasses, Passes, Fails, LikelyFails, Fails])]
+    #[case::between_two_that_differ(&[".p.f.u"], &[NotRun, Passes, NotRun, Fails, NotRun, Unsupported])]
+    #[case::the_worse_engine_stands(&["pppp", "fu."], &[Fails, Passes, NotRun, Passes])]
+    fn a_release_that_was_not_run_is_never_called_measured(#[case] engines: &[&str], #[case] expected: &[Status]) {
+        let fixtures: Vec<Fixture> = engines.iter().map(|history| Fixture::new("*", history)).collect();
+        assert_eq!(Vec::from_iter(timeline(&fixtures).0.into_values()), expected);
+    }
+
+    #[rstest]
+    #[case("pfufp", "1.1.0 to 1.3.0", "Fixed in 1.4.0.")]
+    #[case("f.p", "1.0.0", "Fixed in 1.2.0 or earlier.")]
+    #[case("fpf.f", "1.0.0, 1.2.0 to 1.4.0", "Not fixed in 1.4.0, the newest release that was tested.")]
+    #[case("fu.", "1.0.0", "Not fixed in 1.0.0, and no later release has a result.")]
+    fn the_words_claim_only_what_was_run(#[case] history: &str, #[case] failing: &str, #[case] outlook: &str) {
+        let fixtures = [Fixture::new("*", history)];
+        let timeline = timeline(&fixtures);
+        assert_eq!(timeline.failing_releases(), failing);
+        assert_eq!(timeline.outlook_after(timeline.last_failure().unwrap()), outlook);
+    }
+}

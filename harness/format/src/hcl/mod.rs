@@ -1,0 +1,14 @@
+//! Terraform's language: writing values in it, reading what a text declares, and editing a resource.
+
+mod edit;
+mod outline;
+mod parse;
+mod shape;
+pub mod syntax;
+mod write;
+
+pub use edit::{EditError, edit};
+pub use outline::{FixedName, Outline};
+pub use parse::{read, words};
+pub use shape::{Shape, Shapes, needs_shapes};
+pub use write::{expression, text};

@@ -1,0 +1,254 @@
+//! Takes out of one module's text all that could reach beyond the run's cluster. Whatever the engine itself acts on
+//! is kept only if it is known to be harmless: a block of an unknown kind is refused.
+
+use std::collections::BTreeSet;
+
+use serde_json::{Map, Value, json};
+use tfconform_base::json;
+
+use super::{
+    ChangeKind, Request, Runnable, address,
+    draft::Draft,
+    folder::Definition,
+    rules::Adjustment,
+    syntax::Entry,
+    tree::{Owner, owner},
+    urls,
+};
+
+pub fn disarm(draft: &mut Draft<'_>, request: &Request<'_>) {
+    let folder = &draft.module.folder;
+    for (file, text) in folder.files.iter().enumerate() {
+        for entry in &text.entries {
+            top_level(draft, request, Definition { file, entry });
+        }
+    }
+    for address in folder.addresses() {
+        if draft.module.foreign.contains(address) {
+            folder.definitions(address).for_each(|block| draft.remove(block));
+            continue;
+        }
+        for block in folder.definitions(address).filter(|block| !block.entry.labels.is_empty()) {
+            match block.entry.name.as_str() {
+                "module" => call(draft, request, block),
+                "variable" => {}
+                _ => provisioners(draft, address, block),
+            }
+            dependencies(draft, block);
+        }
+        if let Some(Owner::Provider(provider)) = owner(request, folder, address) {
+            draft.providers.insert(provider.source.clone());
+            adjust(draft, address, provider, &provider.rules.disarm, ChangeKind::Disarmed);
+            if !request.has_kubelet {
+                adjust(draft, address, provider, &provider.rules.waits, ChangeKind::Wait);
+            }
+        }
+    }
+}
+
+fn top_level(draft: &mut Draft<'_>, request: &Request<'_>, block: Definition<'_>) {
+    let entry = block.entry;
+    match entry.name.as_str() {
+        "resource" | "data" | "ephemeral" | "module" | "variable" | "output" | "locals" => {}
+        "terraform" => settings(draft, request, block),
+        "provider" => match request.provider(&draft.module.folder.source(entry.label(0))) {
+            Some(runnable) => provider(draft, runnable, block),
+            None => draft.take_out(block, ChangeKind::Foreign, entry.heading()),
+        },
+        // It can hold a data source, and can only warn.
+        "check" => draft.take_out(block, ChangeKind::Check, entry.heading()),
+        "action" => draft.take_out(block, ChangeKind::Provisioner, entry.heading()),
+        "import" | "moved" | "removed" => {
+            let target = entry.child("to").or(entry.child("from")).and_then(|to| to.value.as_str()).unwrap_or_default();
+            if is_foreign_target(draft, request, target) {
+                draft.remove(block);
+            } else if entry.name == "import" && !request.keeps_imports {
+                draft.take_out(block, ChangeKind::Import, target.to_owned());
+            } else {
+                provisioners(draft, target, block);
+            }
+        }
+        _ => draft.refuse(block, format!("tfconform does not know `{}`, so it can't make it safe", entry.heading())),
+    }
+}
+
+/// Whether the `to` or `from` of a block names something that the copy does not have.
+fn is_foreign_target(draft: &Draft<'_>, request: &Request<'_>, target: &str) -> bool {
+    let (folder, target) = (&draft.module.folder, address::without_indexes(target));
+    let parts: Vec<&str> = target.split('.').collect();
+    let first = parts[..parts.len().min(2)].join(".");
+    if draft.module.foreign.contains(&first) {
+        return true;
+    }
+    match parts[..] {
+        [.., kind, _] if !["module", "terraform_data"].contains(&kind) && !folder.has(&target) => {
+            let name = kind.split('_').next().unwrap_or(kind);
+            request.provider(&folder.source(name)).is_none()
+                && request.providers.iter().all(|provider| provider.local_name() != name)
+        }
+        _ => false,
+    }
+}
+
+fn settings(draft: &mut Draft<'_>, request: &Request<'_>, block: Definition<'_>) {
+    for setting in block.children() {
+        match setting.entry.name.as_str() {
+            "required_providers" => setting.children().for_each(|named| requirement(draft, request, named)),
+            "required_version" => draft.take_out(setting, ChangeKind::Constraint, "required_version".into()),
+            "backend" | "cloud" | "encryption" | "state_store" => {
+                draft.take_out(setting, ChangeKind::Backend, setting.entry.heading());
+            }
+            "provider_meta" => draft.remove(setting),
+            "experiments" | "language" => {}
+            other => draft.refuse(setting, format!("tfconform does not know `{other}`, so it can't make it safe")),
+        }
+    }
+}
+
+fn requirement(draft: &mut Draft<'_>, request: &Request<'_>, named: Definition<'_>) {
+    let Entry { name, value, .. } = named.entry;
+    let source = draft.module.folder.source(name);
+    let Some(provider) = request.provider(&source) else {
+        return if source.starts_with("terraform.io/builtin/") {
+        } else {
+            draft.remove(named)
+        };
+    };
+    draft.providers.insert(provider.source.clone());
+    if let Some(constraint) = value.as_str().or(value["version"].as_str()) {
+        draft.note(named, ChangeKind::Constraint, format!("{name} {constraint}"));
+    }
+    let aliases = texts(&value["configuration_aliases"]);
+    let (source, mut json) = (Value::from(provider.source.as_str()), json!({"source": provider.source}));
+    let mut native = format!("{{ source = {source} }}");
+    if !aliases.is_empty() {
+        native = format!("{{ source = {source}, configuration_aliases = [{}] }}", aliases.join(", "));
+        json["configuration_aliases"] = aliases.into();
+    }
+    draft.edits[named.file].set(named.entry, &native, &json);
+}
+
+/// With nothing else to go by, a provider takes the run's cluster from its environment, or from its profile's `config`.
+fn provider(draft: &mut Draft<'_>, provider: &Runnable, block: Definition<'_>) {
+    let (rules, mut was_changed) = (&provider.rules, false);
+    draft.providers.insert(provider.source.clone());
+    for child in block.children() {
+        let name = child.entry.gives();
+        if name == "version" {
+            draft.take_out(child, ChangeKind::Constraint, block.entry.heading());
+        } else if !["alias", "for_each"].contains(&name) && !rules.keep.iter().any(|kept| kept == name) {
+            was_changed = true;
+            if child.entry.expression.is_none() && rules.keep_empty.contains(&child.entry.name) {
+                child.children().for_each(|inner| draft.unset(inner));
+            } else {
+                draft.unset(child);
+            }
+        }
+    }
+    let alias = block.entry.child("alias").and_then(|alias| alias.value.as_str());
+    let name = block.entry.label(0);
+    if was_changed {
+        draft.note(block, ChangeKind::Provider, alias.map_or(name.to_owned(), |alias| format!("{name}.{alias}")));
+    }
+    draft.configured.extend(alias.is_none().then(|| provider.source.clone()));
+    draft.additions.configure(name, alias, &provider.config);
+}
+
+fn provisioners(draft: &mut Draft<'_>, address: &str, block: Definition<'_>) {
+    for child in block.children() {
+        match child.entry.gives() {
+            "provisioner" => {
+                draft.take_out(child, ChangeKind::Provisioner, format!("{} of {address}", child.entry.heading()))
+            }
+            "connection" => draft.remove(child),
+            "lifecycle" => {
+                child.children().filter(|inner| inner.entry.name == "action_trigger").for_each(|it| draft.remove(it));
+            }
+            _ => {}
+        }
+    }
+}
+
+/// Drops what is foreign from the lists that take addresses, where a stand-in can't stand.
+fn dependencies(draft: &mut Draft<'_>, block: Definition<'_>) {
+    let lifecycle = block.children().filter(|child| child.entry.name == "lifecycle").flat_map(Definition::children);
+    for list in block.children().chain(lifecycle) {
+        if !["depends_on", "replace_triggered_by"].contains(&list.entry.name.as_str()) {
+            continue;
+        }
+        let is_foreign = |item: &&str| {
+            let item = address::without_indexes(item);
+            let parts: Vec<&str> = item.split('.').map(str::trim).collect();
+            (2..=parts.len()).any(|length| draft.module.foreign.contains(&parts[..length].join(".")))
+        };
+        if list.entry.value.is_array() {
+            let kept: Vec<&str> = texts(&list.entry.value).into_iter().filter(|item| !is_foreign(item)).collect();
+            // Rewritten even when all stay: to be waited for is not to be needed.
+            draft.edits[list.file].set(list.entry, &format!("[{}]", kept.join(", ")), &kept.into());
+        }
+    }
+}
+
+fn call(draft: &mut Draft<'_>, request: &Request<'_>, block: Definition<'_>) {
+    let source = Value::from(draft.module.calls[block.entry.label(0)].source.as_str());
+    for child in block.children() {
+        match (child.entry.name.as_str(), &child.entry.value) {
+            ("source", _) => draft.edits[child.file].set(child.entry, &source.to_string(), &source),
+            ("version", _) => draft.remove(child),
+            ("providers", Value::Object(passed)) => {
+                let mut kept = passed.clone();
+                kept.retain(|_, given| {
+                    let name = given.as_str().and_then(|given| given.split(['.', '[']).next()).unwrap_or_default();
+                    request.provider(&draft.module.folder.source(name)).is_some()
+                });
+                if kept.len() < passed.len() {
+                    let pair = |(name, given): (&String, &Value)| format!("{name} = {}", given.as_str().unwrap_or(""));
+                    let native = format!("{{ {} }}", kept.iter().map(pair).collect::<Vec<_>>().join(", "));
+                    draft.edits[child.file].set(child.entry, &native, &kept.into());
+                }
+            }
+            _ => {}
+        }
+    }
+}
+
+fn adjust(draft: &mut Draft<'_>, address: &str, provider: &Runnable, all: &[Adjustment], kind: ChangeKind) {
+    let folder = &draft.module.folder;
+    let first = folder.definitions(address).next().expect("an address of this folder");
+    let (mut changed, mut added) = (BTreeSet::new(), Map::new());
+    for adjustment in provider.applying(all, first.entry.label(0)) {
+        if adjustment.with.as_ref().is_some_and(|name| folder.argument(address, name).is_none()) {
+            continue;
+        }
+        for child in folder.definitions(address).flat_map(Definition::children) {
+            let name = child.entry.gives();
+            if let Some(value) = adjustment.set.get(name) {
+                draft.edits[child.file].set(child.entry, &value.to_string(), value);
+            } else if adjustment.unset.iter().any(|unset| unset == name) {
+                draft.unset(child);
+                changed.insert(name);
+            } else if adjustment.urls.iter().any(|url| url == name) {
+                let written = child.entry.value.as_str().unwrap_or_default();
+                let has_credentials = urls::without_credentials(written) != written;
+                if has_credentials || !child.entry.is_literal {
+                    draft.edits[child.file].wrap(child.entry, urls::BEFORE, urls::AFTER);
+                }
+                changed.extend(has_credentials.then_some("the credentials in the URL"));
+            }
+        }
+        for (name, value) in &adjustment.set {
+            added.extend(folder.argument(address, name).is_none().then(|| (name.clone(), value.clone())));
+            changed.insert(name);
+        }
+    }
+    if !added.is_empty() {
+        draft.edits[first.file].add(first.entry, &added);
+    }
+    if !changed.is_empty() {
+        draft.note(first, kind, format!("{} of {address}", Vec::from_iter(changed).join(", ")));
+    }
+}
+
+fn texts(list: &Value) -> Vec<&str> {
+    json::items(list).iter().filter_map(Value::as_str).collect()
+}

@@ -1,0 +1,350 @@
+//! Copies of small folders, checked as text. `tests/cli/rehearse.rs` gives such copies to real engines.
+
+use std::{fs, path::Path};
+
+use rstest::rstest;
+use serde_json::{Value, json};
+use tempfile::TempDir;
+use tfconform_base::version::Version;
+
+use super::{syntax::File, *};
+
+fn providers() -> Vec<Runnable> {
+    let provider = |source: &str, is_helper, rules| Runnable {
+        source: source.into(),
+        version: Version::new(3, 0, 0),
+        is_helper,
+        rules: serde_json::from_value(rules).unwrap(),
+        config: String::new(),
+    };
+    let waits = json!([{"types": ["kubernetes_deployment"], "set": {"wait_for_rollout": false}}]);
+    let disarm = json!([{"types": ["helm_release"], "unset": ["postrender"], "urls": ["chart"]}]);
+    vec![
+        provider("hashicorp/kubernetes", false, json!({"keep": ["ignore_labels"], "waits": waits})),
+        provider("hashicorp/helm", false, json!({"keep_empty": ["kubernetes"], "disarm": disarm})),
+        provider("hashicorp/tls", true, json!({"outside": [{"type": "tls_certificate", "with": "url"}]})),
+    ]
+}
+
+/// The root module is `root/`, so that there is room beside it.
+fn folder(files: &[(&str, &str)]) -> TempDir {
+    let top = tempfile::tempdir().unwrap();
+    fs::create_dir(top.path().join("root")).unwrap();
+    for (path, text) in files {
+        tfconform_base::scratch::write(&top.path().join("root").join(path), text).unwrap();
+    }
+    top
+}
+
+fn make(top: &TempDir, variables: Value, stand_ins: &StandIns) -> Result<SafeCopy, Problem> {
+    SafeCopy::make(&Request {
+        folder: &top.path().join("root"),
+        variables: &serde_json::from_value(variables).unwrap(),
+        var_files: &[],
+        stand_ins,
+        providers: &providers(),
+        fetched: &Fetched::default(),
+        is_tofu: true,
+        has_kubelet: false,
+        keeps_imports: false,
+    })
+}
+
+/// Also checks what holds for every copy: each file parses, and its last line leads back to the user's.
+fn copy(files: &[(&str, &str)], stand_ins: Value) -> SafeCopy {
+    let mut given = StandIns::default();
+    given.extend(&serde_json::from_value(stand_ins).unwrap());
+    let copy = make(&folder(files), json!({}), &given).unwrap();
+    for (path, text) in &copy.texts {
+        File::parse(Path::new(path), text.clone(), true).unwrap_or_else(|error| panic!("{error}\n{text}"));
+        if let Some((_, original)) = files.iter().find(|(name, _)| name == path && !name.starts_with('.')) {
+            let last = |text: &str| text.matches('\n').count() + 1;
+            assert_eq!(copy.place_at(path, last(text)).unwrap().line, last(original), "{text}");
+        }
+    }
+    copy
+}
+
+fn problem(files: &[(&str, &str)]) -> String {
+    let top = folder(files);
+    let message = make(&top, json!({}), &StandIns::default()).unwrap_err().to_string();
+    message.replace(&format!("{}/", top.path().display()), "")
+}
+
+const NATIVE: &str = r#"
+terraform {
+  required_version = "= 0.12.1"
+  backend "http" { address = "DANGER" }
+  encryption {
+    key_provider "external" "a" { command = ["DANGER"] }
+  }
+  required_providers {
+    kubernetes = {
+      source  = "registry.terraform.io/HashiCorp/kubernetes"
+      version = "DANGER"
+    }
+    aws = { source = "DANGER/aws" }
+  }
+}
+provider "aws" { token = "DANGER" }
+provider "kubernetes" {
+  alias         = "b"
+  ignore_labels = ["KEPT"]
+  host          = <<-EOT
+    DANGER
+  EOT
+  exec { command = "DANGER" }
+}
+provider "helm" {
+  kubernetes {
+    config_path = "DANGER"
+  }
+}
+data "terraform_remote_state" "a" { backend = "DANGER" }
+data "tls_certificate" "a" { url = "DANGER" }
+check "a" {
+  data "http" "a" { url = "DANGER" }
+}
+resource "helm_release" "a" {
+  depends_on = [
+    data.terraform_remote_state.a, # DANGER
+  ]
+  dynamic "postrender" {
+    for_each = [1]
+    content { binary_path = "DANGER" }
+  }
+  connection { host = "DANGER" }
+  provisioner "local-exec" { command = "DANGER" }
+}
+removed {
+  from = helm_release.b
+  provisioner "local-exec" { command = "DANGER" }
+}
+"#;
+
+const JSON: &str = r#"{
+  "terraform": [{"backend": {"http": {"address": "DANGER"}}}, {"cloud": {"hostname": "DANGER"}}],
+  "provider": {
+    "aws": [{"token": "DANGER"},
+            {"alias": "b", "token": "DANGER"}],
+    "kubernetes": [{"host": "DANGER"}, {"alias": "b", "ignore_labels": ["KEPT"], "exec": {"command": "DANGER"}}]
+  },
+  "data": {"terraform_remote_state": {"a": {"backend": "DANGER"}}},
+  "resource": {"helm_release": {"a": {
+    "provisioner": [{"local-exec": {"command": "DANGER"}}],
+    "postrender": {"binary_path": "DANGER"},
+    "provisioner": {"local-exec": [{"command": "DANGER"}]}
+  }}}
+}"#;
+
+#[rstest]
+fn nothing_that_reaches_outside_is_left(
+    #[values(("a.tf", NATIVE), ("a.tofu", NATIVE), ("override.tf", NATIVE), ("a.tf.json", JSON))] file: (&str, &str),
+    #[values("", "../beside/deep/")] place: &str,
+    #[values("\n", "\r\n")] line_end: &str,
+) {
+    let (path, text) = (format!("{place}{}", file.0), format!("\u{feff}{}", file.1.replace('\n', line_end)));
+    let mut files = vec![(path.as_str(), text.as_str())];
+    if !place.is_empty() {
+        files.push(("main.tf", "module \"a\" { source = \"../beside\" }"));
+        files.push(("../beside/main.tf", "module \"b\" { source = \"./deep\" }"));
+    }
+    let copy = copy(&files, json!({}));
+    let all: String = copy.texts.values().cloned().collect();
+    assert!(!all.contains("DANGER") && all.contains("KEPT"), "{all}");
+    assert!(copy.data.is_empty());
+    for kind in [ChangeKind::Backend, ChangeKind::Provider, ChangeKind::Provisioner, ChangeKind::Disarmed] {
+        assert!(copy.changes.iter().any(|change| change.kind == kind), "{kind:?}");
+    }
+}
+
+#[rstest]
+#[case("a.tf", "resource \"kubernetes_deployment\" \"a\" {}\n")]
+#[case("a.tf", "resource \"kubernetes_deployment\" \"a\" { wait_for_rollout = true }\n")]
+#[case("a.tf", "resource \"kubernetes_deployment\" \"a\" {\n  count = 1 # one\n}\n")]
+#[case("a.tf.json", r#"{"resource": {"kubernetes_deployment": {"a": {}}}}"#)]
+#[case("a.tf.json", r#"{"resource": {"kubernetes_deployment": {"a": {"count": 1}}}}"#)]
+fn waits_are_turned_off_with_no_override_file(#[case] name: &str, #[case] text: &str) {
+    let texts = copy(&[(name, text)], json!({})).texts;
+    assert!(!texts.keys().any(|path| path.contains("override")), "{texts:?}");
+    assert!(texts[name].replace(['"', ':', '=', ' '], "").contains("wait_for_rolloutfalse"), "{texts:?}");
+}
+
+#[rstest]
+#[case("a.tf", "resource \"helm_release\" \"a\" { chart = aws_s3_object.a.url }\nresource \"aws_s3_object\" \"a\" {}")]
+#[case("a.tf", "resource \"helm_release\" \"a\" {\n chart = <<E\nhttps://a:b@c\nE\n}")]
+#[case("a.tf.json", r#"{"resource": {"helm_release": {"a": {"chart": "https://a:${lower(\"B\")}@c"}}}}"#)]
+fn a_url_loses_its_credentials_however_it_is_written(#[case] name: &str, #[case] text: &str) {
+    let text = &copy(&[(name, text)], json!({"aws_s3_object.a": {"url": "a"}})).texts[name];
+    assert!(text.contains(urls::BEFORE) && !text.contains("aws_s3_object.a.url"), "{text}");
+}
+
+#[test]
+fn a_block_that_a_release_may_refuse_keeps_its_form() {
+    let text = &copy(&[("a.tf", NATIVE)], json!({})).texts["a.tf"];
+    assert!(text.contains("kubernetes {\n    config_path = null"), "{text}");
+    assert!(text.contains("dynamic \"postrender\" {\nfor_each = []"), "{text}");
+}
+
+#[rstest]
+#[case("a.txt", "", "root has no .tf file")]
+#[case("a.tf", "\nresource {{", "root/a.tf:2:")]
+#[case("a.tf.json", "{\n\"resource\": }", "root/a.tf.json:2:")]
+#[case("a.tf", "resource \"a\" {}", "root/a.tf:1: a resource block needs a type and a name")]
+#[case("a.tf", "\nhook \"a\" {}", "root/a.tf:2: tfconform does not know `hook \"a\"`")]
+#[case("a.tf", "module \"a\" { source = var.a }", "root/a.tf:1: module \"a\" has a source that is not plain text")]
+#[case("a.tf", "module \"a\" { source = \"./\" }", "module \"a\" calls itself")]
+#[case("a.tf", "module \"a\" { source = \"./b\" }", "there is no folder root/b")]
+#[case("a.tf", "module \"a\" { source = \"a/b/c\" }", "module \"a\" is not installed")]
+#[case("a.tf", "resource \"helm_release\" \"a\" { b = provider::aws::f() }", "a.tf:1: provider::aws::f needs")]
+fn bad_input_is_named(#[case] name: &str, #[case] text: &str, #[case] expected: &str) {
+    let message = problem(&[(name, text)]);
+    assert!(message.contains(expected), "{message}");
+}
+
+const NEEDS_INPUTS: [(&str, &str); 3] = [
+    (
+        "main.tf",
+        r#"variable "token" {}
+provider "kubernetes" { token = var.token }
+data "aws_vpc" "main" {}
+data "aws_vpc" "unused" {}
+locals {
+  unused = data.aws_vpc.unused.id
+  cidr   = "é ${data.aws_vpc.main.blocks[0].cidr}"
+}
+module "eks" { source = "./eks" }
+module "app" {
+  source = "./app"
+  data   = [local.cidr, module.eks.name]
+  other  = local.unused
+}
+output "unused" { value = local.unused }
+"#,
+    ),
+    ("eks/main.tf", "resource \"aws_eks_cluster\" \"a\" {}\noutput \"name\" { value = aws_eks_cluster.a.name }"),
+    (
+        "app/main.tf.json",
+        r#"{"variable": {"data": {}, "other": {"type": "string"}},
+"resource": {"aws_iam_role": {"a": {"count": 0}},
+"kubernetes_deployment": {"a": {"x": "${var.data}", "y": "\u00e9\"${try(aws_iam_role.a[0].arn, \"\")}"}}}}"#,
+    ),
+];
+
+#[test]
+fn one_message_has_every_input_that_is_needed_and_no_other() {
+    let variable = ("b.tf", "variable \"size\" {}\noutput \"size\" { value = var.size }");
+    let expected = "4 inputs are missing:
+  root/b.tf:1: var.size needs a value
+  root/main.tf:3: data.aws_vpc.main needs a stand-in with blocks
+  root/main.tf:9: module.eks needs a stand-in with name
+  root/app/main.tf.json:2: module.app.aws_iam_role.a needs a stand-in with arn, unless it has no instance
+
+Fill this in, and add it to the scenario:
+
+variables:
+  size: FILL IN
+stand_ins:
+  data.aws_vpc.main:
+    blocks:
+    - cidr: FILL IN
+  module.eks:
+    name: FILL IN
+  module.app.aws_iam_role.a:
+    arn: FILL IN";
+    assert_eq!(problem(&[&NEEDS_INPUTS[..], &[variable]].concat()), expected);
+}
+
+#[test]
+fn references_get_their_stand_ins_and_the_rest_is_null() {
+    let vpc = json!({"blocks": [{"cidr": "${not.a.template}"}], "password": "unused"});
+    let copy = copy(&NEEDS_INPUTS, json!({"data.aws_vpc.main": vpc, "module.eks": {"name": "a"}}));
+    let (main, app) = (&copy.texts["main.tf"], &copy.texts["app/main.tf.json"]);
+    assert!(
+        main.contains("unused = null") && main.contains("${local.tfconform_data--aws_vpc--main.blocks[0]"),
+        "{main}"
+    );
+    assert!(app.contains(r#"\"${try(local.tfconform_aws_iam_role--a[0].arn, \"\")}"#), "{app}");
+    assert!(!copy.texts.values().any(|text| text.contains("password")));
+    assert!(!copy.texts.contains_key("eks/main.tf"));
+
+    let missing = copy.missing(["app/tfconform-stand-in-aws_iam_role.a.tf.json", "main.tf"]).unwrap();
+    assert_eq!(missing.file(), "module.app.aws_iam_role.a:\n  arn: FILL IN\n");
+    let place = copy.place_of("module.app[\"a.b]\"].kubernetes_deployment.a[0]").unwrap();
+    assert_eq!(Some(place), copy.place_at("app/main.tf.json", 3).as_ref());
+}
+
+#[test]
+fn a_state_gives_stand_ins_at_any_depth_and_says_which_are_sensitive() {
+    let cluster = json!({"address": "module.eks.aws_eks_cluster.a", "values": {"name": "a", "keys": ["b", "c"]},
+        "sensitive_values": {"keys": [false, true]}});
+    let vpc = json!({"address": "data.aws_vpc.main", "values": {"blocks": []}});
+    let state = json!({"format_version": "1.0",
+        "values": {"root_module": {"resources": [vpc], "child_modules": [{"resources": [cluster]}]}}});
+    let top = folder(&[&NEEDS_INPUTS[..], &[("../state.json", &state.to_string())]].concat());
+    let copy = make(&top, json!({}), &StandIns::of_state(&top.path().join("state.json")).unwrap()).unwrap();
+    let used: Value = copy.stand_ins().map(|(address, value)| (address.clone(), value.clone())).collect();
+    assert_eq!(used, json!({"data.aws_vpc.main": {"blocks": []}, "module.eks.aws_eks_cluster.a": {"name": "a"}}));
+    assert_eq!(copy.sensitive, ["c"]);
+}
+
+#[test]
+fn variables_rank_as_they_do_for_the_engine_and_secrets_are_known() {
+    let main = r#"
+variable "list" { type = list(string) }
+variable "marked" { sensitive = true }
+variable "in_secret" {}
+variable "token" {}
+provider "kubernetes" { token = var.token }
+locals { data = { a = var.in_secret } }
+resource "kubernetes_secret" "a" { data = local.data }
+"#;
+    let top = folder(&[
+        ("main.tf", main),
+        ("a.auto.tfvars.json", r#"{"in_secret": "two", "token": "DANGER"}"#),
+        ("terraform.tfvars", "marked = \"one\"\ntoken = \"DANGER\""),
+    ]);
+    let copy = make(&top, json!({"list": "[\"a\"]"}), &StandIns::default()).unwrap();
+    let files: Vec<String> = copy
+        .texts
+        .iter()
+        .filter(|(name, _)| name.contains("tfvars"))
+        .map(|(_, text)| text.replace([' ', '\n'], ""))
+        .collect();
+    assert_eq!(files, [r#"marked="one""#, r#"{"in_secret":"two","//":null}"#, r#"{"list":["a"]}"#]);
+    assert_eq!(copy.sensitive, ["one", "two"]);
+}
+
+#[test]
+fn files_are_copied_through_links_and_from_above_but_no_state() {
+    let top = folder(&[
+        ("main.tf", "locals { a = file(\"${path.module}/../shared/${var.a}.txt\") }"),
+        ("main.tofu", "locals { a = file(\"${path.module}/../shared/${var.a}.txt\") }\n"),
+        ("terraform.tfstate", ""),
+        (".terraform/terraform.tfstate", ""),
+        ("../shared/a.txt", ""),
+        ("../charts/a.tgz", ""),
+        ("../other/b.txt", ""),
+    ]);
+    for (name, target) in [("charts", "../charts"), ("circle", "."), ("nowhere", "absent")] {
+        std::os::unix::fs::symlink(target, top.path().join("root").join(name)).unwrap();
+    }
+    let copy = make(&top, json!({}), &StandIns::default()).unwrap();
+    assert_eq!(Vec::from_iter(copy.data.keys()), ["../shared/a.txt", "charts/a.tgz"]);
+    assert!(copy.texts.contains_key("main.tofu") && !copy.texts.contains_key("main.tf"));
+    assert_eq!(copy.height(), 1);
+}
+
+#[test]
+fn an_installed_module_is_made_safe_too() {
+    let record = json!({"Key": "a", "Source": "registry.opentofu.org/x/y/z//in", "Version": "1.2.0", "Dir": ".terraform/modules/a/in"});
+    let files = [
+        ("main.tf", "module \"a\" {\n  source = \"x/y/z//in\"\n  version = \"~> 1.0\"\n}"),
+        (".terraform/modules/modules.json", &json!({"Modules": [record]}).to_string()),
+        (".terraform/modules/a/in/main.tf", NATIVE),
+    ];
+    let copy = copy(&files, json!({}));
+    assert!(copy.texts["main.tf"].contains("\"./tfconform-modules/a/in\""));
+    assert!(!copy.texts["tfconform-modules/a/in/main.tf"].contains("DANGER"));
+    assert!(copy.place_of("module.a.helm_release.a").unwrap().file.ends_with(".terraform/modules/a/in/main.tf"));
+}

@@ -1,0 +1,160 @@
+//! The walk over a scenario's steps, and the rules that are about more than one step.
+
+use std::collections::HashSet;
+
+use tfconform_base::{
+    error::{Error, Result},
+    json::FieldPath,
+    version::{self, Version},
+};
+
+use super::{
+    Assertion, Instruction, Operation, Program,
+    context::{Context, Mistake},
+    verbs,
+};
+use crate::{
+    hcl::Outline,
+    module::bare_source,
+    scenario::{DEFAULT_PROVIDER, KnownBug, Release, Scenario, Step, StepRef, namespace::Scopes},
+};
+
+/// For a scenario that has been loaded, and so has no mistakes.
+pub fn compile(scenario: &Scenario) -> Result<Program> {
+    match translate(scenario) {
+        (program, mistakes) if mistakes.is_empty() => Ok(program),
+        (_, mistakes) => Err(Error::Usage(format!("{}: {}", scenario.path.display(), mistakes[0].1))),
+    }
+}
+
+/// All that is wrong with a scenario, each with its place in the file.
+pub fn mistakes(scenario: &Scenario) -> Vec<Mistake> {
+    translate(scenario).1
+}
+
+fn translate(scenario: &Scenario) -> (Program, Vec<Mistake>) {
+    let (root, mut context) = (FieldPath::default(), Context::new(scenario));
+    top_level(&mut context, &root);
+    verbs::first_configuration(&mut context, &root);
+    let (first, mut names, mut steps) = (context.configuration.clone(), HashSet::new(), Vec::new());
+    for (index, step) in scenario.steps.iter().enumerate() {
+        context.step = Some(index + 1);
+        let at = root.key("steps").index(index).key(step.verb());
+        for name in std::iter::once(step).chain(step.meanwhile()).filter_map(Step::name) {
+            if name == StepRef::FINAL || name.parse::<usize>().is_ok() || !names.insert(name) {
+                context.reject(
+                    &at.key("name"),
+                    format!("cannot be named \"{name}\", which already means a step; choose another name"),
+                );
+            }
+        }
+        let mut instruction = verbs::compile(&mut context, step, &at);
+        instruction.expected.skipped_checks.extend(&scenario.skip_checks);
+        steps.push(instruction);
+    }
+    context.step = None;
+    sequence(&mut context, &steps, &root.key("steps"));
+    for (index, bug) in scenario.known_bugs.iter().enumerate() {
+        known_bug(&mut context, bug, &root.key("known_bugs").index(index));
+    }
+
+    let providers = other_providers(&mut context, &root.key("providers"));
+    let crds = scenario.crds_at(&scenario.crds).cloned().collect();
+    let mut program = Program { crds, first, providers, steps, scopes: Scopes::with(std::iter::empty()) };
+    let installed = program.crds.iter().chain(program.later_crds()).map(|crd| &crd.object);
+    program.scopes = Scopes::with(installed.chain(program.objects()));
+    (program, context.mistakes())
+}
+
+fn top_level(context: &mut Context, root: &FieldPath) {
+    let scenario = context.scenario;
+    context.require(!scenario.steps.is_empty(), &root.key("steps"), "there are no steps; start with `- apply`");
+    context.skipped_checks(&scenario.skip_checks, root);
+    for check in scenario.checks.iter().filter(|check| !check.is_advisory()) {
+        context.reject(
+            &root.key("checks"),
+            format!("`{check}` always counts; `checks` takes clears, repairs and secrets"),
+        );
+    }
+    if let Some(Err(cause)) = scenario.provider_config.as_deref().map(Outline::parse) {
+        context.reject(&root.key("provider_config"), format!("`provider_config` {cause}"));
+    }
+    if let Some(provider) = &scenario.requires.provider {
+        source(context, provider, &root.key("requires").key("provider"));
+    }
+}
+
+fn other_providers(context: &mut Context, at: &FieldPath) -> Vec<(String, Version)> {
+    let mut providers = Vec::new();
+    for (name, release) in &context.scenario.providers {
+        source(context, name, &at.key(name));
+        match version::release(release) {
+            Ok(release) => providers.push((name.clone(), release)),
+            Err(cause) => context.reject(&at.key(name), cause),
+        }
+    }
+    providers
+}
+
+/// Steps that would have no effect, because of what follows them or does not.
+fn sequence(context: &mut Context, steps: &[Instruction], at: &FieldPath) {
+    let (mut import_block, mut fault, mut other_release) = (None, None, None);
+    let (mut is_tested, mut tested_runs, mut others_run) = (true, false, false);
+    let tested = bare_source(context.scenario.required_provider().unwrap_or(DEFAULT_PROVIDER));
+    for (index, step) in steps.iter().enumerate() {
+        match &step.operation {
+            Operation::ImportBlock(_) => import_block = Some(index),
+            Operation::Fault(_) => fault = Some(index),
+            Operation::Use(release) => {
+                is_tested = match release {
+                    Release::Tested => true,
+                    Release::Other(_) => false,
+                    Release::Provider(source, _) => is_tested && bare_source(source) != tested,
+                    Release::Engine(..) => is_tested,
+                };
+                other_release = other_release.or((!is_tested).then_some(index));
+            }
+            Operation::Plan(_) | Operation::Apply(..) | Operation::Import(_) | Operation::Destroy => {
+                import_block =
+                    import_block.filter(|_| matches!(step.operation, Operation::Import(_) | Operation::Destroy));
+                fault = None;
+                *if is_tested { &mut tested_runs } else { &mut others_run } = true;
+            }
+            Operation::Assert(Assertion::State { .. } | Assertion::Outputs(_)) => tested_runs |= is_tested,
+            _ => {}
+        }
+    }
+    let never_tested = other_release.filter(|_| !tested_runs && (others_run || !is_tested));
+    let idle = [
+        (import_block, "no plan or apply follows this import block, so nothing would be imported; add one"),
+        (fault, "no engine step follows this fault, so it would never fire; add one"),
+        (never_tested, "the provider under test never runs; add `- use: tested`, and then a plan or an apply"),
+    ];
+    for (index, message) in idle.into_iter().filter_map(|(index, message)| Some((index?, message))) {
+        context.reject(&at.index(index).key(context.scenario.steps[index].verb()), message);
+    }
+}
+
+fn source(context: &mut Context, source: &str, at: &FieldPath) {
+    if source.split('/').filter(|part| !part.is_empty()).count() < 2 {
+        context.reject(at, format!("\"{source}\" is not a provider's source, such as hashicorp/kubernetes"));
+    }
+}
+
+fn known_bug(context: &mut Context, bug: &KnownBug, at: &FieldPath) {
+    let steps = &context.scenario.steps;
+    source(context, &bug.provider, &at.key("provider"));
+    if !(1..=steps.len()).map(Some).chain([None]).any(|number| bug.step.is(number, steps)) {
+        let names: String = steps.iter().filter_map(Step::name).map(|name| format!("{name}, ")).collect();
+        let message =
+            format!("a known bug names a step that is not there; use {names}destroy, or 1 to {}", steps.len());
+        context.reject(&at.key("step"), message);
+    }
+    context.require(
+        bug.check != crate::scenario::Check::Succeeds || bug.message.is_some(),
+        at,
+        "a known bug of `succeeds` needs a `message`: some text of its errors",
+    );
+    let blank = bug.message.iter().flat_map(|texts| texts.iter()).any(|text| text.trim().is_empty());
+    context.require(!blank, &at.key("message"), "an empty `message` would match any failure; give the text");
+}

@@ -1,0 +1,56 @@
+//! The keys `module`, `variables`, `var_files` and `stand_ins`, of a scenario or of `configure`.
+
+use std::{path::PathBuf, sync::Arc};
+
+use indexmap::IndexMap;
+use serde_json::Value;
+use tfconform_base::json::FieldPath;
+
+use crate::program::{Change, context::Context};
+
+pub struct Keys<'a> {
+    pub module: &'a Option<PathBuf>,
+    pub variables: &'a IndexMap<String, Value>,
+    pub var_files: &'a Option<Vec<PathBuf>>,
+    pub stand_ins: &'a IndexMap<String, Value>,
+}
+
+impl Keys<'_> {
+    /// The names of those that are given.
+    pub fn given(&self) -> impl Iterator<Item = &'static str> + use<> {
+        let keys = [
+            ("module", self.module.is_some()),
+            ("variables", !self.variables.is_empty()),
+            ("var_files", self.var_files.is_some()),
+            ("stand_ins", !self.stand_ins.is_empty()),
+        ];
+        keys.into_iter().filter_map(|(name, is_given)| is_given.then_some(name))
+    }
+}
+
+/// `None` if the keys change nothing.
+pub fn set_module(context: &mut Context, keys: &Keys<'_>, at: &FieldPath) -> Option<Change> {
+    let (first_key, earlier) = (keys.given().next()?, context.configuration.module.clone());
+    if keys.module.is_none() && earlier.is_none() {
+        context.reject(&at.key(first_key), format!("has `{first_key}`, which needs `module`"));
+        return None;
+    }
+    let home = context.scenario.path.parent().map(PathBuf::from).unwrap_or_default();
+    let mut inputs = earlier.as_deref().cloned().unwrap_or_default();
+    if let Some(folder) = keys.module {
+        inputs.folder = home.join(folder);
+        inputs.keeps_imports = context.has_state;
+        if !inputs.folder.is_dir() {
+            context.reject(&at.key("module"), format!("names the module {}, which is no folder", folder.display()));
+        }
+    }
+    if let Some(files) = keys.var_files {
+        inputs.var_files = files.iter().map(|file| home.join(file)).collect();
+        for file in files.iter().filter(|file| !home.join(file).is_file()) {
+            context.reject(&at.key("var_files"), format!("names {}, which is no file", file.display()));
+        }
+    }
+    inputs.variables.extend(keys.variables.clone());
+    inputs.stand_ins.extend(keys.stand_ins);
+    Some(context.change(Change::Module(Arc::new(inputs))))
+}

@@ -1,0 +1,83 @@
+//! The part of a profile that says which objects a resource makes, and which objects the checks must treat apart.
+//!
+//! Each rule is a pattern: a map that fits a value if all its entries do. `"*"` fits anything that is there, and null
+//! fits what is not.
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use tfconform_base::{error::Result, json};
+
+use super::template::render_attributes;
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ResourceRules {
+    /// A template over the resource's attributes, where `id` is not what an import takes.
+    import_id: Option<String>,
+    /// A pattern of its objects, whose texts are such templates. Needed where the state holds no object's uid.
+    makes: Option<Value>,
+    /// A pattern of the resource's attributes, with which a destroy leaves its objects.
+    leaves_objects_if: Option<Value>,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct ObjectRules {
+    ignored: Vec<Value>,
+    kept: Vec<Value>,
+    /// A file with one of these words makes objects that may differ between an update and a fresh install.
+    pub history_words: Vec<String>,
+}
+
+/// What the checks ask of an object.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Role {
+    #[default]
+    Ordinary,
+    /// It is meant to stay when its resource goes.
+    Kept,
+    /// Nothing: it is the provider's bookkeeping, or has a life of its own.
+    Ignored,
+}
+
+impl ResourceRules {
+    pub(super) fn try_out(&self) -> Result<()> {
+        let patterns = self.makes.iter().flat_map(json::descendants).filter_map(Value::as_str);
+        patterns
+            .chain(self.import_id.as_deref())
+            .try_for_each(|template| render_attributes(template, &Value::Null).map(drop))
+    }
+
+    pub fn import_id(&self, attributes: &Value) -> Option<String> {
+        render_attributes(self.import_id.as_ref()?, attributes).ok()
+    }
+
+    /// The pattern of the objects that the resource with these attributes makes.
+    pub fn makes(&self, attributes: &Value) -> Option<Value> {
+        let fill = |template: &str| render_attributes(template, attributes).unwrap_or_default();
+        self.makes.as_ref().map(|pattern| json::map_strings(pattern, &fill))
+    }
+
+    pub fn leaves_objects(&self, attributes: &Value) -> bool {
+        self.leaves_objects_if.as_ref().is_some_and(|pattern| fits(pattern, attributes))
+    }
+}
+
+impl ObjectRules {
+    pub fn role(&self, object: &Value) -> Role {
+        let any_fits = |patterns: &[Value]| patterns.iter().any(|pattern| fits(pattern, object));
+        match (any_fits(&self.ignored), any_fits(&self.kept)) {
+            (true, _) => Role::Ignored,
+            (false, true) => Role::Kept,
+            (false, false) => Role::Ordinary,
+        }
+    }
+}
+
+pub fn fits(pattern: &Value, value: &Value) -> bool {
+    match pattern {
+        Value::Object(entries) => entries.iter().all(|(key, pattern)| fits(pattern, &value[key])),
+        _ => pattern == value || (pattern == "*" && !value.is_null()),
+    }
+}

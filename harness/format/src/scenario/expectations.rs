@@ -1,0 +1,126 @@
+//! What a scenario needs in order to run, and how it is known to fail.
+
+use std::fmt;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Deserializer, Serialize, de::Error};
+use serde_json::Value;
+use tfconform_base::version::Range;
+
+use super::OneOrMany;
+
+/// The checks, in the order in which their failures are reported.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Check {
+    Succeeds,
+    InPlace,
+    Expectation,
+    Live,
+    Converges,
+    Destroys,
+    Clears,
+    Repairs,
+    Secrets,
+}
+
+impl Check {
+    /// An advisory check only gives a note, unless `checks` or `--check` names it.
+    pub fn is_advisory(self) -> bool {
+        self > Self::Destroys
+    }
+}
+
+/// For `--check`.
+impl std::str::FromStr for Check {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let check = serde_json::from_value(text.into()).ok().filter(|check: &Self| check.is_advisory());
+        check.ok_or("write clears, repairs or secrets; the other checks always count")
+    }
+}
+
+impl fmt::Display for Check {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+/// One of the two engines.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum EngineName {
+    #[serde(alias = "opentofu")]
+    Tofu,
+    Terraform,
+}
+
+impl fmt::Display for EngineName {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+/// What the scenario needs. Where it is unmet, the verdict is `unsupported`.
+#[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Requires {
+    /// A source, such as `hashicorp/helm`. With `hcl` it defaults to `hashicorp/kubernetes`.
+    pub provider: Option<String>,
+    /// Releases of the provider.
+    pub version: Option<OneOrMany<Range>>,
+    pub engine: Option<EngineName>,
+    pub engine_version: Option<OneOrMany<Range>>,
+    pub kubernetes: Option<OneOrMany<Range>>,
+    /// Whether the cluster must, or must not, run controllers and a kubelet.
+    pub controllers: Option<bool>,
+}
+
+/// One way in which some releases of a provider fail.
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct KnownBug {
+    /// A source, such as `hashicorp/kubernetes`.
+    pub provider: String,
+    pub version: OneOrMany<Range>,
+    pub step: StepRef,
+    pub check: Check,
+    /// Text in the errors, a field path or an address; or a list of alternatives. `succeeds` needs it.
+    pub message: Option<OneOrMany<String>>,
+    pub engine: Option<EngineName>,
+    pub engine_version: Option<OneOrMany<Range>>,
+    pub kubernetes: Option<OneOrMany<Range>>,
+}
+
+/// A step's number from 1, its name, or `destroy` for the final destroy.
+#[derive(Debug, Clone, PartialEq, JsonSchema)]
+#[schemars(untagged)]
+pub enum StepRef {
+    Number(usize),
+    Name(String),
+}
+
+impl StepRef {
+    pub const FINAL: &str = "destroy";
+
+    /// Whether this names the step with this number, or with `None` the final destroy.
+    pub fn is(&self, number: Option<usize>, steps: &[super::Step]) -> bool {
+        match (self, number) {
+            (Self::Number(wanted), _) => Some(*wanted) == number,
+            (Self::Name(name), None) => name == Self::FINAL,
+            (Self::Name(name), Some(number)) => {
+                steps.get(number.wrapping_sub(1)).and_then(super::Step::name) == Some(name)
+            }
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for StepRef {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        match Value::deserialize(deserializer)? {
+            Value::String(text) => Ok(text.parse().map_or(Self::Name(text), Self::Number)),
+            _ => Err(D::Error::custom("expected a step's name, its number from 1, or `destroy`")),
+        }
+    }
+}

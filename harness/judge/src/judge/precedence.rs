@@ -1,0 +1,173 @@
+//! Which finding decides a run, and whether a known bug excuses it.
+
+use std::{cmp::Reverse, collections::BTreeSet};
+
+use tfconform_format::scenario::{Check, KnownBug, Scenario, namespace};
+
+use super::{Ending, Failure, Fault, Finding, Subject, findings, known_bugs, why};
+use crate::trace::Trace;
+
+/// The judge's word on a run. Its texts are not redacted yet.
+#[derive(Debug)]
+pub struct Judgement {
+    /// For each step of the trace.
+    pub findings: Vec<Vec<Finding>>,
+    decisive: Option<Finding>,
+    /// If the run failed: the faults of the check that is reported.
+    pub faults: Vec<Fault>,
+    pub why: Vec<String>,
+    pub is_known_bug: bool,
+    step: Option<usize>,
+}
+
+/// The precedence. The highest finding of a step decides it.
+fn rank(finding: &Finding) -> (u8, Option<Reverse<Check>>) {
+    match finding {
+        Finding::Broken(_) => (4, None),
+        Finding::Fault(fault) => (3, Some(Reverse(fault.check))),
+        Finding::Unsupported(_) | Finding::Unloadable(_) => (2, None),
+        Finding::Accepted => (1, None),
+        Finding::Advice(_) | Finding::Unchecked(_) => (0, None),
+    }
+}
+
+fn decisive(findings: &[Finding]) -> Option<&Finding> {
+    findings.iter().filter(|finding| finding.stops()).min_by_key(|finding| Reverse(rank(finding)))
+}
+
+/// `bugs` are the scenario's known bugs that apply to this run.
+pub fn judge(trace: &Trace, scenario: &Scenario, bugs: &[&KnownBug]) -> Judgement {
+    let findings: Vec<Vec<Finding>> = (0..trace.steps.len()).map(|index| findings(trace, index)).collect();
+    let (last, step) = (findings.last().map(Vec::as_slice).unwrap_or_default(), trace.steps.last());
+    let (decisive, number) = (decisive(last).cloned(), step.and_then(|step| step.number));
+    let all = last.iter().filter_map(|finding| if let Finding::Fault(fault) = finding { Some(fault) } else { None });
+    let all: Vec<&Fault> = all.filter(|_| matches!(decisive, Some(Finding::Fault(_)))).collect();
+
+    let matching = |fault: &Fault| {
+        let named = |text: &String| [text.replace(&trace.namespace, namespace::PLACEHOLDER), text.clone()];
+        let evidence: Vec<String> = fault.evidence.iter().flat_map(named).collect();
+        bugs.iter().any(|bug| known_bugs::describes(bug, scenario, number, fault.check, &evidence))
+    };
+    let unexcused = unexcused(&all, matching);
+    let reported = if unexcused.is_empty() { &all } else { &unexcused }.iter().map(|fault| fault.check).min();
+    let faults: Vec<Fault> =
+        all.iter().filter(|fault| Some(fault.check) == reported).map(|fault| (*fault).clone()).collect();
+    let why = step.filter(|_| !faults.is_empty()).map(|step| why::lines(step, &faults)).unwrap_or_default();
+    let is_known_bug = !all.is_empty() && unexcused.is_empty();
+    Judgement { findings, decisive, faults, why, is_known_bug, step: number }
+}
+
+/// A known bug must match a fault of the first check that failed. It then excuses the resource of that fault, in later
+/// checks too, since those are its consequences. For `live`, each field needs a match of its own.
+fn unexcused<'a>(faults: &[&'a Fault], is_known: impl Fn(&Fault) -> bool) -> Vec<&'a Fault> {
+    let first = faults.iter().map(|fault| fault.check).min();
+    let known: Vec<&Subject> = faults
+        .iter()
+        .filter(|fault| Some(fault.check) == first && is_known(fault))
+        .map(|fault| &fault.subject)
+        .collect();
+    let could_be_any = known.iter().any(|subject| !matches!(subject, Subject::Resource(_)));
+    let is_excused = |fault: &Fault| match (Some(fault.check) == first, &fault.subject) {
+        _ if known.is_empty() => false,
+        _ if is_known(fault) => true,
+        (true, _) if fault.check == Check::Live => false,
+        (_, Subject::Step) => true,
+        (is_first, subject) => known.contains(&subject) || (!is_first && could_be_any),
+    };
+    faults.iter().copied().filter(|fault| !is_excused(fault)).collect()
+}
+
+impl Judgement {
+    pub fn is_unloadable(&self) -> bool {
+        matches!(self.decisive, Some(Finding::Unloadable(_)))
+    }
+
+    pub fn ending(&self, redact: impl Fn(&str) -> String) -> Ending {
+        let tidy = |texts: Vec<String>| Vec::from_iter(texts.iter().map(|text| redact(text)).collect::<BTreeSet<_>>());
+        match &self.decisive {
+            Some(Finding::Broken(cause)) => Ending::Error(redact(cause)),
+            Some(Finding::Unsupported(reason) | Finding::Unloadable(reason)) => {
+                Ending::Unsupported { reason: redact(reason), foreseen: false }
+            }
+            Some(Finding::Fault(_)) => {
+                let whole = |fault: &Fault| format!("{}{}", fault.text, fault.detail.as_deref().unwrap_or_default());
+                Ending::Failed(Failure {
+                    step: self.step,
+                    check: self.faults[0].check,
+                    message: tidy(self.faults.iter().map(whole).collect()).join("\n"),
+                    evidence: tidy(self.faults.iter().flat_map(|fault| fault.evidence.clone()).collect()),
+                })
+            }
+            None | Some(Finding::Accepted | Finding::Advice(_) | Finding::Unchecked(_)) => Ending::Passed,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const CHECKS: [Check; 7] = [
+        Check::Succeeds,
+        Check::InPlace,
+        Check::Expectation,
+        Check::Live,
+        Check::Converges,
+        Check::Destroys,
+        Check::Clears,
+    ];
+
+    fn fault(check: Check, resource: &str, evidence: &str) -> Fault {
+        Fault::new(check, Subject::Resource(resource.into()), "").with([evidence])
+    }
+
+    #[test]
+    fn adding_a_finding_never_gives_a_milder_verdict() {
+        let severity = |findings: &[Finding]| match decisive(findings) {
+            Some(Finding::Broken(_)) => 3,
+            Some(Finding::Fault(_)) => 2,
+            Some(Finding::Unsupported(_) | Finding::Unloadable(_)) => 1,
+            _ => 0,
+        };
+        let mut random = fastrand::Rng::with_seed(1);
+        for _ in 0..2000 {
+            let mut findings = Vec::new();
+            for _ in 0..6 {
+                let (before, fault) = (severity(&findings), fault(CHECKS[random.usize(..CHECKS.len())], "t.a", ""));
+                let kinds = [
+                    Finding::Broken(String::new()),
+                    Finding::Fault(fault.clone()),
+                    Finding::Unsupported(String::new()),
+                    Finding::Unloadable(String::new()),
+                    Finding::Accepted,
+                    Finding::Advice(fault),
+                    Finding::Unchecked(String::new()),
+                ];
+                findings.insert(random.usize(..=findings.len()), random.choice(kinds).unwrap());
+                assert!(severity(&findings) >= before, "{findings:?}");
+            }
+        }
+    }
+
+    #[test]
+    fn a_fault_of_another_resource_is_never_excused() {
+        let mut random = fastrand::Rng::with_seed(2);
+        for _ in 0..2000 {
+            let mut draw = |resource, evidence| fault(CHECKS[random.usize(..CHECKS.len())], resource, evidence);
+            let faults = [draw("t.a", "known"), draw("t.a", "new"), draw("t.b", "new")];
+            let left = unexcused(&faults.each_ref(), |fault| fault.evidence == ["known"]);
+            assert!(left.contains(&&faults[2]), "{faults:?}");
+        }
+    }
+
+    #[test]
+    fn a_known_bug_excuses_its_consequences_but_no_second_field() {
+        let left = |faults: [Fault; 2]| unexcused(&faults.each_ref(), |fault| fault.evidence == ["known"]).len();
+        assert_eq!(left([fault(Check::InPlace, "t.a", "known"), fault(Check::Expectation, "t.a", "new")]), 0);
+        assert_eq!(left([fault(Check::Live, "t.a", "known"), fault(Check::Live, "t.a", "new")]), 1);
+        assert_eq!(
+            left([fault(Check::Succeeds, "t.a", "known"), Fault::new(Check::Succeeds, Subject::Process, "panic")]),
+            1
+        );
+    }
+}

@@ -1,0 +1,67 @@
+//! The interface between the runner and every kind of cluster.
+
+use std::path::{Path, PathBuf};
+
+use futures::future::BoxFuture;
+use tfconform_base::{
+    error::Result,
+    scratch::Scratch,
+    version::{Range, Version},
+};
+
+use super::{Api, Options};
+
+pub const DEFAULT_VERSION: Version = Version::new(1, 34, 3);
+
+/// Where a cluster gets its programs from.
+pub trait Programs: Sync {
+    /// The `bin` folder of a conda-forge package, in a release that is in `wanted`.
+    fn bin<'a>(&'a self, package: &'a str, wanted: &'a Range) -> BoxFuture<'a, Result<PathBuf>>;
+}
+
+/// What it takes to start a cluster.
+pub struct Start<'a> {
+    pub options: &'a Options,
+    /// What `--kubernetes` asked for, if anything.
+    pub kubernetes: Option<&'a Range>,
+    pub scratch: &'a Scratch,
+    pub programs: &'a dyn Programs,
+}
+
+impl Start<'_> {
+    /// The Kubernetes release to fetch. It is the pinned one if the flag allows that, so that `1.34` does not change
+    /// when a new patch release comes out.
+    pub fn wanted(&self) -> Range {
+        match self.kubernetes {
+            Some(range) if !range.contains(&DEFAULT_VERSION) => range.clone(),
+            _ => Range::exactly(&DEFAULT_VERSION),
+        }
+    }
+}
+
+/// A cluster that is ready for use.
+pub struct Cluster {
+    pub api: Api,
+    /// A file in the scratch folder that reaches the cluster, for a person who goes on by hand.
+    pub kubeconfig: PathBuf,
+    pub version: Version,
+    /// Whether the workload controllers and a kubelet run.
+    pub controllers: bool,
+    /// Whether something is known to clear Kubernetes' own finalizers and empty deleted namespaces.
+    pub cleans_up: bool,
+    /// Whether it is the user's. Then nothing that the harness did not create may be changed.
+    pub foreign: bool,
+    pub backend: Box<dyn Backend>,
+}
+
+/// What keeps a cluster running. Dropping it removes the cluster.
+pub trait Backend: Send + Sync {
+    /// Leaves the cluster running for `--keep`. Returns the shell command that ends it, unless the removal of
+    /// `scratch` is enough.
+    fn keep(self: Box<Self>, scratch: &Path) -> Option<String>;
+
+    /// If a program of the cluster has ended: its name, its exit status and the end of its log.
+    fn post_mortem(&self) -> Option<String> {
+        None
+    }
+}

@@ -1,0 +1,199 @@
+//! The `local` cluster: etcd, the API server and the clean-up controllers, as processes on this machine.
+
+use std::{
+    ffi::OsString,
+    fs::File,
+    net::{Ipv4Addr, TcpListener},
+    path::{Path, PathBuf},
+    sync::Mutex,
+    time::{Duration, Instant},
+};
+
+use tempfile::TempDir;
+use tfconform_base::{
+    error::{Context, Error, Result},
+    platform::Platform,
+    scratch,
+    version::Range,
+};
+use tokio::process::{Child, Command};
+
+use super::{
+    Api, Cluster, Start,
+    credentials::Credentials,
+    egress::{self, Dialect},
+    flags,
+    handle::Backend,
+};
+use crate::process::Group;
+
+/// A socket in the cluster's private folder, so only this user reaches it. etcd wants the name to look like an address.
+const ETCD_URL: &str = "unix://etcd:2379";
+const PEER_URL: &str = "unix://etcd:2380";
+const START_LIMIT: Duration = Duration::from_secs(180);
+const PORT_TAKEN: &str = "address already in use";
+
+/// The fields drop in this order: the processes die before their folder goes.
+struct Processes {
+    group: Group,
+    children: Mutex<Vec<(&'static str, Child)>>,
+    folder: TempDir,
+}
+
+/// The variable in which Go projects name a folder with etcd and an API server, for their own tests.
+pub fn named_assets() -> Option<OsString> {
+    std::env::var_os("KUBEBUILDER_ASSETS").filter(|folder| !folder.is_empty())
+}
+
+/// The folder that `KUBEBUILDER_ASSETS` names, if it is set. It must hold both programs.
+pub fn assets() -> Result<Option<PathBuf>> {
+    let Some(named) = named_assets() else { return Ok(None) };
+    let folder = std::path::absolute(named).context("cannot find KUBEBUILDER_ASSETS")?;
+    match ["etcd", "kube-apiserver"].into_iter().find(|program| !folder.join(program).is_file()) {
+        None => Ok(Some(folder)),
+        Some(missing) => Err(Error::Environment(format!(
+            "KUBEBUILDER_ASSETS={} holds no {missing}. Unset it, or name a folder with etcd and kube-apiserver",
+            folder.display()
+        ))),
+    }
+}
+
+/// The release of etcd to fetch, or what to do on a platform for which conda-forge lacks the programs.
+pub fn conda_etcd(platform: Platform) -> Result<Range> {
+    platform.conda_etcd().ok_or_else(|| {
+        Error::Environment(format!(
+            "conda-forge has no current API server for {platform}. Use --cluster container, or set KUBEBUILDER_ASSETS \
+             to the folder that `setup-envtest use -p path` prints"
+        ))
+    })
+}
+
+/// The conda-forge packages of etcd and of the API server.
+pub fn packages(kubernetes: Range) -> Result<[(&'static str, Range); 2]> {
+    Ok([("etcd", conda_etcd(Platform::CURRENT)?), ("kubernetes-server", kubernetes)])
+}
+
+pub async fn start(start: &Start<'_>, dialect: Dialect) -> Result<Cluster> {
+    let (etcd, server) = match assets()? {
+        Some(folder) => (folder.clone(), folder),
+        None => {
+            let [etcd, server] = packages(start.wanted())?;
+            tokio::try_join!(start.programs.bin(etcd.0, &etcd.1), start.programs.bin(server.0, &server.1))?
+        }
+    };
+    // The API server cannot be handed a socket, so another program may take the port that was found free for it.
+    let mut attempts = 0;
+    let cluster = loop {
+        attempts += 1;
+        match launch(start, &etcd, &server, dialect).await {
+            Err(error) if attempts < 3 && error.to_string().contains(PORT_TAKEN) => {}
+            other => break other?,
+        }
+    };
+    match start.kubernetes {
+        Some(wanted) if !wanted.contains(&cluster.version) => Err(Error::Usage(format!(
+            "--kubernetes asks for {wanted}, but KUBEBUILDER_ASSETS holds {}; unset one of them",
+            cluster.version
+        ))),
+        _ => Ok(cluster),
+    }
+}
+
+async fn launch(start: &Start<'_>, etcd: &Path, server: &Path, dialect: Dialect) -> Result<Cluster> {
+    let processes =
+        Processes { group: Group::new()?, children: Mutex::default(), folder: start.scratch.folder("cluster-")? };
+    let credentials = Credentials::new()?;
+    credentials.write(processes.folder.path())?;
+    scratch::write(&processes.folder.path().join(egress::CONFIG_FILE), egress::config(".", dialect))?;
+    let port = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))
+        .and_then(|free| free.local_addr())
+        .context("no free loopback port")?
+        .port();
+    let kubeconfig = processes.folder.path().join("kubeconfig");
+    scratch::write(&kubeconfig, credentials.serving.kubeconfig(port, &credentials.token))?;
+
+    processes.spawn(etcd, "etcd", &flags::etcd("data", ETCD_URL, PEER_URL))?;
+    let mut flags = Credentials::server_flags(".");
+    flags.extend([
+        format!("--etcd-servers={ETCD_URL}"),
+        "--bind-address=127.0.0.1".into(),
+        format!("--secure-port={port}"),
+    ]);
+    processes.spawn(server, "kube-apiserver", &flags)?;
+
+    let api = Api::on_loopback(&kubeconfig).await?;
+    let began = Instant::now();
+    while let Err(unready) = api.ready().await {
+        if let Some(log) = processes.post_mortem() {
+            return Err(Error::Environment(format!("the local cluster did not start: {log}")));
+        }
+        if began.elapsed() > START_LIMIT {
+            return Err(Error::Environment(format!(
+                "the local cluster did not start in {} s: {unready}",
+                START_LIMIT.as_secs()
+            )));
+        }
+        tokio::time::sleep(Duration::from_millis(50)).await;
+    }
+
+    // The folders that envtest makes have no controller manager.
+    let cleans_up = server.join("kube-controller-manager").exists();
+    if cleans_up {
+        processes.spawn(server, "kube-controller-manager", &flags::clean_up_controllers("kubeconfig"))?;
+    }
+    let version = api.version().await?;
+    Ok(Cluster {
+        api,
+        kubeconfig,
+        version,
+        controllers: false,
+        cleans_up,
+        foreign: false,
+        backend: Box::new(processes),
+    })
+}
+
+impl Processes {
+    fn log(&self, name: &str) -> PathBuf {
+        self.folder.path().join(format!("{name}.log"))
+    }
+
+    fn spawn(&self, bin: &Path, name: &'static str, flags: &[String]) -> Result<()> {
+        let log = || {
+            File::options()
+                .create(true)
+                .append(true)
+                .open(self.log(name))
+                .context(format!("cannot write the log of {name}"))
+        };
+        let mut command = Command::new(bin.join(name));
+        command.args(flags).current_dir(&self.folder).env_clear().env("HOME", self.folder.path()).env("GOGC", "300");
+        let child = self.group.spawn(command.stdout(log()?).stderr(log()?));
+        let child = child.context(format!("cannot start {}", bin.join(name).display()))?;
+        self.children.lock().expect("no panic while locked").push((name, child));
+        Ok(())
+    }
+}
+
+impl Backend for Processes {
+    fn keep(self: Box<Self>, scratch: &Path) -> Option<String> {
+        self.group.keep_while(scratch);
+        let _ = self.folder.keep();
+        None
+    }
+
+    fn post_mortem(&self) -> Option<String> {
+        self.children.lock().expect("no panic while locked").iter_mut().find_map(|(name, child)| {
+            let status = child.try_wait().ok()??;
+            let log = std::fs::read_to_string(self.log(name)).unwrap_or_default();
+            let lines: Vec<&str> = log.lines().collect();
+            // After a flag that it does not know, a program prints all those that it does.
+            let refusal = lines.iter().find(|line| line.starts_with("Error: unknown flag"));
+            let said = match refusal {
+                Some(line) => format!("{line}\nThe oldest Kubernetes that can be started is 1.18."),
+                None => lines[lines.len().saturating_sub(3)..].join("\n"),
+            };
+            Some(format!("{name} ended ({status}) after saying:\n{said}"))
+        })
+    }
+}

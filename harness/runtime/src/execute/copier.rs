@@ -1,0 +1,89 @@
+//! Makes safe copies of modules, and has the engine download the remote modules that they call.
+
+use std::{
+    path::{Path, PathBuf},
+    time::Duration,
+};
+
+use tfconform_base::{
+    error::{Context, Error, Result},
+    scratch,
+};
+use tfconform_format::{
+    module::{Fetched, Inputs, Problem, Remote, Request, Runnable, SafeCopy, without_credentials},
+    provider::Profiles,
+    scenario::EngineName,
+};
+use tokio::sync::Mutex;
+
+use crate::{process, session::Engine};
+
+/// All runs share one, so that a remote module is downloaded once.
+pub struct Copier {
+    pub profiles: Profiles,
+    /// Where downloads go.
+    folder: PathBuf,
+    /// For each download.
+    limit: Duration,
+    fetched: Mutex<Fetched>,
+}
+
+impl Copier {
+    pub fn new(profiles: Profiles, folder: PathBuf, limit: Duration) -> Self {
+        Self { profiles, folder, limit, fetched: Mutex::default() }
+    }
+
+    pub async fn copy(
+        &self,
+        inputs: &Inputs,
+        providers: &[Runnable],
+        engine: &Engine,
+        has_kubelet: bool,
+    ) -> Result<SafeCopy, Problem> {
+        let Inputs { folder, variables, var_files, stand_ins, keeps_imports } = inputs;
+        let (mut fetched, is_tofu) = (self.fetched.lock().await, engine.name == EngineName::Tofu);
+        loop {
+            let (fetched_so_far, keeps_imports) = (&*fetched, *keeps_imports);
+            let request = Request {
+                folder,
+                variables,
+                var_files,
+                stand_ins,
+                providers,
+                fetched: fetched_so_far,
+                is_tofu,
+                has_kubelet,
+                keeps_imports,
+            };
+            match SafeCopy::make(&request) {
+                Err(Problem::NotFetched(call)) => {
+                    let folder = tempfile::tempdir_in(&self.folder).context("cannot make a folder for a module")?;
+                    fetch(&mut fetched, &call, &engine.binary, &folder.keep(), self.limit).await?;
+                }
+                made => return made,
+            }
+        }
+    }
+}
+
+/// Has the engine download a module into the empty `folder`. `get` runs nothing of the module, and starts no
+/// provider. As any download, it has the user's environment, for proxies and for Git's credentials.
+async fn fetch(fetched: &mut Fetched, call: &Remote, engine: &Path, folder: &Path, limit: Duration) -> Result<()> {
+    scratch::write(&folder.join("main.tf.json"), call.alone())?;
+    let mut command = tokio::process::Command::new(engine);
+    command.args(["get", "-no-color"]).current_dir(folder);
+    command.env("CHECKPOINT_DISABLE", "1").env("GIT_TERMINAL_PROMPT", "0");
+    for variable in ["TF_DATA_DIR", "TF_CLI_ARGS", "TF_CLI_ARGS_get", "TF_LOG", "TF_LOG_PATH"] {
+        command.env_remove(variable);
+    }
+    let what = format!(
+        "{}: cannot fetch module \"{}\". Run `tofu get` in your folder, or give module.{1} a stand-in",
+        call.place, call.name
+    );
+    let output = tokio::time::timeout(limit, process::run(&mut command)).await.context(&what)??;
+    if !output.status.success() || !fetched.add(call, folder) {
+        let said = without_credentials(&Vec::from_iter(output.stderr.split_whitespace()).join(" "));
+        return Err(Error::Environment(format!("{what}. The engine said: {said}")));
+    }
+    Ok(())
+}

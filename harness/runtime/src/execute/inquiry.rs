@@ -1,0 +1,199 @@
+//! After a failure: rules out what else could have caused it, and gathers what explains it.
+
+use std::{sync::LazyLock, time::Duration};
+
+use regex::Regex;
+use serde_json::Value;
+use tfconform_base::{error::Result, json::items};
+use tfconform_format::{
+    object::{Location, ObjectRef},
+    program::Configuration,
+    scenario::Crd,
+};
+use tfconform_judge::trace::{Exchange, ManifestWrite, Obstacle, StepTrace, Verb};
+
+use super::{
+    context::{Context, not_served},
+    dry_runs::is_to,
+    execution::{Execution, Outcome},
+    waiting,
+};
+use crate::{cluster::Patch, session::Session};
+
+/// A provider may give up on a wait before our own patience has run out.
+const SHORTEST_WAIT: Duration = Duration::from_secs(1);
+
+/// How Kubernetes' client library names a kind that the server lacks.
+static NO_MATCH: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r#"no matches for kind "(\w+)" in version "([^"]+)""#).expect("valid"));
+
+pub async fn inquire(run: &mut Execution<'_, '_>) -> Outcome {
+    let (context, configuration) = (run.context, &run.configurations.current);
+    context.api().ready().await?;
+    context.recorder.health()?;
+    let step = run.trace.current();
+    if !step.obstacles.is_empty() {
+        return Ok(());
+    }
+    let exchanges: Vec<Exchange> = step.exchanges().cloned().collect();
+    let errors: Vec<String> = step.works().flat_map(|work| &work.reply.errors).map(ToString::to_string).collect();
+
+    let files = || step.works().flat_map(|work| &work.reply.errors).filter_map(|error| error.range.as_ref());
+    let copies = run.driver.modules.copies();
+    let missing = copies.last().and_then(|prepared| prepared.copy.missing(files().map(|range| &*range.filename)));
+    let mut cause = missing.map(|missing| tfconform_format::module::Problem::Missing(missing).to_string());
+    if cause.is_none() && context.job.lease.cluster().foreign {
+        cause = exchanges.iter().find_map(policy).or_else(|| taken_name(context, &errors));
+    }
+    if cause.is_none() && context.job.scenario.requires.controllers == Some(true) {
+        let pods = context.api().read(&format!("/api/v1/namespaces/{}/pods", context.job.lease.namespace)).await?;
+        cause = items(&pods.unwrap_or_default()["items"]).iter().find_map(stuck_pod);
+    }
+    if cause.is_none() && !errors.is_empty() {
+        cause =
+            missing_kind(context, configuration, step, &errors).await?.or_else(|| missing_namespace(&exchanges, step));
+    }
+    if let Some(cause) = cause {
+        return Err(Obstacle::Broken(cause));
+    }
+    if step.works().any(|work| work.reply.failed())
+        && let Some(reason) = waiting::missing_controller(context, &exchanges, SHORTEST_WAIT).await?
+    {
+        return Err(Obstacle::NoController(reason));
+    }
+    step.manifest_writes = manifest_writes(context, configuration, &exchanges).await?;
+    Ok(())
+}
+
+/// Reads the protobuf that the providers have sent. That takes a search of their binaries, so it waits for a need.
+pub async fn decode<'e>(
+    context: &Context<'_>,
+    session: &Session<'_>,
+    exchanges: impl Iterator<Item = &'e mut Exchange>,
+) {
+    for exchange in exchanges.filter(|exchange| exchange.decoded.is_none()) {
+        for provider in session.providers() {
+            let Some(sent) = exchange.protobuf.as_ref().filter(|_| exchange.decoded.is_none()) else { break };
+            exchange.decoded = context.job.schemas.messages(provider).await.decode(sent);
+        }
+    }
+}
+
+/// A refusal by the permissions, quotas or admission rules that the cluster's owner has set up.
+fn policy(exchange: &Exchange) -> Option<String> {
+    let refusal = exchange.refusal.as_ref().filter(|_| !exchange.injected)?;
+    let by_admission = ["admission webhook", "failed calling webhook", "ValidatingAdmissionPolicy"];
+    (matches!(refusal.code, 401 | 403) || by_admission.iter().any(|words| refusal.message.contains(words))).then(|| {
+        format!(
+            "the cluster's own rules refused a request for {} ({}); use other credentials or another kind of cluster",
+            exchange.location, refusal.message
+        )
+    })
+}
+
+/// A provider looks before it creates, so the recorder never hears of this clash.
+fn taken_name(context: &Context<'_>, errors: &[String]) -> Option<String> {
+    let names = &context.job.lease.fixed().names;
+    let mut clashes = errors.iter().flat_map(|text| text.lines()).filter(|line| line.contains("already exists"));
+    let clash = clashes.find(|line| names.keys().any(|name| line.contains(name)))?.trim();
+    Some(format!(
+        "the cluster already has an object that the scenario creates ({clash}); run it on another kind of cluster"
+    ))
+}
+
+/// A pod that the cluster cannot run, for want of a node or of its image.
+fn stuck_pod(pod: &Value) -> Option<String> {
+    let status = &pod["status"];
+    let containers = ["initContainerStatuses", "containerStatuses"].into_iter().flat_map(|key| items(&status[key]));
+    let mut states = containers.map(|container| &container["state"]["waiting"]).chain(items(&status["conditions"]));
+    let state = states.find(|state| {
+        matches!(state["reason"].as_str(), Some("ErrImagePull" | "ImagePullBackOff" | "Unschedulable"))
+    })?;
+    Some(format!(
+        "the cluster cannot run the scenario's pod {} ({}: {}); it needs a free node that can pull the image",
+        pod["metadata"]["name"].as_str()?,
+        state["reason"].as_str()?,
+        state["message"].as_str().unwrap_or_default()
+    ))
+}
+
+/// A kind that the configuration uses, that the cluster lacks, and that no part of the scenario defines.
+async fn missing_kind(
+    context: &Context<'_>,
+    configuration: &Configuration,
+    step: &StepTrace,
+    errors: &[String],
+) -> Result<Option<String>> {
+    let program = context.job.program;
+    let written = configuration
+        .sources()
+        .flat_map(|source| source.outline.objects())
+        .filter(|object| object["metadata"].is_object());
+    let written = configuration.manifests.values().map(AsRef::as_ref).chain(written).map(ObjectRef::of);
+    let named = errors.iter().filter_map(|text| NO_MATCH.captures(text));
+    let named = named.map(|found| ObjectRef::of(&serde_json::json!({"kind": found[1], "apiVersion": found[2]})));
+    let is_defined = |object: &ObjectRef| {
+        let mut crds = program.crds.iter().chain(program.later_crds()).map(|crd| &crd.object).chain(program.objects());
+        crds.any(|crd| crd["spec"]["names"]["kind"] == *object.kind && crd["spec"]["group"] == object.group())
+            || step.files.values().any(|text| text.contains(Crd::KIND) && text.contains(&object.kind))
+    };
+    let is_written = |object: &ObjectRef| {
+        !object.api_version.is_empty() && step.files.values().any(|text| text.contains(&object.api_version))
+    };
+    let suspects: Vec<ObjectRef> =
+        written.chain(named).filter(|object| is_written(object) && !is_defined(object)).collect();
+    for object in suspects {
+        if context.api().locate(&object, "any").await?.is_none() {
+            return Ok(Some(not_served(&object.api_version, &object.kind)));
+        }
+    }
+    Ok(None)
+}
+
+/// A namespace that the configuration names, and that was not there for its object.
+fn missing_namespace(exchanges: &[Exchange], step: &StepTrace) -> Option<String> {
+    exchanges.iter().filter(|write| !write.injected).find_map(|Exchange { location, refusal, .. }| {
+        let (namespace, refusal) = (location.namespace.as_ref()?, refusal.as_ref()?);
+        let was_deleted = exchanges
+            .iter()
+            .any(|write| write.location.same_object(&Location::namespace(namespace)) && write.verb == Verb::Delete);
+        (refusal.message == format!("namespaces \"{namespace}\" not found") && !was_deleted && step.work.is_some())
+            .then(|| format!("{location} is to be in the namespace {namespace}, which nothing creates before it"))
+    })
+}
+
+/// For each manifest, the last write of it that was refused or, if none was, the last that was made.
+async fn manifest_writes(
+    context: &Context<'_>,
+    configuration: &Configuration,
+    exchanges: &[Exchange],
+) -> Result<Vec<ManifestWrite>> {
+    let (rendering, mut found) = (context.rendering(), Vec::new());
+    for (name, manifest) in &configuration.manifests {
+        let manifest = rendering.object(manifest);
+        let Some(location) = context.api().locate(&ObjectRef::of(&manifest), rendering.namespace).await? else {
+            continue;
+        };
+        let is_whole = |write: &&Exchange| {
+            matches!(write.verb, Verb::Apply | Verb::Create | Verb::Update) && write.body.is_object() && !write.injected
+        };
+        let mut writes = exchanges.iter().filter(|write| is_to(write, &location)).filter(is_whole);
+        let Some(write) =
+            writes.clone().rfind(|write| write.refusal.is_some()).or(writes.rfind(|write| !write.dry_run))
+        else {
+            continue;
+        };
+        let plain_refusal = match (&write.refusal, write.verb) {
+            (Some(_), Verb::Apply) => context
+                .api()
+                .dry_run(&location, Patch::Apply { force: write.force }, &manifest, &write.manager)
+                .await?
+                .err(),
+            _ => None,
+        };
+        let (name, address, body, refusal) =
+            (name.clone(), rendering.address(name), write.body.clone(), write.refusal.clone());
+        found.push(ManifestWrite { name, address, manifest, body, refusal, plain_refusal });
+    }
+    Ok(found)
+}

@@ -1,0 +1,28 @@
+//! Carries out a [`tfconform_format::program::Program`], and writes what happened into a [`tfconform_judge::trace::Trace`].
+//!
+//! It gives no verdict. After each step, and between the checks of one, it asks the judge whether to go on.
+
+mod annotations;
+mod context;
+mod copier;
+mod driver;
+mod dry_runs;
+mod execution;
+mod inquiry;
+mod inventory;
+mod journal;
+mod leftovers;
+mod modules;
+mod operations;
+mod ownership;
+mod sensitive;
+mod steps;
+mod twin;
+mod upgrade;
+mod waiting;
+
+pub use context::Job;
+pub use copier::Copier;
+pub use journal::Journal;
+pub use steps::execute;
+pub use upgrade::{Rehearsed, Side, rehearse};

@@ -1,0 +1,95 @@
+//! `assert`: looking at a live object, the state or the outputs.
+
+use std::time::{Duration, Instant};
+
+use serde_json::{Value, json};
+use tfconform_format::{
+    program::{Assertion, Target, Wanted},
+    provider::Rendering,
+};
+use tfconform_judge::{
+    engine::{self, Command, State},
+    judge,
+    trace::{Observation, Obstacle},
+};
+
+use super::target;
+use crate::execute::{
+    execution::{Execution, Outcome},
+    sensitive::with_secrets_marked,
+};
+
+const RETRY_AFTER: Duration = Duration::from_millis(200);
+
+pub async fn observe(run: &mut Execution<'_, '_>, assertion: &Assertion) -> Outcome {
+    let rendering = run.context.rendering();
+    let observation = match assertion {
+        Assertion::Object { target, wanted, within } => {
+            Some(of_object(run, target, filled(rendering, wanted), within.unwrap_or_default()).await?)
+        }
+        Assertion::State { resource, wanted } => {
+            let state = state(run).await?;
+            state
+                .map(|state| of_resource(&state, rendering.address(&resource.0), filled(rendering, wanted)))
+                .transpose()?
+        }
+        Assertion::Outputs(has) => state(run).await?.map(|state| Observation {
+            subject: "the outputs".into(),
+            wanted: Wanted::Present { has: rendering.value(has), contains: json!({}), lacks: Vec::new() },
+            actual: Some(state.outputs().map(|(name, value, _)| (name, value.clone())).collect()),
+            sensitive: state.outputs().map(|(name, _, is_sensitive)| (name, is_sensitive)).collect(),
+        }),
+    };
+    run.trace.current().observation = observation;
+    Ok(())
+}
+
+fn filled(rendering: Rendering<'_>, wanted: &Wanted) -> Wanted {
+    let Wanted::Present { has, contains, lacks } = wanted else { return Wanted::Absent };
+    let lacks = lacks.iter().map(|pointer| rendering.text(pointer)).collect();
+    Wanted::Present { has: rendering.value(has), contains: rendering.value(contains), lacks }
+}
+
+async fn of_object(run: &Execution<'_, '_>, target: &Target, wanted: Wanted, within: Duration) -> Outcome<Observation> {
+    // A kind that is not served may be a typing error, which must not pass for an absent object.
+    let location = target::locate(run.context, &run.inventory, &run.configurations.current, target).await?;
+    let (subject, began) = (run.context.rendering().text(&target.to_string()), Instant::now());
+    let mut observation = Observation { subject, wanted, actual: None, sensitive: Value::Null };
+    loop {
+        observation.actual = run.context.api().get(&location).await?;
+        observation.sensitive = observation.actual.as_ref().map(|live| with_secrets_marked(live, &Value::Null)).into();
+        if judge::observation_holds(&observation) || began.elapsed() >= within {
+            return Ok(observation);
+        }
+        tokio::time::sleep(RETRY_AFTER).await;
+    }
+}
+
+/// `None` if the engine cannot show it.
+async fn state(run: &mut Execution<'_, '_>) -> Outcome<Option<State>> {
+    // `show` needs only the provider, which every configuration names, so edits that wait stay out of it.
+    run.driver.stage(run.configurations.last_planned.as_ref().unwrap_or(&run.configurations.current)).await?;
+    let printed =
+        run.driver.run(Command::Show { plan: None }, run.trace.current().work.get_or_insert_default()).await?;
+    Ok(printed.as_deref().map(engine::document).transpose()?)
+}
+
+fn of_resource(state: &State, address: String, wanted: Wanted) -> Outcome<Observation> {
+    let is_under = |resource: &&Value| {
+        let rest = resource["address"].as_str().and_then(|instance| instance.strip_prefix(&address));
+        rest.is_some_and(|rest| rest.is_empty() || rest.starts_with(['[', '.']))
+    };
+    let instances: Vec<&Value> = state.resources().into_iter().filter(is_under).collect();
+    if let ([first, _, ..], Wanted::Present { .. }) = (&instances[..], &wanted) {
+        let example = first["address"].as_str().unwrap_or_default();
+        return Err(Obstacle::Broken(format!(
+            "{address} has {} instances; name one, such as {example}",
+            instances.len()
+        )));
+    }
+    let (actual, sensitive) = instances
+        .first()
+        .map(|found| (found["values"].clone(), with_secrets_marked(&found["values"], &found["sensitive_values"])))
+        .unzip();
+    Ok(Observation { subject: address, wanted, actual, sensitive: sensitive.into() })
+}

@@ -1,0 +1,114 @@
+//! The steps that go behind the provider's back. A refusal here is the scenario's fault or the cluster's.
+
+use std::{sync::atomic::Ordering, time::Duration};
+
+use serde_json::{Value, json};
+use tfconform_base::{
+    error::{Context as _, Result},
+    json::items,
+};
+use tfconform_format::{
+    object::{Location, ObjectRef},
+    program::{Configuration, Patch, Target, Write},
+};
+
+use super::target;
+use crate::{
+    cluster::{self, Api},
+    execute::{context::Context, inventory::Inventory},
+    sandbox::is_built_in_finalizer,
+};
+
+const DELETION_LIMIT: Duration = Duration::from_secs(120);
+
+pub async fn write(
+    context: &Context<'_>,
+    inventory: &mut Inventory,
+    configuration: &Configuration,
+    write: &Write,
+) -> Result<()> {
+    let (rendering, lease) = (context.rendering(), context.job.lease);
+    match write {
+        Write::Crds(crds) => {
+            context.kinds_changed.store(true, Ordering::Relaxed);
+            lease.install(&Vec::from_iter(crds)).await
+        }
+        Write::Create { object, manager } => {
+            let object = rendering.object(object);
+            let location = admitted(context, context.locate(&ObjectRef::of(&object)).await?).await?;
+            let made = lease
+                .owner
+                .create(&location, object, &rendering.text(manager), format!("the scenario cannot create {location}"))
+                .await?;
+            await_served(context.api(), &location, &made).await
+        }
+        Write::Patch { target, patch, status, manager } => {
+            let location = admitted(context, target::locate(context, inventory, configuration, target).await?).await?;
+            let before = context.api().get(&location).await?;
+            let (kind, body) = request(context, target, patch, before.as_ref());
+            let place = location.with_subresource(status.then_some("status"));
+            let after = context.api().patch(&place, kind, &body, &rendering.text(manager)).await?;
+            let after = after.context(format!("the scenario cannot patch {location}"))?;
+
+            let (gate, uid) = (lease.owner.gate(), after["metadata"]["uid"].as_str().unwrap_or_default());
+            match before {
+                Some(before) => inventory.note_outside_change(&location, before, Some(after.clone())),
+                // An apply creates what is missing.
+                None => gate.created(location.clone(), uid),
+            }
+            gate.finalized(uid, items(&body["metadata"]["finalizers"]));
+            await_served(context.api(), &location, &after).await
+        }
+        Write::Delete(target) => {
+            let location = admitted(context, target::locate(context, inventory, configuration, target).await?).await?;
+            inventory.note_outside_change(&location, Value::Null, None);
+            delete(context, &location).await
+        }
+    }
+}
+
+async fn admitted(context: &Context<'_>, location: Location) -> Result<Location> {
+    context.job.lease.owner.gate().admit(&location).await?;
+    context.kinds_changed.fetch_or(location.defines_kinds(), Ordering::Relaxed);
+    Ok(location)
+}
+
+async fn await_served(api: &Api, location: &Location, object: &Value) -> Result<()> {
+    if location.is_crd() { cluster::crds::await_served(api, object).await } else { Ok(()) }
+}
+
+fn request(context: &Context<'_>, target: &Target, patch: &Patch, live: Option<&Value>) -> (cluster::Patch, Value) {
+    let rendering = context.rendering();
+    let fields = match patch {
+        Patch::Merge(fields) => return (cluster::Patch::Merge, rendering.value(fields)),
+        Patch::Apply(fields) => fields,
+    };
+    let object = match target {
+        Target::Object { object, .. } => rendering.reference(object),
+        Target::MadeBy(_) => ObjectRef::of(live.unwrap_or(&Value::Null)),
+    };
+    let mut body = rendering.value(fields);
+    json_patch::merge(
+        &mut body,
+        &json!({"apiVersion": object.api_version, "kind": object.kind, "metadata": {"name": object.name}}),
+    );
+    (cluster::Patch::Apply { force: true }, body)
+}
+
+async fn delete(context: &Context<'_>, location: &Location) -> Result<()> {
+    let api = context.api();
+    if location.is_crd() {
+        return cluster::crds::remove(api, &location.name).await;
+    }
+    let answer = api.delete(location, None).await?.context(format!("the scenario cannot delete {location}"))?;
+    // The next step must not race Kubernetes' own finalizers. Any other is the scenario's to deal with.
+    if context.job.lease.cluster().cleans_up
+        && items(&answer["metadata"]["finalizers"]).iter().all(is_built_in_finalizer)
+    {
+        let is_gone = || async {
+            Ok(api.get(location).await?.is_none_or(|live| live["metadata"]["deletionTimestamp"].is_null()))
+        };
+        Api::wait(DELETION_LIMIT, &format!("{location} did not go"), is_gone).await?;
+    }
+    Ok(())
+}

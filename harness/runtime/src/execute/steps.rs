@@ -1,0 +1,130 @@
+//! The walk over a program's steps, and the final destroy.
+
+use tfconform_base::{error::Result, scratch};
+use tfconform_format::{
+    program::{Expected, Instruction, Operation},
+    scenario::Check,
+};
+use tfconform_judge::{
+    engine::Command,
+    judge::{self, Finding},
+    trace::{StepTrace, Trace},
+};
+
+use super::{
+    Job,
+    context::Context,
+    driver::Driver,
+    execution::{Configurations, Execution, Outcome},
+    inquiry, operations, sensitive,
+};
+use crate::session::Session;
+
+/// The session has its engine, and no provider yet.
+pub async fn execute<'s>(job: Job<'_>, session: &mut Session<'s>) -> Result<Trace> {
+    let context = Context::new(job).await?;
+    let mut run = start(&context, session)?;
+    Box::pin(all_steps(&mut run)).await;
+    sensitive::gather(&context, &run.driver, &mut run.trace).await;
+    Ok(run.trace)
+}
+
+pub(super) fn start<'a, 's>(context: &'a Context<'a>, session: &'a mut Session<'s>) -> Result<Execution<'a, 's>> {
+    let job = context.job;
+    scratch::write(&session.workspace.kubeconfig(), &context.recorder.kubeconfig)?;
+    let trace = Trace {
+        namespace: job.lease.namespace.clone(),
+        folder: session.workspace.root.display().to_string(),
+        counted_checks: [job.checks, &job.scenario.checks].concat(),
+        is_batch: job.is_batch,
+        ..Trace::default()
+    };
+    let current = job.program.first.clone();
+    Ok(Execution {
+        context,
+        driver: Driver::new(context, session)?,
+        configurations: Configurations { current, last_planned: None, was_refused: false, saved: None },
+        inventory: Default::default(),
+        manifests: Default::default(),
+        twins: Default::default(),
+        trace,
+    })
+}
+
+async fn all_steps(run: &mut Execution<'_, '_>) {
+    for (Instruction { title, name, operation, expected }, number) in run.context.job.program.steps.iter().zip(1..) {
+        let title = name.as_ref().map_or(title.clone(), |name| format!("{title} ({name})"));
+        if !matches!(operation, Operation::Use(_) | Operation::Configure(_)) {
+            // So that the step names all its providers. It meets an obstacle again when it stages its files.
+            let _ = run.driver.load(&run.configurations.current).await;
+        }
+        begin(run, Some(number), title, expected);
+        if let Operation::Apply(_, Some(meanwhile)) = operation {
+            run.trace.current().meanwhile = meanwhile.writes.iter().map(|(title, _)| title.clone()).collect();
+        }
+        let outcome = operations::perform(run, operation).await;
+        if !end(run, outcome).await {
+            return;
+        }
+    }
+    let skipped_checks = run.context.job.scenario.skip_checks.clone();
+    begin(run, None, String::new(), &Expected { skipped_checks, ..Expected::default() });
+    let outcome = final_destroy(run).await;
+    end(run, outcome).await;
+}
+
+pub(super) fn begin(run: &mut Execution<'_, '_>, number: Option<usize>, title: String, expected: &Expected) {
+    let (expected, providers) = (run.context.rendering().expected(expected), run.driver.providers());
+    run.context.job.journal.inspect(|journal| journal.begin(number, &title));
+    run.trace.steps.push(StepTrace { number, title, expected, providers, ..StepTrace::default() });
+}
+
+/// Completes the trace of the step under way.
+pub(super) fn record(run: &mut Execution<'_, '_>, outcome: Outcome) {
+    let step = run.trace.current();
+    step.obstacles.extend(outcome.err());
+    if step.work.is_some() {
+        step.files = run.driver.session.workspace.files.clone();
+        let state = run.driver.session.workspace.state();
+        run.trace.sensitive.extend(state.iter().flat_map(|state| state.sensitive_values()).cloned());
+    }
+}
+
+/// Says whether the run goes on.
+async fn end(run: &mut Execution<'_, '_>, outcome: Outcome) -> bool {
+    record(run, outcome);
+    if run.trace.is_batch {
+        return run.trace.current().lets_batch_go_on();
+    }
+    let findings = judge::findings(&run.trace, run.trace.steps.len() - 1);
+    if findings
+        .iter()
+        .any(|finding| matches!(finding, Finding::Fault(_) | Finding::Unsupported(_) | Finding::Unloadable(_)))
+    {
+        let obstacle = inquiry::inquire(run).await.err();
+        run.trace.current().obstacles.extend(obstacle);
+    }
+    !findings.iter().any(Finding::stops)
+}
+
+async fn final_destroy(run: &mut Execution<'_, '_>) -> Outcome {
+    let is_empty = run.driver.session.workspace.state()?.instances().next().is_none() && run.inventory.is_empty();
+    let configurations = &mut run.configurations;
+    if let Some(planned) = configurations.last_planned.take().filter(|_| configurations.was_refused) {
+        configurations.current = planned;
+    }
+    if (!is_empty || !run.driver.tested_has_run) && !run.trace.current().expected.skips(Check::Destroys) {
+        run.trace.current().title = "final destroy".into();
+        operations::perform(run, &Operation::Destroy).await?;
+    }
+    if run.driver.tested_has_run || !run.trace.current().succeeded() {
+        return Ok(());
+    }
+    // No run may pass on a binary that was never loaded.
+    run.driver.use_provider(run.context.job.tested.clone())?;
+    run.driver.stage(&run.configurations.current).await?;
+    let step = run.trace.current();
+    step.providers = run.driver.providers();
+    let command = Command::Plan { out: "load.tfplan", refresh: false, destroy: true };
+    run.driver.run(command, step.work.get_or_insert_default()).await.map(drop)
+}

@@ -1,0 +1,13 @@
+//! Runs tfconform programs on real engines, providers and clusters.
+
+pub mod cluster;
+pub mod execute;
+pub mod interrupt;
+mod kept_provider;
+pub mod process;
+pub mod recorder;
+pub mod runner;
+pub mod sandbox;
+pub mod session;
+pub mod tls;
+pub mod toolchain;

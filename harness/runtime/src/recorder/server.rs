@@ -1,0 +1,91 @@
+//! The recorder's listener: one for each run, on loopback, with a token of its own.
+
+use std::{net::Ipv4Addr, sync::Arc};
+
+use futures::future::BoxFuture;
+use hyper_util::rt::TokioIo;
+use rustls::pki_types::{CertificateDer, PrivateKeyDer, pem::PemObject};
+use serde_json::Value;
+use tfconform_base::error::{Context, Error, Result};
+use tfconform_format::object::Location;
+use tokio::{net::TcpListener, sync::watch, task::JoinSet};
+use tokio_rustls::TlsAcceptor;
+
+use super::{Log, Twin, forward::Forwarder};
+use crate::tls::{self, Identity};
+
+/// Decides which objects a provider may change, and hears of those that it makes.
+pub trait Gate: Send + Sync {
+    fn admit<'a>(&'a self, target: &'a Location) -> BoxFuture<'a, Result<()>>;
+    fn created(&self, location: Location, uid: &str);
+    /// The provider has put these finalizers on the object with this uid.
+    fn finalized(&self, uid: &str, finalizers: &[Value]);
+}
+
+pub struct Recorder {
+    /// What a provider needs to reach the cluster through this recorder.
+    pub kubeconfig: String,
+    forwarder: Arc<Forwarder>,
+    _task: JoinSet<()>,
+}
+
+impl Recorder {
+    pub async fn start(upstream: kube::Client, gate: Arc<dyn Gate>) -> Result<Self> {
+        let what = "cannot start the recorder";
+        let identity = Identity::loopback()?;
+        let certificate = CertificateDer::from_pem_slice(identity.certificate.as_bytes()).context(what)?;
+        let key = PrivateKeyDer::from_pem_slice(identity.key.as_bytes()).context(what)?;
+        let config = rustls::ServerConfig::builder_with_provider(tls::cryptography().into())
+            .with_safe_default_protocol_versions();
+        let config =
+            config.context(what)?.with_no_client_auth().with_single_cert(vec![certificate], key).context(what)?;
+        let acceptor = TlsAcceptor::from(Arc::new(config));
+        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await.context(what)?;
+        let port = listener.local_addr().context(what)?.port();
+
+        let (log, twin) = Default::default();
+        let forwarder = Arc::new(Forwarder { upstream, gate, token: tls::token(), log, twin });
+        let serving = forwarder.clone();
+        let task = async move {
+            let mut connections = JoinSet::new();
+            loop {
+                let stream = match listener.accept().await {
+                    Ok((stream, _)) => stream,
+                    Err(error) => break serving.break_down(format!("the recorder stopped listening: {error}")),
+                };
+                while connections.try_join_next().is_some() {}
+                let (acceptor, forwarder) = (acceptor.clone(), serving.clone());
+                connections.spawn(async move {
+                    stream.set_nodelay(true).ok()?;
+                    let stream = TokioIo::new(acceptor.accept(stream).await.ok()?);
+                    let service = hyper::service::service_fn(|request| forwarder.clone().answer(request));
+                    hyper::server::conn::http1::Builder::new().serve_connection(stream, service).await.ok()
+                });
+            }
+        };
+        Ok(Self {
+            kubeconfig: identity.kubeconfig(port, &forwarder.token),
+            forwarder,
+            _task: JoinSet::from_iter([task]),
+        })
+    }
+
+    pub fn token(&self) -> &str {
+        &self.forwarder.token
+    }
+
+    /// An error if the provider was failed by us or by the way to the server.
+    pub fn health(&self) -> Result<()> {
+        self.log().borrow().broken.clone().map_or(Ok(()), |cause| Err(Error::Environment(cause)))
+    }
+
+    /// While a twin is set, it gets every request, and the log none.
+    pub fn set_twin(&self, twin: Option<Arc<Twin>>) {
+        self.forwarder.twin.send_replace(twin);
+    }
+
+    /// The log, to borrow, to wait on, or to arm faults in.
+    pub fn log(&self) -> &watch::Sender<Log> {
+        &self.forwarder.log
+    }
+}

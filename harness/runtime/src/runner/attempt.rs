@@ -1,0 +1,107 @@
+//! One attempt at a cell, on a lease that is ready: execute, judge, render.
+
+use std::collections::BTreeSet;
+
+use tfconform_base::error::Result;
+use tfconform_format::program::Program;
+use tfconform_judge::{
+    judge::{self, Finding, known_bugs},
+    transcript::{self, Redactor},
+};
+
+use super::{Cell, Outcome, Runner, trace_folder};
+use crate::{
+    execute::{Job, Journal, execute},
+    sandbox::Lease,
+    session::{self, Engine, Mode, ProviderBinary, ProviderChoice, Session, Workspace},
+};
+
+pub struct Attempt<'a> {
+    pub runner: &'a Runner,
+    pub cell: &'a Cell,
+    pub program: &'a Program,
+    pub lease: &'a Lease,
+    pub engine: Engine,
+    pub tested: &'a ProviderBinary,
+    pub mode: Mode,
+    /// The outcome of a batch is only its trace.
+    pub is_batch: bool,
+}
+
+impl Attempt<'_> {
+    pub async fn run(self, outcome: &mut Outcome) -> Result<()> {
+        let Self { runner, cell, program, lease, engine, tested, mode, is_batch } = self;
+        let (scenario, options, folder) = (&*cell.scenario, &runner.options, runner.scratch.folder("run-")?);
+        let journal = options.trace.as_deref().map(|root| trace_folder::of(root, cell, &lease.cluster().version));
+        let journal = journal.map(Journal::new).transpose()?;
+        // A kept provider has one configuration for good, and its log is not in the engine's.
+        let has_settings =
+            scenario.provider_config.is_some() || program.sources().any(|source| source.outline.has("provider"));
+        let mode = if has_settings || program.has_module() || journal.is_some() { Mode::Fresh } else { mode };
+        let session_options = session::Options { mode, limit: options.timeout, debug_log: journal.is_some() };
+        let mut session =
+            Session::new(Workspace::new(folder.path(), &lease.namespace)?, engine, &runner.schemas, session_options);
+
+        let mut others = Vec::new();
+        for (source, release) in &program.providers {
+            others.push(ProviderChoice::release(options.profiles.get(source)?, release.clone()));
+        }
+        let job = Job {
+            scenario,
+            program,
+            lease,
+            tested,
+            others: &others,
+            engine: &cell.engine,
+            copier: &runner.copier,
+            binaries: &runner.binaries,
+            schemas: &runner.schemas,
+            checks: &options.checks,
+            attach: options.attach.as_deref(),
+            journal: journal.as_ref(),
+            is_batch,
+        };
+        let trace = execute(job, &mut session).await?;
+        if is_batch {
+            outcome.trace = Some(trace);
+            return Ok(());
+        }
+
+        let conditions = known_bugs::Conditions {
+            provider: &cell.provider.profile,
+            version: &cell.provider.counts_as(),
+            engine: cell.engine.name(),
+            engine_version: cell.engine.version(),
+            kubernetes: &lease.cluster().version,
+        };
+        let bugs: Vec<_> = known_bugs::applying(scenario, conditions).collect();
+        let (judgement, redactor) = (judge::judge(&trace, scenario, &bugs), Redactor::of(&trace));
+        outcome.ending = judgement.ending(|text| redactor.redact(text));
+        outcome.transcript = transcript::render(&trace, &judgement, &redactor);
+        // An entry for an advisory check says nothing of a run in which that check does not count.
+        outcome.expects_bug =
+            bugs.iter().any(|bug| !bug.check.is_advisory() || trace.counted_checks.contains(&bug.check));
+        (outcome.is_known_bug, outcome.is_unloadable) = (judgement.is_known_bug, judgement.is_unloadable());
+        let notes = judgement.findings.iter().flatten().filter_map(|finding| match finding {
+            Finding::Advice(fault) => Some(format!("{} (advisory): {}", fault.check, fault.text)),
+            Finding::Unchecked(gap) => Some(gap.clone()),
+            _ => None,
+        });
+        // The frame's line number changes with each release, so it stays out of the transcript and its snapshot.
+        let crashes = trace.steps.iter().filter_map(|step| step.work.as_ref()?.reply.crash()?.site.as_ref());
+        let crashes = crashes.map(|site| format!("the provider crashed in {site}"));
+        outcome.notes =
+            notes.map(|note| redactor.redact(&note)).chain(crashes).collect::<BTreeSet<_>>().into_iter().collect();
+
+        if let Some(journal) = journal {
+            journal.finish(&trace, &outcome.transcript)?;
+            outcome.trace_folder = Some(journal.folder);
+        }
+        if options.keep {
+            session::hand_over(&session, &lease.cluster().kubeconfig)?;
+            let _ = folder.keep();
+            outcome.kept = Some(session.workspace.folder.clone());
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,210 @@
+//! The runner: the clusters, binaries and job slots that runs share.
+
+use std::{
+    path::PathBuf,
+    sync::Arc,
+    time::{Duration, Instant},
+};
+
+use tfconform_base::{
+    error::{Error, Result},
+    scratch::Scratch,
+    version::{Range, Version},
+};
+use tfconform_format::{
+    hcl::Shapes,
+    program::{Program, compile},
+    provider::Profiles,
+    scenario::Check,
+};
+use tfconform_judge::{judge::Ending, record::Verdict, trace::Trace};
+use tokio::sync::Semaphore;
+
+use super::{Cell, Outcome, attempt::Attempt, requirements};
+use crate::{
+    cluster::{self, Start},
+    execute::Copier,
+    process::quote,
+    sandbox::{Lease, SharedCluster},
+    session::{self, Binaries, Memo, Mode, Origin, Schemas, Session, Workspace},
+};
+
+#[derive(Debug, Clone)]
+pub struct Options {
+    pub cluster: cluster::Options,
+    pub origin: Origin,
+    pub profiles: Profiles,
+    /// How many runs work at a time.
+    pub jobs: usize,
+    /// For each engine command.
+    pub timeout: Duration,
+    pub mode: Mode,
+    pub keep: bool,
+    /// The advisory checks that count in every scenario.
+    pub checks: Vec<Check>,
+    /// Where each run's files, requests and logs go.
+    pub trace: Option<PathBuf>,
+    /// `TF_REATTACH_PROVIDERS`, if the user has started the tested provider.
+    pub attach: Option<String>,
+}
+
+/// Call [`Runner::stop`] when done, after an interrupt too.
+pub struct Runner {
+    pub options: Options,
+    pub binaries: Binaries,
+    pub schemas: Schemas,
+    pub copier: Copier,
+    clusters: Memo<Result<Arc<SharedCluster>>>,
+    slots: Semaphore,
+    /// Last, so that it goes after the clusters that live in it.
+    pub scratch: Scratch,
+}
+
+impl Runner {
+    pub fn new(options: Options, scratch: Scratch) -> Result<Self> {
+        options.cluster.validate()?;
+        let (binaries, slots) = (Binaries::new(options.origin)?, Semaphore::new(options.jobs));
+        let copier = Copier::new(options.profiles.clone(), scratch.path().to_owned(), options.timeout);
+        Ok(Self { options, binaries, copier, schemas: Schemas::default(), clusters: Memo::default(), slots, scratch })
+    }
+
+    /// Runs a cell, as soon as a job slot and the names that it needs are free.
+    ///
+    /// A new failure, and a known bug that seems fixed, count only if fresh providers give the same. A release counts
+    /// as one that the engine cannot load only if that happens twice.
+    pub async fn run(&self, cell: &Cell) -> Outcome {
+        let first = self.run_in(cell, self.options.mode).await;
+        let is_news = matches!(first.verdict(), Verdict::Fail | Verdict::Fixed) && self.options.mode == Mode::Kept;
+        if !is_news && !first.is_unloadable {
+            return first;
+        }
+        let mut second = self.run_in(cell, Mode::Fresh).await;
+        if second.is_unloadable && !first.is_unloadable {
+            second.ending = Ending::Error("the engine loaded the provider once, and then could not".into());
+        }
+        let unconfirmed = first.failure().filter(|_| second.ending == Ending::Passed).cloned();
+        Outcome { seconds: first.seconds + second.seconds, unconfirmed, ..second }
+    }
+
+    /// One attempt at a cell.
+    pub async fn run_in(&self, cell: &Cell, mode: Mode) -> Outcome {
+        let mut outcome = Outcome::default();
+        if let Err(error) = Box::pin(self.attempt(cell, mode, false, &mut outcome)).await {
+            outcome.ending = Ending::Error(error.to_string());
+        }
+        outcome
+    }
+
+    /// Runs a scenario in which each resource is a case of its own, and leaves the judging to the caller.
+    pub async fn run_batch(&self, cell: &Cell) -> Result<Trace> {
+        let mut outcome = Outcome::default();
+        Box::pin(self.attempt(cell, self.options.mode, true, &mut outcome)).await?;
+        outcome.trace.ok_or_else(|| Error::Usage(format!("{} cannot run under {} here", cell.provider, cell.engine)))
+    }
+
+    /// The version of the cell's cluster.
+    pub async fn kubernetes(&self, cell: &Cell) -> Result<Version> {
+        Ok(self.cluster(cell.kubernetes.as_ref()).await?.cluster.version.clone())
+    }
+
+    async fn attempt(&self, cell: &Cell, mode: Mode, is_batch: bool, outcome: &mut Outcome) -> Result<()> {
+        let (engine, tested, shared) = tokio::join!(
+            self.binaries.engine(&cell.engine),
+            self.binaries.provider(&cell.provider, &cell.engine),
+            self.cluster(cell.kubernetes.as_ref())
+        );
+        outcome.sha256 = tested.as_ref().map(|binary| binary.sha256.clone()).unwrap_or_default();
+        let (shared, mut program) = (shared?, compile(&cell.scenario)?);
+        if is_batch {
+            program.join_forgets();
+        }
+        let cluster = &shared.cluster;
+        (outcome.kubernetes, outcome.controllers) = (Some(cluster.version.clone()), cluster.controllers);
+        if let Some(reason) =
+            requirements::of_binaries(cell).or(requirements::of_cluster(&cell.scenario.requires, cluster))
+        {
+            outcome.ending = Ending::Unsupported { reason, foreseen: true };
+            return Ok(());
+        }
+        let (engine, tested) = (engine?, tested?);
+
+        let lease = Lease::reserve(shared.clone(), &program).await;
+        let _slot = self.slots.acquire().await.expect("never closed");
+        let began = Instant::now();
+        let attempt =
+            Attempt { runner: self, cell, program: &program, lease: &lease, engine, tested: &tested, mode, is_batch };
+        let ran = async {
+            lease.prepare(&program).await?;
+            attempt.run(outcome).await
+        };
+        let ran = ran.await;
+        let released = if self.options.keep { Ok(()) } else { lease.release().await };
+        outcome.seconds = began.elapsed().as_secs_f64();
+        // A provider cannot be judged on a cluster that has died, whatever it said about that.
+        if let Some(last_words) = cluster.backend.post_mortem() {
+            return Err(Error::Environment(format!("the cluster died: {last_words}")));
+        }
+        ran.and(released)
+    }
+
+    /// Fetches what a cell needs and starts its cluster, side by side. Only a usage error comes back from here. Any
+    /// other is the outcome of each cell that it hits.
+    pub async fn prepare(&self, cell: &Cell) -> Result<()> {
+        let usage = |result: Result<()>| {
+            result.or_else(|error| if matches!(error, Error::Usage(_)) { Err(error) } else { Ok(()) })
+        };
+        tokio::try_join!(
+            async { usage(self.binaries.engine(&cell.engine).await.map(drop)) },
+            async { usage(self.binaries.provider(&cell.provider, &cell.engine).await.map(drop)) },
+            async { usage(self.cluster(cell.kubernetes.as_ref()).await.map(drop)) },
+        )
+        .map(drop)
+    }
+
+    /// The schema of the cell's provider. It needs no cluster.
+    pub async fn shapes(&self, cell: &Cell) -> Result<Arc<Shapes>> {
+        let (engine, provider) =
+            tokio::try_join!(self.binaries.engine(&cell.engine), self.binaries.provider(&cell.provider, &cell.engine))?;
+        let (folder, options) = (
+            self.scratch.folder("schema-")?,
+            session::Options { mode: Mode::Fresh, limit: self.options.timeout, debug_log: false },
+        );
+        let mut session = Session::new(Workspace::new(folder.path(), "default")?, engine, &self.schemas, options);
+        session.use_provider(provider)?;
+        session
+            .shapes()
+            .await
+            .ok_or_else(|| Error::Environment(format!("{} cannot read the schema of {}", cell.engine, cell.provider)))
+    }
+
+    /// A part of the cell's cluster for a client of the caller's own. It takes no job slot.
+    pub async fn lease(&self, cell: &Cell, program: &Program) -> Result<Lease> {
+        let lease = Lease::reserve(self.cluster(cell.kubernetes.as_ref()).await?, program).await;
+        lease.prepare(program).await.map(|()| lease)
+    }
+
+    async fn cluster(&self, kubernetes: Option<&Range>) -> Result<Arc<SharedCluster>> {
+        let start =
+            Start { options: &self.options.cluster, kubernetes, scratch: &self.scratch, programs: &self.binaries };
+        let key = kubernetes.map(Range::to_string).unwrap_or_default();
+        self.clusters
+            .get(key, Box::pin(async { Ok(Arc::new(SharedCluster::new(cluster::start(&start).await?))) }))
+            .await
+    }
+
+    /// Ends the clusters, once no run is under way. A later run would start a new one. Under `--keep` they stay, and
+    /// the result has the shell commands that end them.
+    pub async fn stop(&self) -> Result<Vec<String>> {
+        let (mut commands, mut cleared) = (Vec::new(), Ok(()));
+        for shared in self.clusters.take().into_iter().flatten() {
+            if !self.options.keep {
+                cleared = cleared.and(shared.clear().await);
+            } else if let Some(shared) = Arc::into_inner(shared) {
+                self.scratch.keep();
+                commands.extend(shared.cluster.backend.keep(self.scratch.path()));
+                commands.push(format!("rm -rf {}", quote(self.scratch.path())));
+            }
+        }
+        cleared.map(|()| commands)
+    }
+}

@@ -1,0 +1,132 @@
+//! One run's part of a shared cluster.
+
+use std::{sync::Arc, time::Duration};
+
+use serde_json::{Value, json};
+use tfconform_base::error::Result;
+use tfconform_format::{object::Location, program::Program, scenario::Crd};
+
+use super::{
+    FixedNames, Owner, SharedCluster,
+    created_objects::Removal,
+    name_locks::Lock,
+    owner::{LABEL, on_record},
+};
+use crate::cluster::{Api, Cluster, Patch, crds};
+
+const TERMINATING_LIMIT: Duration = Duration::from_secs(120);
+
+/// A new namespace, with a program's CRDs served and its fixed names to itself. End it with [`Lease::release`].
+pub struct Lease {
+    pub shared: Arc<SharedCluster>,
+    pub namespace: String,
+    pub owner: Owner,
+    lock: Lock,
+}
+
+impl Lease {
+    /// Waits until the program's fixed names are free. [`Lease::prepare`] comes next.
+    pub async fn reserve(shared: Arc<SharedCluster>, program: &Program) -> Self {
+        let (lock, owner) = (shared.locks.acquire(FixedNames::of(program)).await, Owner::new(shared.clone()));
+        Self { shared, namespace: owner.id.clone(), owner, lock }
+    }
+
+    pub fn cluster(&self) -> &Cluster {
+        &self.shared.cluster
+    }
+
+    pub fn api(&self) -> &Api {
+        &self.shared.cluster.api
+    }
+
+    pub fn fixed(&self) -> &FixedNames {
+        &self.lock.fixed
+    }
+
+    pub async fn prepare(&self, program: &Program) -> Result<()> {
+        self.owner.make_namespace(&self.namespace).await?;
+        let (names, mut installed) = (&self.fixed().names, self.shared.installed.lock().await);
+        let unwanted = installed.keys().filter(|name| self.fixed().is_open && !names.contains_key(*name));
+        let unwanted: Vec<(String, Option<String>)> = unwanted.map(|name| (name.clone(), None)).collect();
+        for (name, wanted) in names.iter().chain(unwanted.iter().map(|(name, wanted)| (name, wanted))) {
+            if wanted.is_none() || installed.get(name) != wanted.as_ref() {
+                // What earlier runs left under this name: another version of the CRD, or objects that were kept.
+                let is_in_the_way = |location: &Location| location.namespace.as_ref().unwrap_or(&location.name) == name;
+                self.shared.created.remove(Removal::Finish, |entry| is_in_the_way(&entry.location)).await?;
+                installed.remove(name);
+            }
+        }
+        let missing: Vec<&Crd> = program.crds.iter().filter(|crd| !installed.contains_key(&crd.name)).collect();
+        self.install(&missing).await?;
+        let shareable = missing.iter().filter(|crd| names[&crd.name].is_some());
+        installed.extend(shareable.map(|crd| (crd.name.clone(), crd.digest.clone())));
+        drop(installed);
+
+        if self.cluster().foreign && self.cluster().cleans_up {
+            self.await_old_namespaces().await?;
+        }
+        for name in &self.fixed().namespaces {
+            if self.api().get(&Location::namespace(name)).await?.is_none() {
+                self.owner.make_namespace(name).await?;
+            }
+        }
+        Ok(())
+    }
+
+    /// An earlier invocation does not wait for its namespaces to go, and one of them may have a name that we need.
+    async fn await_old_namespaces(&self) -> Result<()> {
+        for name in self.fixed().names.keys() {
+            let is_settled = || async {
+                let live = self.api().get(&Location::namespace(name)).await?;
+                Ok(live.is_none_or(|live| live["status"]["phase"] != "Terminating"))
+            };
+            Api::wait(TERMINATING_LIMIT, &format!("the Terminating namespace {name} did not go"), is_settled).await?;
+        }
+        Ok(())
+    }
+
+    /// Installs or replaces CRDs whose names are locked, and waits until they are served.
+    pub async fn install(&self, crds: &[&Crd]) -> Result<()> {
+        for crd in crds {
+            let location = Location::crd(&crd.name);
+            if let Err(refusal) = self.shared.created.admit(&location).await {
+                if self.is_installed_as(&location, &crd.object).await? {
+                    continue;
+                }
+                return Err(refusal);
+            }
+            let mut object = crd.object.clone();
+            if self.cluster().foreign {
+                json_patch::merge(&mut object, &json!({"metadata": {"labels": {LABEL: "tfconform"}}}));
+            }
+            let api = self.api().clone();
+            on_record(&self.shared.created, None, location, async move { crds::put(&api, &object).await }).await?;
+        }
+        for crd in crds {
+            crds::await_served(self.api(), &crd.object).await?;
+        }
+        Ok(())
+    }
+
+    /// The server fills in defaults, so it is asked what our definition would come to.
+    async fn is_installed_as(&self, location: &Location, crd: &Value) -> Result<bool> {
+        let patch = json!([{"op": "replace", "path": "/spec", "value": crd["spec"]}]);
+        let (live, ours) =
+            (self.api().get(location).await?, self.api().dry_run(location, Patch::Json, &patch, "tfconform").await?);
+        Ok(matches!((live, ours), (Some(live), Ok(ours)) if live["spec"] == ours["spec"]))
+    }
+
+    /// Removes what the run created.
+    pub async fn release(self) -> Result<()> {
+        let (created, owner) = (&self.shared.created, Some(self.owner.id.clone()));
+        // The next run may need a fixed name at once. Nothing waits for the run's own namespace.
+        let is_own =
+            |location: &Location| location.namespace.as_ref().unwrap_or(&location.name).contains(&self.namespace);
+        created.remove(Removal::Finish, |entry| entry.owner == owner && !is_own(&entry.location)).await?;
+        if !self.cluster().foreign && !self.cluster().controllers {
+            // It is about to be empty, and deleting it would take a hundred requests of the namespace controller.
+            created.forget(&Location::namespace(&self.namespace));
+        }
+        created.remove(Removal::Begin, |entry| entry.owner == owner).await
+    }
+}

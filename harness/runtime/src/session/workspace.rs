@@ -1,0 +1,141 @@
+//! A session's folder: the configuration and its state, a home folder, and links to the providers.
+
+use std::{
+    collections::{BTreeMap, HashSet},
+    ffi::OsString,
+    fs,
+    path::{Path, PathBuf},
+    sync::OnceLock,
+};
+
+use indexmap::IndexMap;
+use serde_json::Value;
+use tfconform_base::{
+    error::{Context, Result},
+    scratch,
+};
+use tfconform_format::{hcl, module::PADDING, provider::Profile};
+use tfconform_judge::engine::StateFile;
+
+use crate::process::SYSTEM_PATH;
+
+pub struct Workspace {
+    pub root: PathBuf,
+    /// Holds the configuration and the state.
+    pub folder: PathBuf,
+    namespace: String,
+    /// The configuration, as it was last written.
+    pub files: IndexMap<String, String>,
+    /// Every word that the configuration has held, and so every resource type that it or the state can name.
+    pub(super) words: HashSet<String>,
+    /// The copies of a module's other files, and where each came from. `None` if there is no module.
+    data: Option<BTreeMap<String, PathBuf>>,
+    state: OnceLock<Result<StateFile>>,
+}
+
+impl Workspace {
+    /// `root` is an empty folder.
+    pub fn new(root: &Path, namespace: &str) -> Result<Self> {
+        for folder in ["config", "home", "tmp", "plugins"] {
+            fs::create_dir(root.join(folder)).context(format!("cannot make a folder in {}", root.display()))?;
+        }
+        let (folder, namespace) = (root.join("config"), namespace.to_owned());
+        Ok(Self {
+            root: root.to_owned(),
+            folder,
+            namespace,
+            files: IndexMap::new(),
+            words: HashSet::new(),
+            data: None,
+            state: OnceLock::new(),
+        })
+    }
+
+    pub fn kubeconfig(&self) -> PathBuf {
+        self.root.join("kubeconfig")
+    }
+
+    /// The file is read only once between two commands that change it.
+    pub fn state(&self) -> Result<&StateFile> {
+        let read = || StateFile::read(&self.folder.join("terraform.tfstate"));
+        self.state.get_or_init(read).as_ref().map_err(Clone::clone)
+    }
+
+    /// To be called before a command that changes the state.
+    pub(super) fn forget_state(&mut self) {
+        self.state.take();
+    }
+
+    /// One name for every release: an engine looks for it, and client-go makes the default field manager from it.
+    pub(super) fn plugin(&self, profile: &Profile) -> PathBuf {
+        self.root.join("plugins").join(format!("terraform-provider-{}", profile.local_name()))
+    }
+
+    pub(super) fn link(&self, profile: &Profile, binary: &Path) -> Result<()> {
+        let _ = fs::remove_file(self.plugin(profile));
+        std::os::unix::fs::symlink(binary, self.plugin(profile)).context("cannot link the provider")
+    }
+
+    /// Makes the engine take these providers from the links, with no `init`.
+    pub(super) fn override_providers<'a>(&self, sources: impl Iterator<Item = &'a str>) -> Result<()> {
+        let folder = Value::from(self.root.join("plugins").to_string_lossy());
+        let lines: String = sources.map(|source| format!("    {} = {folder}\n", hcl::text(source))).collect();
+        scratch::write(
+            &self.root.join("cli.tfrc"),
+            format!("provider_installation {{\n  dev_overrides {{\n{lines}  }}\n}}\n"),
+        )
+    }
+
+    /// Makes the configuration just these files.
+    pub fn write(&mut self, files: IndexMap<String, String>) -> Result<()> {
+        for path in self.files.keys().filter(|path| !files.contains_key(*path)) {
+            fs::remove_file(self.folder.join(path)).context(format!("cannot remove {path}"))?;
+        }
+        for (path, text) in files.iter().filter(|(path, text)| self.files.get(*path) != Some(text)) {
+            scratch::write(&self.folder.join(path), text)?;
+            self.words.extend(text.split(|c: char| !c.is_alphanumeric() && c != '_' && c != '-').map(str::to_owned));
+        }
+        self.files = files;
+        Ok(())
+    }
+
+    /// Prepares for a module that reaches `height` folders above its own, and copies its other files in.
+    pub fn hold_module(&mut self, height: usize, data: &BTreeMap<String, PathBuf>) -> Result<()> {
+        let (top, what) = (self.root.join("config"), "cannot make room for the module");
+        let depth = self.folder.components().count() - top.components().count();
+        if height > depth {
+            let (aside, padding) = (self.root.join("aside"), |count| PathBuf::from_iter(vec![PADDING; count]));
+            let moved = top.join(padding(height - depth));
+            fs::rename(&top, &aside).and_then(|()| fs::create_dir_all(&moved)).context(what)?;
+            fs::rename(&aside, &moved).context(what)?;
+            self.folder = top.join(padding(height));
+        }
+        let old = self.data.replace(data.clone()).unwrap_or_default();
+        for (path, _) in old.iter().filter(|(path, real)| data.get(*path) != Some(real)) {
+            fs::remove_file(self.folder.join(path)).context(format!("cannot remove {path}"))?;
+        }
+        for (path, real) in data.iter().filter(|(path, real)| old.get(*path) != Some(real)) {
+            scratch::write(&self.folder.join(path), fs::read(real).usage(format!("cannot read {}", real.display()))?)?;
+        }
+        Ok(())
+    }
+
+    /// A module's `var.namespace` is its own, so the environment must not set it.
+    pub(super) fn has_module(&self) -> bool {
+        self.data.is_some()
+    }
+
+    /// Nothing is inherited: one `KUBE_HOST` could aim a provider at a real cluster.
+    pub(super) fn environment(&self) -> [(&'static str, OsString); 8] {
+        [
+            ("PATH", SYSTEM_PATH.into()),
+            ("HOME", self.root.join("home").into()),
+            ("TMPDIR", self.root.join("tmp").into()),
+            ("TF_CLI_CONFIG_FILE", self.root.join("cli.tfrc").into()),
+            ("TF_VAR_namespace", self.namespace.clone().into()),
+            ("TF_VAR_kubeconfig", self.kubeconfig().into()),
+            ("TF_IN_AUTOMATION", "1".into()),
+            ("CHECKPOINT_DISABLE", "1".into()),
+        ]
+    }
+}
