@@ -7,7 +7,7 @@ use tfconform_base::{
     version::Range,
 };
 use tfconform_format::{
-    program::{Configuration, Program},
+    program::{Configuration, Program, Stop},
     scenario::{Crd, CrdFolders, namespace::Scopes},
 };
 use tfconform_judge::trace::Phase;
@@ -54,6 +54,7 @@ pub async fn conduct(
     let (provider, engine) = (new.providers[0].clone(), new.engine.clone());
     let cell = Cell { scenario: scenario.into(), provider, engine, kubernetes: kubernetes.clone() };
     let program = Program {
+        stop: Stop::AtError,
         crds: crds.clone(),
         first: Configuration { module: Some(old.inputs.clone()), ..Configuration::default() },
         providers: Vec::new(),
@@ -84,7 +85,6 @@ pub async fn conduct(
         checks: &[],
         attach: None,
         journal: journal.as_ref(),
-        is_batch: false,
     };
     let rehearsed = execute::rehearse(job, &mut session, [old, new], progress).await?;
     if let Some(last_words) = lease.cluster().backend.post_mortem() {

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use tfconform_format::scenario::Action;
 use tfconform_judge::{
-    engine::{Change, changed_attributes, changed_blanks, replace_paths},
+    engine::{ResourceChange, changed_attributes, changed_blanks, replace_paths},
     trace::Phase,
 };
 
@@ -19,10 +19,11 @@ pub fn assess(evidence: Evidence<'_>, rehearsal: &mut Rehearsal) {
         let text = format!("the old release would {} it too, right after its own apply", change.action());
         rehearsal.notes.push(evidence.about(&change.address, text, Vec::from_iter(paths(change))));
     }
-    let endless: HashMap<&str, &Change> = changes(Phase::OldPlanAgain).map(|it| (it.address.as_str(), it)).collect();
+    let endless: HashMap<&str, &ResourceChange> =
+        changes(Phase::OldPlanAgain).map(|it| (it.address.as_str(), it)).collect();
     rehearsal.never_settled = !endless.is_empty();
-    let is_new = |change: &&Change| {
-        let is_same = |old: &&Change| old.action() == change.action() && paths(change).is_subset(&paths(old));
+    let is_new = |change: &&ResourceChange| {
+        let is_same = |old: &&ResourceChange| old.action() == change.action() && paths(change).is_subset(&paths(old));
         !endless.get(change.address.as_str()).is_some_and(is_same)
     };
 
@@ -62,7 +63,7 @@ pub fn assess(evidence: Evidence<'_>, rehearsal: &mut Rehearsal) {
 
 /// The attributes that an update changes, or that force a replacement. Those that only become unknown follow from the
 /// others, and each release has its own, so they count only where there is nothing else.
-fn paths(change: &Change) -> BTreeSet<String> {
+fn paths(change: &ResourceChange) -> BTreeSet<String> {
     if change.action() != Action::Update {
         return replace_paths(change).into_iter().collect();
     }

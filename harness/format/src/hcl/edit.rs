@@ -48,13 +48,13 @@ fn alternatives(existing: &[String]) -> String {
 }
 
 #[derive(Clone, Copy)]
-enum Change<'a> {
+enum Edit<'a> {
     Add(&'a Value),
     Replace(&'a Value),
     Remove,
 }
 
-impl<'a> Change<'a> {
+impl<'a> Edit<'a> {
     fn value(self) -> Option<&'a Value> {
         match self {
             Self::Add(value) | Self::Replace(value) => Some(value),
@@ -97,9 +97,9 @@ pub fn edit(text: &str, header: [&str; 3], operation: &PatchOperation) -> Option
     let edited = read(text, |mut body| {
         let block = body.get_blocks_mut(header[0]).find(|block| block.has_exact_labels(&header[1..]))?;
         let (pointer, change) = match operation {
-            PatchOperation::Add(add) => (&add.path, Change::Add(&add.value)),
-            PatchOperation::Replace(replace) => (&replace.path, Change::Replace(&replace.value)),
-            PatchOperation::Remove(remove) => (&remove.path, Change::Remove),
+            PatchOperation::Add(add) => (&add.path, Edit::Add(&add.value)),
+            PatchOperation::Replace(replace) => (&replace.path, Edit::Replace(&replace.value)),
+            PatchOperation::Remove(remove) => (&remove.path, Edit::Remove),
             _ => return Some(Err(EditError::Operation)),
         };
         let tokens: Vec<String> = pointer.tokens().map(|token| token.decoded().into()).collect();
@@ -108,7 +108,7 @@ pub fn edit(text: &str, header: [&str; 3], operation: &PatchOperation) -> Option
     edited.unwrap_or_else(|cause| Some(Err(EditError::Text(format!("the text {cause}")))))
 }
 
-fn in_body(body: &mut Body, path: Path, change: Change) -> Result<(), EditError> {
+fn in_body(body: &mut Body, path: Path, change: Edit) -> Result<(), EditError> {
     let (name, rest) = path.next().ok_or(EditError::EmptyPath)?;
     open_up(body);
     if body.has_blocks(name) {
@@ -129,8 +129,8 @@ fn in_body(body: &mut Body, path: Path, change: Change) -> Result<(), EditError>
         Structure::Block(block) => block.ident.as_str(),
     });
     let value = match (change, rest.next()) {
-        (Change::Add(value), None) => value.clone(),
-        (Change::Add(item), Some(("0" | "-", rest))) if rest.ends() => vec![item.clone()].into(),
+        (Edit::Add(value), None) => value.clone(),
+        (Edit::Add(item), Some(("0" | "-", rest))) if rest.ends() => vec![item.clone()].into(),
         _ => return Err(path.missing(names)),
     };
     drop(names);
@@ -139,7 +139,7 @@ fn in_body(body: &mut Body, path: Path, change: Change) -> Result<(), EditError>
 }
 
 /// `path` has been followed up to the blocks' type.
-fn in_blocks(body: &mut Body, name: &str, path: Path, change: Change) -> Result<(), EditError> {
+fn in_blocks(body: &mut Body, name: &str, path: Path, change: Edit) -> Result<(), EditError> {
     let is_named = |structure: &Structure| structure.as_block().is_some_and(|block| block.has_ident(name));
     let places: Vec<usize> = (0..body.len()).filter(|place| body.get(*place).is_some_and(is_named)).collect();
     let block = |value: &Value| new_block(name, value.as_object().ok_or_else(|| EditError::NotAMap(path.so_far()))?);
@@ -161,8 +161,8 @@ fn in_blocks(body: &mut Body, name: &str, path: Path, change: Change) -> Result<
             let inner = body.get_mut(*place).and_then(Structure::as_block_mut).expect("a block");
             return in_body(&mut inner.body, rest, change);
         }
-        (Some(place), Change::Add(value)) => body.insert(*place, block(value)?),
-        (None, Change::Add(value)) if index == places.len() && rest.ends() => {
+        (Some(place), Edit::Add(value)) => body.insert(*place, block(value)?),
+        (None, Edit::Add(value)) if index == places.len() && rest.ends() => {
             body.insert(places[index - 1] + 1, block(value)?);
         }
         (Some(place), _) => {
@@ -174,7 +174,7 @@ fn in_blocks(body: &mut Body, name: &str, path: Path, change: Change) -> Result<
     Ok(())
 }
 
-fn in_expression(within: &mut Expression, path: Path, change: Change) -> Result<(), EditError> {
+fn in_expression(within: &mut Expression, path: Path, change: Edit) -> Result<(), EditError> {
     let (token, rest) = path.next().expect("the path goes on");
     match within {
         Expression::FuncCall(call) if call.args.len() == 1 => {
@@ -190,7 +190,7 @@ fn in_expression(within: &mut Expression, path: Path, change: Change) -> Result<
         Expression::Array(list) => {
             let length = list.len();
             match (index(token, length), change) {
-                (Some(index), Change::Add(value)) if index <= length && rest.ends() => {
+                (Some(index), Edit::Add(value)) if index <= length && rest.ends() => {
                     list.insert(index, expression(value)?)
                 }
                 (Some(index), _) if index < length => match change.value() {
@@ -208,16 +208,16 @@ fn in_expression(within: &mut Expression, path: Path, change: Change) -> Result<
     }
 }
 
-fn in_map(map: &mut Object, path: Path, change: Change) -> Result<(), EditError> {
+fn in_map(map: &mut Object, path: Path, change: Edit) -> Result<(), EditError> {
     let (token, rest) = path.next().expect("the path goes on");
     let key = map.iter().map(|(key, _)| key).find(|key| key_name(key) == token).cloned();
     match (key, change) {
         (Some(key), _) if !rest.ends() => in_expression(map.get_mut(&key).expect("found").expr_mut(), rest, change)?,
-        (Some(key), Change::Remove) => drop(map.remove(&key)),
-        (Some(key), Change::Add(value) | Change::Replace(value)) => {
+        (Some(key), Edit::Remove) => drop(map.remove(&key)),
+        (Some(key), Edit::Add(value) | Edit::Replace(value)) => {
             *map.get_mut(&key).expect("found").expr_mut() = expression(value)?;
         }
-        (None, Change::Add(value)) if rest.ends() => {
+        (None, Edit::Add(value)) if rest.ends() => {
             let key = match parse_expr(&write::key(token)).map_err(|error| EditError::Text(error.to_string()))? {
                 Expression::Variable(name) => ObjectKey::Ident(name),
                 quoted => ObjectKey::Expression(quoted),

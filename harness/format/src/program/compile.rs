@@ -60,7 +60,8 @@ fn translate(scenario: &Scenario) -> (Program, Vec<Mistake>) {
 
     let providers = other_providers(&mut context, &root.key("providers"));
     let crds = scenario.crds_at(&scenario.crds).cloned().collect();
-    let mut program = Program { crds, first, providers, steps, scopes: Scopes::with(std::iter::empty()) };
+    let mut program =
+        Program { crds, first, providers, steps, scopes: Scopes::with(std::iter::empty()), stop: Default::default() };
     let installed = program.crds.iter().chain(program.later_crds()).map(|crd| &crd.object);
     program.scopes = Scopes::with(installed.chain(program.objects()));
     (program, context.mistakes())

@@ -25,7 +25,7 @@ pub struct Source {
 
 /// One part of a configuration gets new contents, or with `None` is removed.
 #[derive(Debug, Clone)]
-pub enum Change {
+pub enum Revision {
     Manifest(String, Option<Arc<Value>>),
     Hcl(Option<Arc<Source>>),
     File(String, Option<Arc<Source>>),
@@ -39,7 +39,7 @@ impl Source {
 }
 
 impl Configuration {
-    pub fn apply(&mut self, change: &Change) {
+    pub fn apply(&mut self, change: &Revision) {
         fn set<T>(parts: &mut IndexMap<String, Arc<T>>, name: &str, contents: &Option<Arc<T>>) {
             match contents {
                 Some(contents) => parts.insert(name.to_owned(), contents.clone()),
@@ -47,10 +47,10 @@ impl Configuration {
             };
         }
         match change {
-            Change::Manifest(name, manifest) => set(&mut self.manifests, name, manifest),
-            Change::File(path, source) => set(&mut self.files, path, source),
-            Change::Module(inputs) => self.module = Some(inputs.clone()),
-            Change::Hcl(source) => self.hcl.clone_from(source),
+            Revision::Manifest(name, manifest) => set(&mut self.manifests, name, manifest),
+            Revision::File(path, source) => set(&mut self.files, path, source),
+            Revision::Module(inputs) => self.module = Some(inputs.clone()),
+            Revision::Hcl(source) => self.hcl.clone_from(source),
         }
     }
 

@@ -10,7 +10,7 @@ use regex::Regex;
 use serde_json::Value;
 use tfconform_base::json::FieldPath;
 
-use super::{Change, Configuration, Resource, Target};
+use super::{Configuration, Resource, Revision, Target};
 use crate::{
     object::ObjectRef,
     scenario::{Check, Object, Scenario},
@@ -71,8 +71,8 @@ impl<'a> Context<'a> {
         self.mistakes.into_values().collect()
     }
 
-    pub fn change(&mut self, change: Change) -> Change {
-        if let Change::Manifest(name, Some(manifest)) = &change {
+    pub fn change(&mut self, change: Revision) -> Revision {
+        if let Revision::Manifest(name, Some(manifest)) = &change {
             self.manifests.insert(name.clone(), manifest.clone());
         }
         self.configuration.apply(&change);

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use tfconform_base::version::Version;
 
-pub use super::configuration::Change;
+pub use super::configuration::Revision;
 use super::{Configuration, Source};
 use crate::{
     object::ObjectRef,
@@ -23,6 +23,20 @@ pub struct Program {
     /// One for each step of the scenario.
     pub steps: Vec<Instruction>,
     pub scopes: Scopes,
+    pub stop: Stop,
+}
+
+/// What ends a run before its last step.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Stop {
+    /// A failed check, as in a scenario.
+    #[default]
+    AtFinding,
+    /// Only a command that fails. A rehearsal goes on so, to list every risk.
+    AtError,
+    /// Only an error that is not about single resources. In a batch, each resource is a case of its own.
+    AtSharedError,
 }
 
 #[derive(Debug)]
@@ -36,7 +50,7 @@ pub struct Instruction {
 
 #[derive(Debug)]
 pub enum Operation {
-    Configure(Vec<Change>),
+    Configure(Vec<Revision>),
     Plan(PlanFlags),
     /// With no flags, it applies the plan that the last [`Self::Plan`] saved.
     Apply(Option<PlanFlags>, Option<Meanwhile>),
@@ -187,8 +201,8 @@ impl Program {
         self.steps.iter().map(|step| &step.operation)
     }
 
-    /// Makes one step, and so one engine command, of each run of `forget` steps.
-    pub fn join_forgets(&mut self) {
+    /// Makes each resource a case of its own. Each run of `forget` steps becomes one step, and so one engine command.
+    pub fn into_batch(mut self) -> Self {
         self.steps.dedup_by(|next, first| match (&mut first.operation, &mut next.operation) {
             (Operation::Forget(resources), Operation::Forget(more)) => {
                 resources.append(more);
@@ -196,31 +210,33 @@ impl Program {
             }
             _ => false,
         });
+        Self { stop: Stop::AtSharedError, ..self }
     }
 
-    fn changes(&self) -> impl Iterator<Item = &Change> {
+    fn changes(&self) -> impl Iterator<Item = &Revision> {
         self.operations()
             .flat_map(|operation| if let Operation::Configure(changes) = operation { &changes[..] } else { &[] })
     }
 
     /// Every form that a manifest takes.
     pub fn manifests(&self) -> impl Iterator<Item = &Value> {
-        let later =
-            self.changes().filter_map(|change| if let Change::Manifest(_, new) = change { new.as_ref() } else { None });
+        let later = self
+            .changes()
+            .filter_map(|change| if let Revision::Manifest(_, new) = change { new.as_ref() } else { None });
         self.first.manifests.values().chain(later).map(AsRef::as_ref)
     }
 
     /// Every form that `hcl` or a file takes.
     pub fn sources(&self) -> impl Iterator<Item = &Source> {
         let later = self.changes().filter_map(|change| match change {
-            Change::Hcl(source) | Change::File(_, source) => source.as_deref(),
-            Change::Manifest(..) | Change::Module(_) => None,
+            Revision::Hcl(source) | Revision::File(_, source) => source.as_deref(),
+            Revision::Manifest(..) | Revision::Module(_) => None,
         });
         self.first.sources().chain(later)
     }
 
     pub fn has_module(&self) -> bool {
-        self.first.module.is_some() || self.changes().any(|change| matches!(change, Change::Module(_)))
+        self.first.module.is_some() || self.changes().any(|change| matches!(change, Revision::Module(_)))
     }
 
     /// Whether an edit has set a value that only the provider's schema can tell from a block.

@@ -4,7 +4,7 @@ use serde_json::Value;
 use tfconform_base::json::{self, Difference, FieldPath, Segment, items};
 use tfconform_format::scenario::Action;
 
-use super::Change;
+use super::ResourceChange;
 
 /// Stand-ins for marked values while the two sides are compared. No engine's JSON starts a string with these.
 const UNKNOWN: &str = "\0unknown";
@@ -26,7 +26,7 @@ pub struct Attribute {
     pub after: Shown,
 }
 
-pub fn changed_attributes(change: &Change) -> Vec<Attribute> {
+pub fn changed_attributes(change: &ResourceChange) -> Vec<Attribute> {
     if matches!(change.action(), Action::Delete | Action::Forget) {
         return Vec::new();
     }
@@ -46,7 +46,7 @@ pub fn changed_attributes(change: &Change) -> Vec<Attribute> {
 }
 
 /// The attributes that force a replacement.
-pub fn replace_paths(change: &Change) -> Vec<String> {
+pub fn replace_paths(change: &ResourceChange) -> Vec<String> {
     let segment = |step: &Value| match (step.as_u64(), step.as_str()) {
         (Some(index), _) => Segment::Index(index as usize),
         (None, key) => Segment::Key(key.unwrap_or("*").to_owned()),
@@ -60,7 +60,7 @@ pub fn replace_paths(change: &Change) -> Vec<String> {
 }
 
 /// The places where the two sides differ only in an empty or a null value, which [`changed_attributes`] leaves out.
-pub fn changed_blanks(change: &Change) -> Vec<FieldPath> {
+pub fn changed_blanks(change: &ResourceChange) -> Vec<FieldPath> {
     let found = json::differences(&change.values.before, &change.values.after).into_iter();
     found.map(|difference| difference.path).filter(|path| !path.0.is_empty()).collect()
 }

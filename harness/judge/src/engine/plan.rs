@@ -8,7 +8,7 @@ use tfconform_format::scenario::Action;
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Plan {
-    resource_changes: Vec<Change>,
+    resource_changes: Vec<ResourceChange>,
     output_changes: IndexMap<String, Values>,
     variables: IndexMap<String, Variable>,
     configuration: Configuration,
@@ -36,11 +36,11 @@ struct Variable {
 
 impl Plan {
     /// Data sources are left out.
-    pub fn changes(&self) -> impl Iterator<Item = &Change> {
+    pub fn changes(&self) -> impl Iterator<Item = &ResourceChange> {
         self.resource_changes.iter().filter(|change| change.mode == "managed")
     }
 
-    pub fn change(&self, address: &str) -> Option<&Change> {
+    pub fn change(&self, address: &str) -> Option<&ResourceChange> {
         self.changes().find(|change| change.address == address)
     }
 
@@ -57,7 +57,7 @@ impl Plan {
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Change {
+pub struct ResourceChange {
     pub address: String,
     mode: String,
     #[serde(rename = "type")]
@@ -86,7 +86,7 @@ pub struct Values {
     pub importing: Value,
 }
 
-impl Change {
+impl ResourceChange {
     pub fn action(&self) -> Action {
         match (self.has("create"), self.has("delete") || self.forgets(), self.has("update")) {
             (true, true, _) => Action::Replace,

@@ -4,6 +4,8 @@ use serde_json::Value;
 use tfconform_base::json::FieldPath;
 use tfconform_format::{object::Location, scenario::Check};
 
+use crate::record::Verdict;
+
 #[derive(Debug, Clone, PartialEq)]
 pub enum Finding {
     /// The scenario, the cluster, the machine or the harness is at fault.
@@ -93,6 +95,30 @@ pub enum Ending {
         foreseen: bool,
     },
     Error(String),
+}
+
+/// How a run stands to the scenario's `known_bugs`.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub enum Known {
+    #[default]
+    NoBug,
+    /// An entry applies to this release, and does not describe what happened.
+    Missed,
+    /// The entries describe the failure.
+    Seen,
+}
+
+impl Ending {
+    pub fn verdict(&self, known: Known) -> Verdict {
+        match (self, known) {
+            (Self::Passed, Known::NoBug) => Verdict::Pass,
+            (Self::Passed, _) => Verdict::Fixed,
+            (Self::Failed(_), Known::Seen) => Verdict::KnownBug,
+            (Self::Failed(_), _) => Verdict::Fail,
+            (Self::Unsupported { .. }, _) => Verdict::Unsupported,
+            (Self::Error(_), _) => Verdict::Error,
+        }
+    }
 }
 
 /// The check that a run failed.

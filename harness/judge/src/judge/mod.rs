@@ -10,6 +10,7 @@ mod finding;
 pub mod known_bugs;
 mod matching;
 mod precedence;
+mod progress;
 #[cfg(test)]
 mod stored_tests;
 mod twin;
@@ -17,6 +18,7 @@ mod why;
 
 pub use blame::{Cause, cause, holds, provider_of};
 pub use checks::{cut_short, findings, observation_holds};
-pub use finding::{Ending, Failure, Fault, Finding, Subject};
+pub use finding::{Ending, Failure, Fault, Finding, Known, Subject};
 pub use precedence::{Judgement, judge};
+pub use progress::{after_step, is_decided};
 pub use twin::needs_second_twin;

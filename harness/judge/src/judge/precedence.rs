@@ -4,7 +4,7 @@ use std::{cmp::Reverse, collections::BTreeSet};
 
 use tfconform_format::scenario::{Check, KnownBug, Scenario, namespace};
 
-use super::{Ending, Failure, Fault, Finding, Subject, findings, known_bugs, why};
+use super::{Ending, Failure, Fault, Finding, Known, Subject, findings, known_bugs, why};
 use crate::trace::Trace;
 
 /// The judge's word on a run. Its texts are not redacted yet.
@@ -16,7 +16,7 @@ pub struct Judgement {
     /// If the run failed: the faults of the check that is reported.
     pub faults: Vec<Fault>,
     pub why: Vec<String>,
-    pub is_known_bug: bool,
+    pub known: Known,
     step: Option<usize>,
 }
 
@@ -53,8 +53,14 @@ pub fn judge(trace: &Trace, scenario: &Scenario, bugs: &[&KnownBug]) -> Judgemen
     let faults: Vec<Fault> =
         all.iter().filter(|fault| Some(fault.check) == reported).map(|fault| (*fault).clone()).collect();
     let why = step.filter(|_| !faults.is_empty()).map(|step| why::lines(step, &faults)).unwrap_or_default();
-    let is_known_bug = !all.is_empty() && unexcused.is_empty();
-    Judgement { findings, decisive, faults, why, is_known_bug, step: number }
+    // An entry for an advisory check says nothing of a run in which that check does not count.
+    let counts = |bug: &&KnownBug| !bug.check.is_advisory() || trace.counted_checks.contains(&bug.check);
+    let known = match bugs.iter().any(counts) {
+        false => Known::NoBug,
+        true if all.is_empty() || !unexcused.is_empty() => Known::Missed,
+        true => Known::Seen,
+    };
+    Judgement { findings, decisive, faults, why, known, step: number }
 }
 
 /// A known bug must match a fault of the first check that failed. It then excuses the resource of that fault, in later

@@ -29,6 +29,9 @@ pub struct Object {
     pub owner: Option<String>,
     pub role: Role,
     pub terminating: bool,
+    /// As the server has it.
+    #[serde(default)]
+    pub content: Value,
 }
 
 /// How a manifest's object differs from what a plain client would make of it.

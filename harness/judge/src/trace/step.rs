@@ -3,7 +3,10 @@
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use tfconform_base::error::Error;
-use tfconform_format::{program::Expected, scenario::Check};
+use tfconform_format::{
+    program::{Expected, Stop},
+    scenario::Check,
+};
 
 use super::{DryRun, Exchange, ManifestWrite, Objects, Observation, Twins};
 use crate::engine::{Plan, Reply};
@@ -15,9 +18,8 @@ pub struct Trace {
     pub folder: String,
     /// The advisory checks that fail this run.
     pub counted_checks: Vec<Check>,
-    /// Whether each resource is a case of its own. A fault of one then stops neither the checks nor the run.
-    #[serde(skip)]
-    pub is_batch: bool,
+    #[serde(default)]
+    pub stop: Stop,
     /// Up to the one that stopped the run.
     pub steps: Vec<StepTrace>,
     /// Each text and number in these must stay out of all that is shown.
@@ -58,9 +60,6 @@ pub struct StepTrace {
 
     /// What the checks have looked at, in this order. Each is left out once the step is known to fail.
     pub objects: Option<Objects>,
-    /// In a batch: each object after the apply, with the address of its resource.
-    #[serde(skip)]
-    pub live: Vec<(String, serde_json::Value)>,
     pub dry_runs: Vec<DryRun>,
     pub twins: Option<Twins>,
     pub next_plan: Option<Work>,

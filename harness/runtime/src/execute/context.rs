@@ -38,8 +38,6 @@ pub struct Job<'a> {
     /// `TF_REATTACH_PROVIDERS`, if the user has started the tested provider.
     pub attach: Option<&'a str>,
     pub journal: Option<&'a Journal>,
-    /// See [`tfconform_judge::trace::Trace::is_batch`].
-    pub is_batch: bool,
 }
 
 pub struct Context<'a> {

@@ -23,14 +23,14 @@ use tfconform_judge::{
 use super::{
     annotations,
     context::Context,
-    execution::Outcome,
+    execution::StepResult,
     modules::{Modules, Prepared},
     waiting,
 };
 use crate::session::{Mode, ProviderBinary, ProviderChoice, Session};
 
 pub struct Driver<'a, 's> {
-    context: &'a Context<'a>,
+    pub context: &'a Context<'a>,
     pub session: &'a mut Session<'s>,
     /// The import blocks that wait for an apply.
     pub imports: Vec<ImportBlock>,
@@ -109,12 +109,12 @@ impl<'a, 's> Driver<'a, 's> {
     }
 
     /// Brings in the other providers that a configuration needs. Gives its module's safe copy, if it has one.
-    pub async fn load(&mut self, configuration: &Configuration) -> Outcome<Option<Arc<Prepared>>> {
+    pub async fn load(&mut self, configuration: &Configuration) -> StepResult<Option<Arc<Prepared>>> {
         Box::pin(self.modules.load(self.context, self.session, configuration)).await
     }
 
     /// Puts a configuration, and the import blocks that wait, before the engine.
-    pub async fn stage(&mut self, configuration: &Configuration) -> Outcome {
+    pub async fn stage(&mut self, configuration: &Configuration) -> StepResult {
         if let Some(prepared) = self.load(configuration).await? {
             self.session.workspace.hold_module(prepared.copy.height(), &prepared.data)?;
         }
@@ -123,7 +123,7 @@ impl<'a, 's> Driver<'a, 's> {
     }
 
     /// Adds the command's reply and requests to `work`. Gives what it printed, unless it failed.
-    pub async fn run(&mut self, command: Command<'_>, work: &mut Work) -> Outcome<Option<String>> {
+    pub async fn run(&mut self, command: Command<'_>, work: &mut Work) -> StepResult<Option<String>> {
         self.run_patiently(command, work, Duration::ZERO).await
     }
 
@@ -133,7 +133,7 @@ impl<'a, 's> Driver<'a, 's> {
         command: Command<'_>,
         work: &mut Work,
         delay: Duration,
-    ) -> Outcome<Option<String>> {
+    ) -> StepResult<Option<String>> {
         let (context, began) = (self.context, Instant::now());
         if context.kinds_changed.swap(false, Ordering::Relaxed) {
             self.session.restart_providers();
@@ -190,12 +190,12 @@ impl<'a, 's> Driver<'a, 's> {
     }
 
     /// Plans into the file at `path`. [`Self::show_plan`] reads it.
-    pub async fn plan(&mut self, path: &str, PlanFlags { refresh, destroy }: PlanFlags, work: &mut Work) -> Outcome {
+    pub async fn plan(&mut self, path: &str, PlanFlags { refresh, destroy }: PlanFlags, work: &mut Work) -> StepResult {
         self.run(Command::Plan { out: path, refresh, destroy }, work).await.map(drop)
     }
 
     /// Sets the plan of `work`, unless that has failed.
-    pub async fn show_plan(&mut self, path: &str, work: &mut Work) -> Outcome {
+    pub async fn show_plan(&mut self, path: &str, work: &mut Work) -> StepResult {
         if !work.reply.failed() {
             let printed = self.run(Command::Show { plan: Some(path) }, work).await?;
             work.plan = printed.as_deref().map(tfconform_judge::engine::document::<Plan>).transpose()?;

@@ -66,7 +66,7 @@ pub async fn dry_runs(
                 .flat_map(StepTrace::exchanges)
                 .filter(|write| write.wrote() && is_to(write, &location))
                 .collect();
-            let subject = Subject {
+            let existing = Manifest {
                 api: context.api(),
                 name,
                 manifest: &manifest,
@@ -74,7 +74,7 @@ pub async fn dry_runs(
                 writes,
                 has_hcl: applied.hcl.is_some(),
             };
-            subject.examine(context, history, &mut dry_run).await?;
+            existing.examine(context, history, &mut dry_run).await?;
         }
         found.push(dry_run);
     }
@@ -86,7 +86,7 @@ pub fn is_to(write: &Exchange, location: &Location) -> bool {
 }
 
 /// A manifest whose object exists.
-struct Subject<'a> {
+struct Manifest<'a> {
     api: &'a Api,
     name: &'a str,
     manifest: &'a Value,
@@ -96,7 +96,7 @@ struct Subject<'a> {
     has_hcl: bool,
 }
 
-impl Subject<'_> {
+impl Manifest<'_> {
     async fn examine(&self, context: &Context<'_>, history: &ManifestHistory, dry_run: &mut DryRun) -> Result<()> {
         let apply = async |manager| self.side_by_side(Patch::Apply { force: true }, self.manifest, manager).await;
         let own_manager = context.rendering().manifest_manager();

@@ -1,24 +1,21 @@
-//! What changes as a run goes on. Each operation takes the parts that it needs.
+//! What changes as a run goes on. Only the step loop sees all of it: an operation gets the parts that it needs.
 
 use tfconform_format::program::Configuration;
 use tfconform_judge::{
     engine::Plan,
-    judge,
     trace::{Obstacle, Trace},
 };
 
-use super::{context::Context, driver::Driver, dry_runs::ManifestHistory, inventory::Inventory, twin::TwinMaker};
+use super::{driver::Driver, evidence::Examiner, inventory::Inventory};
 
 /// An operation ends early only for an obstacle. What a provider does wrong goes into the trace.
-pub type Outcome<T = ()> = Result<T, Obstacle>;
+pub type StepResult<T = ()> = Result<T, Obstacle>;
 
 pub struct Execution<'a, 's> {
-    pub context: &'a Context<'a>,
     pub driver: Driver<'a, 's>,
     pub configurations: Configurations,
     pub inventory: Inventory,
-    pub manifests: ManifestHistory,
-    pub twins: TwinMaker,
+    pub examiner: Examiner,
     pub trace: Trace,
 }
 
@@ -37,9 +34,4 @@ pub struct PlanFile {
     pub plan: Plan,
     pub configuration: Configuration,
     pub destroys: bool,
-}
-
-/// Whether the step under way has its verdict, whatever its remaining checks would find.
-pub fn is_decided(trace: &Trace) -> bool {
-    !trace.is_batch && judge::findings(trace, trace.steps.len() - 1).iter().any(judge::Finding::is_final)
 }

@@ -14,8 +14,9 @@ use tfconform_judge::trace::{Exchange, ManifestWrite, Obstacle, StepTrace, Verb}
 
 use super::{
     context::{Context, not_served},
+    driver::Driver,
     dry_runs::is_to,
-    execution::{Execution, Outcome},
+    execution::StepResult,
     waiting,
 };
 use crate::{cluster::Patch, session::Session};
@@ -27,11 +28,10 @@ const SHORTEST_WAIT: Duration = Duration::from_secs(1);
 static NO_MATCH: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r#"no matches for kind "(\w+)" in version "([^"]+)""#).expect("valid"));
 
-pub async fn inquire(run: &mut Execution<'_, '_>) -> Outcome {
-    let (context, configuration) = (run.context, &run.configurations.current);
+pub async fn inquire(driver: &Driver<'_, '_>, configuration: &Configuration, step: &mut StepTrace) -> StepResult {
+    let context = driver.context;
     context.api().ready().await?;
     context.recorder.health()?;
-    let step = run.trace.current();
     if !step.obstacles.is_empty() {
         return Ok(());
     }
@@ -39,7 +39,7 @@ pub async fn inquire(run: &mut Execution<'_, '_>) -> Outcome {
     let errors: Vec<String> = step.works().flat_map(|work| &work.reply.errors).map(ToString::to_string).collect();
 
     let files = || step.works().flat_map(|work| &work.reply.errors).filter_map(|error| error.range.as_ref());
-    let copies = run.driver.modules.copies();
+    let copies = driver.modules.copies();
     let missing = copies.last().and_then(|prepared| prepared.copy.missing(files().map(|range| &*range.filename)));
     let mut cause = missing.map(|missing| tfconform_format::module::Problem::Missing(missing).to_string());
     if cause.is_none() && context.job.lease.cluster().foreign {

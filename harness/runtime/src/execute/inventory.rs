@@ -88,7 +88,7 @@ impl Inventory {
         let describe = |entry: &Entry| {
             let terminating = !entry.live.as_ref()?["metadata"]["deletionTimestamp"].is_null();
             let (location, uid, owner) = (entry.location.clone(), entry.uid.clone(), entry.owner.clone());
-            Some(Object { location, uid, owner, role: entry.role, terminating })
+            Some(Object { location, uid, owner, role: entry.role, terminating, content: entry.live.clone()? })
         };
         Ok(self.held().filter_map(describe).collect())
     }

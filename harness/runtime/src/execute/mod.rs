@@ -7,6 +7,7 @@ mod context;
 mod copier;
 mod driver;
 mod dry_runs;
+mod evidence;
 mod execution;
 mod inquiry;
 mod inventory;

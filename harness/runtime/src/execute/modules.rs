@@ -15,7 +15,7 @@ use tfconform_format::{
 };
 use tfconform_judge::{engine::Plan, trace::Obstacle};
 
-use super::{context::Context, execution::Outcome};
+use super::{context::Context, execution::StepResult};
 use crate::session::{Memo, ProviderChoice, Session};
 
 /// A larger file is no template.
@@ -95,7 +95,7 @@ impl Modules {
         context: &Context<'_>,
         session: &mut Session<'_>,
         configuration: &Configuration,
-    ) -> Outcome<Option<Arc<Prepared>>> {
+    ) -> StepResult<Option<Arc<Prepared>>> {
         let (job, prepared) = (context.job, self.prepare(context, session, configuration).await?);
         let mut sources: Vec<String> = session.providers().map(|it| it.choice.profile.source.clone()).collect();
         sources.extend(prepared.iter().flat_map(|prepared| prepared.copy.providers.iter().cloned()));

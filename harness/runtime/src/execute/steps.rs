@@ -7,7 +7,7 @@ use tfconform_format::{
 };
 use tfconform_judge::{
     engine::Command,
-    judge::{self, Finding},
+    judge,
     trace::{StepTrace, Trace},
 };
 
@@ -15,7 +15,7 @@ use super::{
     Job,
     context::Context,
     driver::Driver,
-    execution::{Configurations, Execution, Outcome},
+    execution::{Configurations, Execution, StepResult},
     inquiry, operations, sensitive,
 };
 use crate::session::Session;
@@ -36,23 +36,23 @@ pub(super) fn start<'a, 's>(context: &'a Context<'a>, session: &'a mut Session<'
         namespace: job.lease.namespace.clone(),
         folder: session.workspace.root.display().to_string(),
         counted_checks: [job.checks, &job.scenario.checks].concat(),
-        is_batch: job.is_batch,
+        stop: job.program.stop,
         ..Trace::default()
     };
     let current = job.program.first.clone();
     Ok(Execution {
-        context,
         driver: Driver::new(context, session)?,
         configurations: Configurations { current, last_planned: None, was_refused: false, saved: None },
         inventory: Default::default(),
-        manifests: Default::default(),
-        twins: Default::default(),
+        examiner: Default::default(),
         trace,
     })
 }
 
 async fn all_steps(run: &mut Execution<'_, '_>) {
-    for (Instruction { title, name, operation, expected }, number) in run.context.job.program.steps.iter().zip(1..) {
+    for (Instruction { title, name, operation, expected }, number) in
+        run.driver.context.job.program.steps.iter().zip(1..)
+    {
         let title = name.as_ref().map_or(title.clone(), |name| format!("{title} ({name})"));
         if !matches!(operation, Operation::Use(_) | Operation::Configure(_)) {
             // So that the step names all its providers. It meets an obstacle again when it stages its files.
@@ -67,20 +67,20 @@ async fn all_steps(run: &mut Execution<'_, '_>) {
             return;
         }
     }
-    let skipped_checks = run.context.job.scenario.skip_checks.clone();
+    let skipped_checks = run.driver.context.job.scenario.skip_checks.clone();
     begin(run, None, String::new(), &Expected { skipped_checks, ..Expected::default() });
     let outcome = final_destroy(run).await;
     end(run, outcome).await;
 }
 
 pub(super) fn begin(run: &mut Execution<'_, '_>, number: Option<usize>, title: String, expected: &Expected) {
-    let (expected, providers) = (run.context.rendering().expected(expected), run.driver.providers());
-    run.context.job.journal.inspect(|journal| journal.begin(number, &title));
+    let (expected, providers) = (run.driver.context.rendering().expected(expected), run.driver.providers());
+    run.driver.context.job.journal.inspect(|journal| journal.begin(number, &title));
     run.trace.steps.push(StepTrace { number, title, expected, providers, ..StepTrace::default() });
 }
 
 /// Completes the trace of the step under way.
-pub(super) fn record(run: &mut Execution<'_, '_>, outcome: Outcome) {
+pub(super) fn record(run: &mut Execution<'_, '_>, outcome: StepResult) {
     let step = run.trace.current();
     step.obstacles.extend(outcome.err());
     if step.work.is_some() {
@@ -91,23 +91,18 @@ pub(super) fn record(run: &mut Execution<'_, '_>, outcome: Outcome) {
 }
 
 /// Says whether the run goes on.
-async fn end(run: &mut Execution<'_, '_>, outcome: Outcome) -> bool {
+async fn end(run: &mut Execution<'_, '_>, outcome: StepResult) -> bool {
     record(run, outcome);
-    if run.trace.is_batch {
-        return run.trace.current().lets_batch_go_on();
+    let next = judge::after_step(&run.trace);
+    if next.needs_inquiry {
+        let step = run.trace.current();
+        let obstacle = inquiry::inquire(&run.driver, &run.configurations.current, step).await.err();
+        step.obstacles.extend(obstacle);
     }
-    let findings = judge::findings(&run.trace, run.trace.steps.len() - 1);
-    if findings
-        .iter()
-        .any(|finding| matches!(finding, Finding::Fault(_) | Finding::Unsupported(_) | Finding::Unloadable(_)))
-    {
-        let obstacle = inquiry::inquire(run).await.err();
-        run.trace.current().obstacles.extend(obstacle);
-    }
-    !findings.iter().any(Finding::stops)
+    next.goes_on
 }
 
-async fn final_destroy(run: &mut Execution<'_, '_>) -> Outcome {
+async fn final_destroy(run: &mut Execution<'_, '_>) -> StepResult {
     let is_empty = run.driver.session.workspace.state()?.instances().next().is_none() && run.inventory.is_empty();
     let configurations = &mut run.configurations;
     if let Some(planned) = configurations.last_planned.take().filter(|_| configurations.was_refused) {
@@ -121,7 +116,7 @@ async fn final_destroy(run: &mut Execution<'_, '_>) -> Outcome {
         return Ok(());
     }
     // No run may pass on a binary that was never loaded.
-    run.driver.use_provider(run.context.job.tested.clone())?;
+    run.driver.use_provider(run.driver.context.job.tested.clone())?;
     run.driver.stage(&run.configurations.current).await?;
     let step = run.trace.current();
     step.providers = run.driver.providers();

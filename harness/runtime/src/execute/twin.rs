@@ -12,7 +12,7 @@ use tfconform_base::{
     error::{Context as _, Result},
     scratch,
 };
-use tfconform_format::{object::Location, program::Configuration, provider::Role, scenario::Action};
+use tfconform_format::{program::Configuration, provider::Role, scenario::Action};
 use tfconform_judge::{
     engine::{Command, Plan, Reply, StateFile},
     judge,
@@ -22,7 +22,6 @@ use tfconform_judge::{
 use super::{
     context::Context,
     driver::Driver,
-    execution::Execution,
     inquiry,
     inventory::{self, Entry, Inventory},
     ownership::Ownership,
@@ -41,57 +40,71 @@ pub struct TwinMaker(Option<Fingerprint>);
 /// The files, the providers, and each object's resource version.
 type Fingerprint = (IndexMap<String, String>, Vec<String>, Vec<Value>);
 
-/// Sets the step's `twins`, if an object has a history. `before` has the objects as they were before its apply.
-pub async fn compare(
-    run: &mut Execution<'_, '_>,
-    configuration: &Configuration,
-    before: HashMap<Location, Value>,
-) -> Result<()> {
-    let (context, step) = (run.context, run.trace.current());
-    let manifests: Vec<String> = configuration.manifests.keys().map(|name| context.rendering().address(name)).collect();
-    let is_compared = |entry: &&Entry| entry.role != Role::Ignored && entry.owner.is_some();
-    let original = |entry: &Entry| Original {
-        location: entry.location.clone(),
-        owner: entry.owner.clone(),
-        role: entry.role,
-        now: entry.live.clone().filter(|live| live["metadata"]["deletionTimestamp"].is_null()),
-        before: before.get(&entry.location.identity()).cloned(),
-        imported: entry.imported,
-        outside_changes: entry.outside_changes.clone(),
-        deleted_outside: entry.deleted_outside,
-        history_word: history_word(run.driver.session, entry),
-    };
-    let originals: Vec<Original> = run.inventory.held().filter(is_compared).map(original).collect();
-    let versions = originals
-        .iter()
-        .map(|original| original.now.as_ref().map(|now| now["metadata"]["resourceVersion"].clone()).into());
-    let labels = step.providers.iter().map(|provider| provider.label.clone()).collect();
-    let fingerprint = Some((run.driver.session.workspace.files.clone(), labels, versions.collect()));
-    let is_new = std::mem::replace(&mut run.twins.0, fingerprint) != run.twins.0;
+impl TwinMaker {
+    /// Sets the last step's `twins`, if an object has a history.
+    pub async fn compare(
+        &mut self,
+        driver: &mut Driver<'_, '_>,
+        inventory: &Inventory,
+        configuration: &Configuration,
+        steps: &mut [StepTrace],
+    ) -> Result<()> {
+        let (context, step) = (driver.context, &steps[steps.len() - 1]);
+        let before = step.objects.iter().flat_map(|objects| &objects.before);
+        let before: HashMap<_, _> = before.map(|object| (object.location.identity(), object.content.clone())).collect();
+        let manifests: Vec<String> =
+            configuration.manifests.keys().map(|name| context.rendering().address(name)).collect();
+        let is_compared = |entry: &&Entry| entry.role != Role::Ignored && entry.owner.is_some();
+        let original = |entry: &Entry| Original {
+            location: entry.location.clone(),
+            owner: entry.owner.clone(),
+            role: entry.role,
+            now: entry.live.clone().filter(|live| live["metadata"]["deletionTimestamp"].is_null()),
+            before: before.get(&entry.location.identity()).cloned(),
+            imported: entry.imported,
+            outside_changes: entry.outside_changes.clone(),
+            deleted_outside: entry.deleted_outside,
+            history_word: history_word(driver.session, entry),
+        };
+        let originals: Vec<Original> = inventory.held().filter(is_compared).map(original).collect();
+        let versions = originals
+            .iter()
+            .map(|original| original.now.as_ref().map(|now| now["metadata"]["resourceVersion"].clone()).into());
+        let labels = step.providers.iter().map(|provider| provider.label.clone()).collect();
+        let fingerprint = Some((driver.session.workspace.files.clone(), labels, versions.collect()));
+        let is_new = std::mem::replace(&mut self.0, fingerprint) != self.0;
 
-    let needs_twin = |original: &Original| {
-        !original.owner.as_ref().is_some_and(|owner| manifests.contains(owner)) && has_history(original, step.plan())
-    };
-    let (gaps, is_needed) = (Vec::new(), originals.iter().any(needs_twin));
-    if !is_new || !step.is_tested() {
-        return Ok(());
+        let needs_twin = |original: &Original| {
+            !original.owner.as_ref().is_some_and(|owner| manifests.contains(owner))
+                && has_history(original, step.plan())
+        };
+        let (gaps, is_needed) = (Vec::new(), originals.iter().any(needs_twin));
+        if !is_new || !step.is_tested() {
+            return Ok(());
+        }
+        let module = driver.modules.prepare(context, driver.session, configuration).await?;
+        let of_module = || module.iter().flat_map(|prepared| prepared.sources.values()).map(Arc::as_ref);
+        let outlines = || configuration.sources().chain(of_module()).map(|source| &source.outline);
+        let ignore_changes = outlines().flat_map(|outline| {
+            outline
+                .resources()
+                .map(|(kind, name, _)| (format!("{kind}.{name}"), outline.ignore_changes(kind, name).to_vec()))
+        });
+        let reads_data = outlines().any(|outline| outline.has("data"));
+        let mut twins = Twins {
+            originals,
+            fresh: Vec::new(),
+            manifests,
+            ignore_changes: ignore_changes.collect(),
+            reads_data,
+            gaps,
+        };
+        if is_needed {
+            make(driver, inventory, steps, configuration, &mut twins).await?;
+        }
+        steps[steps.len() - 1].twins = (is_needed || !twins.gaps.is_empty()).then_some(twins);
+        Ok(())
     }
-    let module = run.driver.modules.prepare(context, run.driver.session, configuration).await?;
-    let of_module = || module.iter().flat_map(|prepared| prepared.sources.values()).map(Arc::as_ref);
-    let outlines = || configuration.sources().chain(of_module()).map(|source| &source.outline);
-    let ignore_changes = outlines().flat_map(|outline| {
-        outline
-            .resources()
-            .map(|(kind, name, _)| (format!("{kind}.{name}"), outline.ignore_changes(kind, name).to_vec()))
-    });
-    let reads_data = outlines().any(|outline| outline.has("data"));
-    let mut twins =
-        Twins { originals, fresh: Vec::new(), manifests, ignore_changes: ignore_changes.collect(), reads_data, gaps };
-    if is_needed {
-        make(run, configuration, &mut twins).await?;
-    }
-    run.trace.current().twins = (is_needed || !twins.gaps.is_empty()).then_some(twins);
-    Ok(())
 }
 
 fn has_history(original: &Original, plan: Option<&Plan>) -> bool {
@@ -112,27 +125,33 @@ fn history_word(session: &Session<'_>, entry: &Entry) -> Option<String> {
     profile.objects.history_words.iter().find(|word| templates().any(|(_, text)| text.contains(*word))).cloned()
 }
 
-async fn make(run: &mut Execution<'_, '_>, configuration: &Configuration, twins: &mut Twins) -> Result<()> {
-    let context = run.context;
+async fn make(
+    driver: &mut Driver<'_, '_>,
+    inventory: &Inventory,
+    steps: &mut [StepTrace],
+    configuration: &Configuration,
+    twins: &mut Twins,
+) -> Result<()> {
+    let context = driver.context;
     let harmless =
         configuration.rewritten(|source| source.outline.without_side_effects(&source.text).map(Some).ok_or(()));
     let Ok(harmless) = harmless else {
         twins.gaps.push("no object was compared with a fresh create, since it would run a provisioner again".into());
         return Ok(());
     };
-    let files = run.driver.files(&harmless, &[]).await?;
-    let own_files = run.driver.session.workspace.files.clone();
-    run.driver.session.workspace.write(files)?;
+    let files = driver.files(&harmless, &[]).await?;
+    let own_files = driver.session.workspace.files.clone();
+    driver.session.workspace.write(files)?;
 
     let began = Instant::now();
-    twins.fresh.push(fresh_apply(context, &mut run.driver, &run.inventory, false).await?);
-    if judge::needs_second_twin(&run.trace.steps, twins) {
-        let written = run.trace.steps.iter_mut().flat_map(StepTrace::exchanges_mut).chain(&mut twins.fresh[0].writes);
-        inquiry::decode(context, run.driver.session, written).await;
+    twins.fresh.push(fresh_apply(context, driver, inventory, false).await?);
+    if judge::needs_second_twin(steps, twins) {
+        let written = steps.iter_mut().flat_map(StepTrace::exchanges_mut).chain(&mut twins.fresh[0].writes);
+        inquiry::decode(context, driver.session, written).await;
         tokio::time::sleep(SECOND_TWIN_AFTER.saturating_sub(began.elapsed())).await;
-        twins.fresh.push(fresh_apply(context, &mut run.driver, &run.inventory, true).await?);
+        twins.fresh.push(fresh_apply(context, driver, inventory, true).await?);
     }
-    run.driver.session.workspace.write(own_files)
+    driver.session.workspace.write(own_files)
 }
 
 async fn fresh_apply(

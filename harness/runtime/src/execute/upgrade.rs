@@ -14,7 +14,7 @@ use tfconform_judge::trace::{LiveObject, Phase, Trace, Upgrade};
 use super::{
     Job,
     context::Context,
-    execution::{Execution, Outcome},
+    execution::{Execution, StepResult},
     inquiry,
     modules::Prepared,
     operations, sensitive, steps,
@@ -101,7 +101,11 @@ impl Walk<'_, '_> {
         let outcome = async {
             ready?;
             operations::perform(&mut self.run, &operation).await?;
-            if self.run.trace.current().succeeded() { Ok(()) } else { inquiry::inquire(&mut self.run).await }
+            if self.run.trace.current().succeeded() {
+                Ok(())
+            } else {
+                inquiry::inquire(&self.run.driver, &self.run.configurations.current, self.run.trace.current()).await
+            }
         };
         let outcome = outcome.await;
         steps::record(&mut self.run, outcome);
@@ -117,13 +121,13 @@ impl Walk<'_, '_> {
         Some(())
     }
 
-    async fn switch(&mut self, phase: Phase) -> Outcome {
+    async fn switch(&mut self, phase: Phase) -> StepResult {
         let (side, run) = (if phase.is_new() { self.new } else { self.old }, &mut self.run);
-        operations::use_engine(run, &side.engine).await?;
+        operations::use_engine(&mut run.driver, &side.engine).await?;
         run.driver.modules.releases.clone_from(&side.providers);
-        let main = &run.context.job.tested.choice.profile;
+        let main = &run.driver.context.job.tested.choice.profile;
         for choice in side.providers.iter().filter(|choice| choice.profile.is(&main.source)) {
-            run.driver.use_provider(operations::fetch(run.context, choice).await?)?;
+            run.driver.use_provider(operations::fetch(run.driver.context, choice).await?)?;
         }
         run.configurations.current.module = Some(side.inputs.clone());
         self.copies[usize::from(phase.is_new())] = run.driver.load(&run.configurations.current).await?;

@@ -31,7 +31,7 @@ static OTHER_NAME: LazyLock<Regex> = LazyLock::new(|| Regex::new("tfconform-twin
 /// The kinds of Kubernetes' core group that start no pod, and ask nothing of a driver or a cloud.
 const INERT: [&str; 4] = ["configmaps", "secrets", "serviceaccounts", "namespaces"];
 
-type Answer = kube::Result<Response<Bytes>>;
+type Answered = kube::Result<Response<Bytes>>;
 
 pub struct Twin {
     upstream: kube::Client,
@@ -100,7 +100,7 @@ impl Twin {
         Ok(Response::from_parts(head, self.with_first_names(&answer).into_bytes().into()))
     }
 
-    async fn about_object(&self, request: Exchange, head: Parts, sent: Bytes) -> Answer {
+    async fn about_object(&self, request: Exchange, head: Parts, sent: Bytes) -> Answered {
         let (place, identity) = (&request.location, request.location.identity());
         let is_draft = self.seen().made.get(&identity).map(|made| made.draft.is_some());
         match (is_draft, request.verb) {
@@ -130,7 +130,7 @@ impl Twin {
     }
 
     /// For an object that the twin has not got. The server has none under the other name, so only a create succeeds.
-    async fn create(&self, mut request: Exchange, head: Parts, sent: Bytes) -> Answer {
+    async fn create(&self, mut request: Exchange, head: Parts, sent: Bytes) -> Answered {
         let (renamed_head, renamed_body) = self.renamed(&request.location, head.clone(), &sent);
         let mut response = self.harmlessly(&request, renamed_head, renamed_body).await?;
         if !response.status().is_success() && matches!(request.verb, Verb::Create | Verb::Apply) {
@@ -195,7 +195,7 @@ impl Twin {
         Ok(response.status() == StatusCode::CREATED)
     }
 
-    async fn on_copy(&self, request: Exchange, head: Parts, mut sent: Bytes) -> Answer {
+    async fn on_copy(&self, request: Exchange, head: Parts, mut sent: Bytes) -> Answered {
         if request.verb == Verb::Update {
             // The provider may have read these from the run's own object.
             sent = body::with_metadata(&body::with_metadata(&sent, Metadata::Uid, ""), Metadata::ResourceVersion, "");
@@ -220,7 +220,7 @@ impl Twin {
     }
 
     /// Passes a request on so that it changes nothing.
-    async fn harmlessly(&self, request: &Exchange, mut head: Parts, sent: Bytes) -> Answer {
+    async fn harmlessly(&self, request: &Exchange, mut head: Parts, sent: Bytes) -> Answered {
         if !request.is_write() {
             return self.send(head, sent).await;
         }
@@ -236,7 +236,7 @@ impl Twin {
     }
 
     /// A collection, in which an object of the run's shows only while it stands for a draft.
-    async fn list(&self, head: Parts, place: &Location) -> Answer {
+    async fn list(&self, head: Parts, place: &Location) -> Answered {
         let response = self.send(head, Bytes::new()).await?;
         let mut list: Value = serde_json::from_slice(response.body()).unwrap_or_default();
         let Some(items) = list.get_mut("items").and_then(Value::as_array_mut) else { return Ok(response) };
@@ -250,7 +250,7 @@ impl Twin {
         Ok(response.map(|_| list.to_string().into()))
     }
 
-    async fn send(&self, head: Parts, sent: Bytes) -> Answer {
+    async fn send(&self, head: Parts, sent: Bytes) -> Answered {
         let (head, body) = self.upstream.send(Request::from_parts(head, sent.into())).await?.into_parts();
         Ok(Response::from_parts(head, body.collect_bytes().await?))
     }

@@ -3,9 +3,10 @@
 use std::collections::BTreeSet;
 
 use tfconform_base::error::Result;
-use tfconform_format::program::Program;
+use tfconform_format::program::{Program, Stop};
 use tfconform_judge::{
     judge::{self, Finding, known_bugs},
+    trace::Trace,
     transcript::{self, Redactor},
 };
 
@@ -24,13 +25,11 @@ pub struct Attempt<'a> {
     pub engine: Engine,
     pub tested: &'a ProviderBinary,
     pub mode: Mode,
-    /// The outcome of a batch is only its trace.
-    pub is_batch: bool,
 }
 
 impl Attempt<'_> {
-    pub async fn run(self, outcome: &mut Outcome) -> Result<()> {
-        let Self { runner, cell, program, lease, engine, tested, mode, is_batch } = self;
+    pub async fn run(self, outcome: &mut Outcome) -> Result<Trace> {
+        let Self { runner, cell, program, lease, engine, tested, mode } = self;
         let (scenario, options, folder) = (&*cell.scenario, &runner.options, runner.scratch.folder("run-")?);
         let journal = options.trace.as_deref().map(|root| trace_folder::of(root, cell, &lease.cluster().version));
         let journal = journal.map(Journal::new).transpose()?;
@@ -59,12 +58,11 @@ impl Attempt<'_> {
             checks: &options.checks,
             attach: options.attach.as_deref(),
             journal: journal.as_ref(),
-            is_batch,
         };
         let trace = execute(job, &mut session).await?;
-        if is_batch {
-            outcome.trace = Some(trace);
-            return Ok(());
+        if program.stop == Stop::AtSharedError {
+            // A batch has no verdict as a whole.
+            return Ok(trace);
         }
 
         let conditions = known_bugs::Conditions {
@@ -78,10 +76,7 @@ impl Attempt<'_> {
         let (judgement, redactor) = (judge::judge(&trace, scenario, &bugs), Redactor::of(&trace));
         outcome.ending = judgement.ending(|text| redactor.redact(text));
         outcome.transcript = transcript::render(&trace, &judgement, &redactor);
-        // An entry for an advisory check says nothing of a run in which that check does not count.
-        outcome.expects_bug =
-            bugs.iter().any(|bug| !bug.check.is_advisory() || trace.counted_checks.contains(&bug.check));
-        (outcome.is_known_bug, outcome.is_unloadable) = (judgement.is_known_bug, judgement.is_unloadable());
+        (outcome.known, outcome.is_unloadable) = (judgement.known, judgement.is_unloadable());
         let notes = judgement.findings.iter().flatten().filter_map(|finding| match finding {
             Finding::Advice(fault) => Some(format!("{} (advisory): {}", fault.check, fault.text)),
             Finding::Unchecked(gap) => Some(gap.clone()),
@@ -102,6 +97,6 @@ impl Attempt<'_> {
             let _ = folder.keep();
             outcome.kept = Some(session.workspace.folder.clone());
         }
-        Ok(())
+        Ok(trace)
     }
 }

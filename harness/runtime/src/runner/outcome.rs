@@ -1,12 +1,11 @@
-//! How a run ended, and the verdict that follows from it.
+//! How a run ended, and what it left.
 
 use std::path::PathBuf;
 
 use tfconform_base::version::Version;
 use tfconform_judge::{
-    judge::{Ending, Failure},
+    judge::{Ending, Failure, Known},
     record::Verdict,
-    trace::Trace,
 };
 
 #[derive(Debug, Clone, Default)]
@@ -26,13 +25,9 @@ pub struct Outcome {
     /// The folders of `--keep` and `--trace`.
     pub kept: Option<PathBuf>,
     pub trace_folder: Option<PathBuf>,
-    /// Whether a `known_bugs` entry applies to the run, and whether the entries excuse its failure.
-    pub(super) expects_bug: bool,
-    pub(super) is_known_bug: bool,
+    pub known: Known,
     /// The engine could not load a published release.
     pub(super) is_unloadable: bool,
-    /// Only for a batch.
-    pub(super) trace: Option<Trace>,
 }
 
 impl Outcome {
@@ -41,13 +36,6 @@ impl Outcome {
     }
 
     pub fn verdict(&self) -> Verdict {
-        match &self.ending {
-            Ending::Passed if self.expects_bug => Verdict::Fixed,
-            Ending::Passed => Verdict::Pass,
-            Ending::Failed(_) if self.is_known_bug => Verdict::KnownBug,
-            Ending::Failed(_) => Verdict::Fail,
-            Ending::Unsupported { .. } => Verdict::Unsupported,
-            Ending::Error(_) => Verdict::Error,
-        }
+        self.ending.verdict(self.known)
     }
 }

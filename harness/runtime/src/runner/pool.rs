@@ -89,7 +89,8 @@ impl Runner {
     /// One attempt at a cell.
     pub async fn run_in(&self, cell: &Cell, mode: Mode) -> Outcome {
         let mut outcome = Outcome::default();
-        if let Err(error) = Box::pin(self.attempt(cell, mode, false, &mut outcome)).await {
+        let attempt = async { self.attempt(cell, &compile(&cell.scenario)?, mode, &mut outcome).await };
+        if let Err(error) = Box::pin(attempt).await {
             outcome.ending = Ending::Error(error.to_string());
         }
         outcome
@@ -97,9 +98,9 @@ impl Runner {
 
     /// Runs a scenario in which each resource is a case of its own, and leaves the judging to the caller.
     pub async fn run_batch(&self, cell: &Cell) -> Result<Trace> {
-        let mut outcome = Outcome::default();
-        Box::pin(self.attempt(cell, self.options.mode, true, &mut outcome)).await?;
-        outcome.trace.ok_or_else(|| Error::Usage(format!("{} cannot run under {} here", cell.provider, cell.engine)))
+        let (program, mut outcome) = (compile(&cell.scenario)?.into_batch(), Outcome::default());
+        let trace = Box::pin(self.attempt(cell, &program, self.options.mode, &mut outcome)).await?;
+        trace.ok_or_else(|| Error::Usage(format!("{} cannot run under {} here", cell.provider, cell.engine)))
     }
 
     /// The version of the cell's cluster.
@@ -107,34 +108,37 @@ impl Runner {
         Ok(self.cluster(cell.kubernetes.as_ref()).await?.cluster.version.clone())
     }
 
-    async fn attempt(&self, cell: &Cell, mode: Mode, is_batch: bool, outcome: &mut Outcome) -> Result<()> {
+    /// There is no trace if `requires` is not met.
+    async fn attempt(
+        &self,
+        cell: &Cell,
+        program: &Program,
+        mode: Mode,
+        outcome: &mut Outcome,
+    ) -> Result<Option<Trace>> {
         let (engine, tested, shared) = tokio::join!(
             self.binaries.engine(&cell.engine),
             self.binaries.provider(&cell.provider, &cell.engine),
             self.cluster(cell.kubernetes.as_ref())
         );
         outcome.sha256 = tested.as_ref().map(|binary| binary.sha256.clone()).unwrap_or_default();
-        let (shared, mut program) = (shared?, compile(&cell.scenario)?);
-        if is_batch {
-            program.join_forgets();
-        }
+        let shared = shared?;
         let cluster = &shared.cluster;
         (outcome.kubernetes, outcome.controllers) = (Some(cluster.version.clone()), cluster.controllers);
         if let Some(reason) =
             requirements::of_binaries(cell).or(requirements::of_cluster(&cell.scenario.requires, cluster))
         {
             outcome.ending = Ending::Unsupported { reason, foreseen: true };
-            return Ok(());
+            return Ok(None);
         }
         let (engine, tested) = (engine?, tested?);
 
-        let lease = Lease::reserve(shared.clone(), &program).await;
+        let lease = Lease::reserve(shared.clone(), program).await;
         let _slot = self.slots.acquire().await.expect("never closed");
         let began = Instant::now();
-        let attempt =
-            Attempt { runner: self, cell, program: &program, lease: &lease, engine, tested: &tested, mode, is_batch };
+        let attempt = Attempt { runner: self, cell, program, lease: &lease, engine, tested: &tested, mode };
         let ran = async {
-            lease.prepare(&program).await?;
+            lease.prepare(program).await?;
             attempt.run(outcome).await
         };
         let ran = ran.await;
@@ -144,7 +148,7 @@ impl Runner {
         if let Some(last_words) = cluster.backend.post_mortem() {
             return Err(Error::Environment(format!("the cluster died: {last_words}")));
         }
-        ran.and(released)
+        ran.and_then(|trace| released.map(|()| Some(trace)))
     }
 
     /// Fetches what a cell needs and starts its cluster, side by side. Only a usage error comes back from here. Any

@@ -126,7 +126,9 @@ impl Batch<'_> {
         }
         let last_apply = self.trace.steps.iter().rfind(|step| step.kind == StepKind::Apply);
         for position in 0..self.cases.len() {
-            let live = last_apply.into_iter().flat_map(|step| &step.live);
+            let live = last_apply.into_iter().flat_map(|step| &step.objects).flat_map(|objects| &objects.after);
+            let live = live.filter(|object| object.role != tfconform_format::provider::Role::Ignored);
+            let live = live.filter_map(|object| Some((object.owner.as_ref()?, &object.content)));
             let own = live.filter(|(owner, _)| position_in(owner) == Some(position));
             let own = own.map(|(_, object)| objects::comparable(object, &name(position), &self.trace.namespace));
             reading.answers.entry(position).or_insert_with(|| Answer::Passed(own.collect()));

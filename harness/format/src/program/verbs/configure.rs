@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{
     hcl::Outline,
-    program::{Change, Operation, Source, context::Context},
+    program::{Operation, Revision, Source, context::Context},
     scenario::{Configure, Scenario},
 };
 
@@ -40,20 +40,20 @@ pub fn configure(context: &mut Context, options: &Configure, at: &FieldPath) -> 
         if !manifest.is_null() {
             changes.push(set_manifest(context, name, manifest.clone(), &at.key("manifests").key(name)));
         } else if context.configuration.manifests.contains_key(name) {
-            changes.push(context.change(Change::Manifest(name.clone(), None)));
+            changes.push(context.change(Revision::Manifest(name.clone(), None)));
         } else {
             context.reject(at, format!("removes {}", context.no_such_manifest(name)));
         }
     }
     changes.extend(options.hcl.clone().map(|text| match text {
         Some(text) => set_hcl(context, text, &at.key("hcl")),
-        None => context.change(Change::Hcl(None)),
+        None => context.change(Revision::Hcl(None)),
     }));
     for (path, text) in &options.files {
         match text {
             Some(text) => changes.push(set_file(context, path, text.clone(), &at.key("files").key(path))),
             None if context.configuration.files.contains_key(path) => {
-                changes.push(context.change(Change::File(path.clone(), None)));
+                changes.push(context.change(Revision::File(path.clone(), None)));
             }
             None => context.reject(at, format!("removes \"{path}\", which is not in `files`")),
         }
@@ -69,7 +69,7 @@ fn lead(context: &Context) -> &'static str {
     if context.step.is_some() { "is wrong: " } else { "" }
 }
 
-pub fn set_manifest(context: &mut Context, name: &str, manifest: Value, at: &FieldPath) -> Change {
+pub fn set_manifest(context: &mut Context, name: &str, manifest: Value, at: &FieldPath) -> Revision {
     let lead = lead(context);
     if !name.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')
         || !name.chars().all(|c| c.is_ascii_alphanumeric() || "_-".contains(c))
@@ -82,18 +82,18 @@ pub fn set_manifest(context: &mut Context, name: &str, manifest: Value, at: &Fie
         let cause = "holds text that is not in Unicode's composed form (NFC), so the engine would change it";
         context.reject(at, format!("{lead}the manifest \"{name}\" {cause}; compose it"));
     }
-    context.change(Change::Manifest(name.to_owned(), Some(Arc::new(manifest))))
+    context.change(Revision::Manifest(name.to_owned(), Some(Arc::new(manifest))))
 }
 
-pub fn set_hcl(context: &mut Context, text: String, at: &FieldPath) -> Change {
+pub fn set_hcl(context: &mut Context, text: String, at: &FieldPath) -> Revision {
     let outline = Outline::parse(&text);
     if let Some(cause) = outline.as_ref().map_or_else(|cause| Some(cause.as_str()), |outline| outline.clash()) {
         context.reject(at, format!("{}`hcl` {cause}", lead(context)));
     }
-    context.change(Change::Hcl(Some(Arc::new(Source { text, outline: outline.unwrap_or_default() }))))
+    context.change(Revision::Hcl(Some(Arc::new(Source { text, outline: outline.unwrap_or_default() }))))
 }
 
-pub fn set_file(context: &mut Context, path: &str, text: String, at: &FieldPath) -> Change {
+pub fn set_file(context: &mut Context, path: &str, text: String, at: &FieldPath) -> Revision {
     let lead = lead(context);
     let parts: Vec<_> = Path::new(path).components().filter(|part| *part != Component::CurDir).collect();
     if parts.is_empty() || path.contains('\0') || !parts.iter().all(|part| matches!(part, Component::Normal(_))) {
@@ -107,7 +107,7 @@ pub fn set_file(context: &mut Context, path: &str, text: String, at: &FieldPath)
     {
         context.reject(at, format!("{lead}the harness or the engine writes \"{first}\" itself; choose another name"));
     }
-    context.change(Change::File(path.to_owned(), Some(Source::file(path, text))))
+    context.change(Revision::File(path.to_owned(), Some(Source::file(path, text))))
 }
 
 /// Engines normalise every string, and the provider would be blamed for the difference.

@@ -11,7 +11,7 @@ use super::{
 use crate::{
     hcl::{self, EditError},
     program::{
-        Change, Operation,
+        Operation, Revision,
         context::Context,
         edit::{PatchError, patched},
     },
@@ -26,7 +26,7 @@ pub fn edit(context: &mut Context, patches: &IndexMap<String, Patch>, at: &Field
     Compiled::new(Vec::from_iter(patches.keys().map(String::as_str)).join(", "), Operation::Configure(changes))
 }
 
-fn manifest(context: &mut Context, name: &str, patch: &[PatchOperation], at: &FieldPath) -> Option<Change> {
+fn manifest(context: &mut Context, name: &str, patch: &[PatchOperation], at: &FieldPath) -> Option<Revision> {
     let Some(manifest) = context.configuration.manifests.get(name) else {
         context.reject(at, format!("edits {}", context.no_such_manifest(name)));
         return None;
@@ -39,7 +39,7 @@ fn manifest(context: &mut Context, name: &str, patch: &[PatchOperation], at: &Fi
     None
 }
 
-fn resource(context: &mut Context, address: &str, patch: &[PatchOperation], at: &FieldPath) -> Option<Change> {
+fn resource(context: &mut Context, address: &str, patch: &[PatchOperation], at: &FieldPath) -> Option<Revision> {
     let header = match address.split('.').collect::<Vec<_>>()[..] {
         ["data", data_type, name] => ["data", data_type, name],
         [resource_type, name] => ["resource", resource_type, name],

@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 use serde_json::Value;
 use tfconform_base::json::FieldPath;
 
-use crate::program::{Change, context::Context};
+use crate::program::{Revision, context::Context};
 
 pub struct Keys<'a> {
     pub module: &'a Option<PathBuf>,
@@ -29,7 +29,7 @@ impl Keys<'_> {
 }
 
 /// `None` if the keys change nothing.
-pub fn set_module(context: &mut Context, keys: &Keys<'_>, at: &FieldPath) -> Option<Change> {
+pub fn set_module(context: &mut Context, keys: &Keys<'_>, at: &FieldPath) -> Option<Revision> {
     let (first_key, earlier) = (keys.given().next()?, context.configuration.module.clone());
     if keys.module.is_none() && earlier.is_none() {
         context.reject(&at.key(first_key), format!("has `{first_key}`, which needs `module`"));
@@ -52,5 +52,5 @@ pub fn set_module(context: &mut Context, keys: &Keys<'_>, at: &FieldPath) -> Opt
     }
     inputs.variables.extend(keys.variables.clone());
     inputs.stand_ins.extend(keys.stand_ins);
-    Some(context.change(Change::Module(Arc::new(inputs))))
+    Some(context.change(Revision::Module(Arc::new(inputs))))
 }

@@ -7,7 +7,7 @@ use tfconform_format::{
 
 use super::{expectation::of_change, succeeds};
 use crate::{
-    engine::{Change, changed_attributes, changed_blanks},
+    engine::{ResourceChange, changed_attributes, changed_blanks},
     judge::{Fault, Finding},
     trace::StepTrace,
 };
@@ -19,7 +19,7 @@ pub fn findings(steps: &[StepTrace], step: &StepTrace) -> Vec<Finding> {
     errors.into_iter().chain(changes.map(describe).map(Finding::Fault)).collect()
 }
 
-fn describe(change: &Change) -> Fault {
+fn describe(change: &ResourceChange) -> Fault {
     let fault = |rest: String| {
         of_change(Check::Converges, change, format!("the next plan would {} {}{rest}", change.action(), change.address))
     };

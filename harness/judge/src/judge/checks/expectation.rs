@@ -8,7 +8,7 @@ use tfconform_format::{
 };
 
 use crate::{
-    engine::{Change, Plan, changed_attributes, replace_paths},
+    engine::{Plan, ResourceChange, changed_attributes, replace_paths},
     judge::{
         Fault, Finding, Subject, blame,
         matching::{self, Kind, Lists, Mismatch},
@@ -60,7 +60,7 @@ pub fn allowed<'a>(expect: &'a Expect, instance: &str) -> Option<&'a OneOrMany<A
 }
 
 /// A fault of a planned change, whose paths are evidence.
-pub fn of_change(check: Check, change: &Change, text: String) -> Fault {
+pub fn of_change(check: Check, change: &ResourceChange, text: String) -> Fault {
     let changed = changed_attributes(change).into_iter().map(|attribute| attribute.path);
     Fault::of_resource(check, &change.address, text).with(replace_paths(change)).with(changed)
 }

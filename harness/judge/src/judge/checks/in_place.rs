@@ -9,7 +9,7 @@ use tfconform_format::{
 
 use super::expectation::{allowed, of_change};
 use crate::{
-    engine::{Change, replace_paths},
+    engine::{ResourceChange, replace_paths},
     judge::{Fault, Finding},
     trace::{Object, StepTrace},
 };
@@ -30,7 +30,7 @@ fn may(step: &StepTrace, address: &str, action: Action) -> bool {
         .is_some_and(|actions| actions.contains(&action))
 }
 
-fn planned_replacement(change: &Change) -> Fault {
+fn planned_replacement(change: &ResourceChange) -> Fault {
     let cause =
         Some(replace_paths(change).join(", ")).filter(|paths| !paths.is_empty()).or(change.action_reason.clone());
     let cause = cause.map(|cause| format!(": {cause}")).unwrap_or_default();

@@ -9,7 +9,7 @@ use indexmap::IndexMap;
 use serde_json::Value;
 use tfconform_base::json::{self, Difference, FieldPath, Segment};
 
-use crate::engine::Change;
+use crate::engine::ResourceChange;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Reason {
@@ -24,7 +24,7 @@ pub enum Reason {
 pub struct PlanDifferences(Vec<(Reason, Difference)>);
 
 impl PlanDifferences {
-    pub fn of(own: Option<&Change>, fresh: Option<&Change>, ignore_changes: &[String]) -> Self {
+    pub fn of(own: Option<&ResourceChange>, fresh: Option<&ResourceChange>, ignore_changes: &[String]) -> Self {
         let Some((own, fresh)) = own.zip(fresh) else { return Self(Vec::new()) };
         let [own, fresh] = [own, fresh].map(|change| json::without_nulls(&change.values.after));
         let classify = |difference: Difference| {
@@ -67,7 +67,7 @@ impl PlanDifferences {
 
 /// Whether the configuration sets a write-only attribute, and the plan gives the provider no cause to send it. No plan
 /// shows such a value. By convention it is called `NAME_wo`, and is sent when `NAME_wo_…` changes.
-pub fn holds_back_write_only(change: &Change, files: &IndexMap<String, String>) -> bool {
+pub fn holds_back_write_only(change: &ResourceChange, files: &IndexMap<String, String>) -> bool {
     let (before, after) = (&change.values.before, &change.values.after);
     let names = || after.as_object().into_iter().flat_map(|attributes| attributes.keys());
     names().any(|name| name.ends_with("_wo") && files.values().any(|text| text.contains(name)))

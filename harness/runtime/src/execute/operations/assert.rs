@@ -4,43 +4,58 @@ use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 use tfconform_format::{
-    program::{Assertion, Target, Wanted},
+    object::Location,
+    program::{Assertion, Configuration, Wanted},
     provider::Rendering,
 };
 use tfconform_judge::{
     engine::{self, Command, State},
     judge,
-    trace::{Observation, Obstacle},
+    trace::{Observation, Obstacle, StepTrace},
 };
 
 use super::target;
 use crate::execute::{
-    execution::{Execution, Outcome},
+    context::Context,
+    driver::Driver,
+    execution::{Configurations, StepResult},
+    inventory::Inventory,
     sensitive::with_secrets_marked,
 };
 
 const RETRY_AFTER: Duration = Duration::from_millis(200);
 
-pub async fn observe(run: &mut Execution<'_, '_>, assertion: &Assertion) -> Outcome {
-    let rendering = run.context.rendering();
-    let observation = match assertion {
+pub async fn observe(
+    driver: &mut Driver<'_, '_>,
+    inventory: &Inventory,
+    configurations: &Configurations,
+    step: &mut StepTrace,
+    assertion: &Assertion,
+) -> StepResult {
+    let (context, rendering) = (driver.context, driver.context.rendering());
+    // `show` needs only the provider, which every configuration names, so edits that wait stay out of it.
+    let planned = configurations.last_planned.as_ref().unwrap_or(&configurations.current);
+    step.observation = match assertion {
         Assertion::Object { target, wanted, within } => {
-            Some(of_object(run, target, filled(rendering, wanted), within.unwrap_or_default()).await?)
+            // A kind that is not served may be a typing error, which must not pass for an absent object.
+            let location = target::locate(context, inventory, &configurations.current, target).await?;
+            let (subject, wanted) = (rendering.text(&target.to_string()), filled(rendering, wanted));
+            let observation = Observation { subject, wanted, actual: None, sensitive: Value::Null };
+            Some(of_object(context, &location, observation, within.unwrap_or_default()).await?)
         }
         Assertion::State { resource, wanted } => {
-            let state = state(run).await?;
+            let state = state(driver, planned, step).await?;
             state
                 .map(|state| of_resource(&state, rendering.address(&resource.0), filled(rendering, wanted)))
                 .transpose()?
         }
-        Assertion::Outputs(has) => state(run).await?.map(|state| Observation {
+        Assertion::Outputs(has) => state(driver, planned, step).await?.map(|state| Observation {
             subject: "the outputs".into(),
             wanted: Wanted::Present { has: rendering.value(has), contains: json!({}), lacks: Vec::new() },
             actual: Some(state.outputs().map(|(name, value, _)| (name, value.clone())).collect()),
             sensitive: state.outputs().map(|(name, _, is_sensitive)| (name, is_sensitive)).collect(),
         }),
     };
-    run.trace.current().observation = observation;
     Ok(())
 }
 
@@ -50,13 +65,15 @@ fn filled(rendering: Rendering<'_>, wanted: &Wanted) -> Wanted {
     Wanted::Present { has: rendering.value(has), contains: rendering.value(contains), lacks }
 }
 
-async fn of_object(run: &Execution<'_, '_>, target: &Target, wanted: Wanted, within: Duration) -> Outcome<Observation> {
-    // A kind that is not served may be a typing error, which must not pass for an absent object.
-    let location = target::locate(run.context, &run.inventory, &run.configurations.current, target).await?;
-    let (subject, began) = (run.context.rendering().text(&target.to_string()), Instant::now());
-    let mut observation = Observation { subject, wanted, actual: None, sensitive: Value::Null };
+async fn of_object(
+    context: &Context<'_>,
+    location: &Location,
+    mut observation: Observation,
+    within: Duration,
+) -> StepResult<Observation> {
+    let began = Instant::now();
     loop {
-        observation.actual = run.context.api().get(&location).await?;
+        observation.actual = context.api().get(location).await?;
         observation.sensitive = observation.actual.as_ref().map(|live| with_secrets_marked(live, &Value::Null)).into();
         if judge::observation_holds(&observation) || began.elapsed() >= within {
             return Ok(observation);
@@ -66,15 +83,17 @@ async fn of_object(run: &Execution<'_, '_>, target: &Target, wanted: Wanted, wit
 }
 
 /// `None` if the engine cannot show it.
-async fn state(run: &mut Execution<'_, '_>) -> Outcome<Option<State>> {
-    // `show` needs only the provider, which every configuration names, so edits that wait stay out of it.
-    run.driver.stage(run.configurations.last_planned.as_ref().unwrap_or(&run.configurations.current)).await?;
-    let printed =
-        run.driver.run(Command::Show { plan: None }, run.trace.current().work.get_or_insert_default()).await?;
+async fn state(
+    driver: &mut Driver<'_, '_>,
+    configuration: &Configuration,
+    step: &mut StepTrace,
+) -> StepResult<Option<State>> {
+    driver.stage(configuration).await?;
+    let printed = driver.run(Command::Show { plan: None }, step.work.get_or_insert_default()).await?;
     Ok(printed.as_deref().map(engine::document).transpose()?)
 }
 
-fn of_resource(state: &State, address: String, wanted: Wanted) -> Outcome<Observation> {
+fn of_resource(state: &State, address: String, wanted: Wanted) -> StepResult<Observation> {
     let is_under = |resource: &&Value| {
         let rest = resource["address"].as_str().and_then(|instance| instance.strip_prefix(&address));
         rest.is_some_and(|rest| rest.is_empty() || rest.starts_with(['[', '.']))

@@ -1,34 +1,57 @@
 //! `import` and `forget`.
 
-use tfconform_format::program::{Import, Resource};
-use tfconform_judge::{engine::Command, trace::StepKind};
+use tfconform_base::error::Result;
+use tfconform_format::{
+    program::{Configuration, Import, Resource},
+    provider::ImportBlock,
+};
+use tfconform_judge::{
+    engine::Command,
+    trace::{StepKind, StepTrace},
+};
 
 use super::fault;
-use crate::execute::execution::{Execution, Outcome};
+use crate::execute::{context::Context, driver::Driver, execution::StepResult, inventory::Inventory};
 
-pub fn by_block(run: &mut Execution<'_, '_>, import: &Import) -> Outcome {
-    let block = run.context.rendering().import(import, |address| run.inventory.import_id(address))?;
-    run.driver.imports.push(block);
+pub fn block(context: &Context<'_>, inventory: &Inventory, import: &Import) -> Result<ImportBlock> {
+    context.rendering().import(import, |address| inventory.import_id(address))
+}
+
+pub async fn by_command(
+    driver: &mut Driver<'_, '_>,
+    inventory: &mut Inventory,
+    configuration: &Configuration,
+    step: &mut StepTrace,
+    import: &Import,
+) -> StepResult {
+    let ImportBlock { address, id } = &block(driver.context, inventory, import)?;
+    change_state(driver, inventory, configuration, step, Command::Import { address, id }).await?;
+    fault::disarm(driver.context, step);
     Ok(())
 }
 
-pub async fn by_command(run: &mut Execution<'_, '_>, import: &Import) -> Outcome {
-    let block = run.context.rendering().import(import, |address| run.inventory.import_id(address))?;
-    change_state(run, Command::Import { address: &block.address, id: &block.id }).await?;
-    fault::disarm(run);
-    Ok(())
+pub async fn forget(
+    driver: &mut Driver<'_, '_>,
+    inventory: &mut Inventory,
+    configuration: &Configuration,
+    step: &mut StepTrace,
+    resources: &[Resource],
+) -> StepResult {
+    step.kind = StepKind::Forget;
+    let addresses = Vec::from_iter(resources.iter().map(|resource| driver.context.rendering().address(&resource.0)));
+    change_state(driver, inventory, configuration, step, Command::Forget { addresses: &addresses }).await
 }
 
-pub async fn forget(run: &mut Execution<'_, '_>, resources: &[Resource]) -> Outcome {
-    run.trace.current().kind = StepKind::Forget;
-    let addresses = Vec::from_iter(resources.iter().map(|resource| run.context.rendering().address(&resource.0)));
-    change_state(run, Command::Forget { addresses: &addresses }).await
-}
-
-async fn change_state(run: &mut Execution<'_, '_>, command: Command<'_>) -> Outcome {
-    run.driver.stage(&run.configurations.current).await?;
-    run.driver.run(command, run.trace.current().work.get_or_insert_default()).await?;
-    run.inventory.refresh(run.context, run.driver.session).await?;
-    run.inventory.release_orphans(run.driver.session.workspace.state()?);
+async fn change_state(
+    driver: &mut Driver<'_, '_>,
+    inventory: &mut Inventory,
+    configuration: &Configuration,
+    step: &mut StepTrace,
+    command: Command<'_>,
+) -> StepResult {
+    driver.stage(configuration).await?;
+    driver.run(command, step.work.get_or_insert_default()).await?;
+    inventory.refresh(driver.context, driver.session).await?;
+    inventory.release_orphans(driver.session.workspace.state()?);
     Ok(())
 }

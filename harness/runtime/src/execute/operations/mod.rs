@@ -2,7 +2,6 @@
 
 mod apply;
 mod assert;
-mod destroy;
 mod fault;
 mod import;
 mod release;
