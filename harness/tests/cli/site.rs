@@ -83,7 +83,7 @@ fn a_page_shows_only_a_snapshot_that_has_its_failure() {
 #[rstest]
 #[case::no_results("--out site --results none.jsonl", 2, "none.jsonl does not exist; run the scenarios first")]
 #[case::not_results("--out site --results in.json", 2, "in.json:1 is not a sweep's result")]
-#[case::not_a_folder("--out in.json", 3, "cannot write in.json/")]
+#[case::not_a_folder("--out in.json", 2, "in.json is in the way")]
 fn bad_input_is_named(#[case] arguments: &str, #[case] code: i32, #[case] cause: &str) {
     let project = partial_sweep("a");
     project.tfconform(&format!("site {arguments}")).exits(code).says(cause);
