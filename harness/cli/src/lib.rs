@@ -4,6 +4,7 @@ mod bisect;
 mod cli;
 mod explore;
 mod export;
+mod flips;
 mod matrix;
 mod rehearse;
 mod report;

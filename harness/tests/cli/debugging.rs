@@ -139,6 +139,14 @@ fn watch_runs_each_whole_binary_and_each_edit_on_one_cluster() {
     assert_eq!(verdict(4), "fail");
     assert_eq!(servers(), first_servers);
 
+    let resource = "resource \"kubernetes_namespace_v1\" \"a\" {\n  metadata { name = file(\"a.txt\") }\n}";
+    project.write("module/main.tf", resource);
+    project.write("module/a.txt", "first");
+    project.scenario("secret", "module: ../module\nsteps: [plan]");
+    assert_eq!(verdict(5), "pass", "{}", project.read("watch.log"));
+    project.write("module/a.txt", "not a name");
+    assert_ne!(verdict(6), "pass");
+
     watch.signal(Signal::SIGINT);
     assert_eq!(watch.0.wait().unwrap().code(), Some(130));
     project.until("all processes end", || project.processes().is_empty());

@@ -77,25 +77,18 @@ fn passes(count: usize) -> Vec<Value> {
 }
 
 #[test]
-fn the_grid_has_a_row_a_scenario_and_a_column_a_release() {
-    project(&every_verdict()).tfconform("report in.json").exits(3).says(
-        "hashicorp/kubernetes, tofu 1.11.5, Kubernetes 1.34.3
-          2.8.0   2.9.0   2.12.0
-a/import  pass    known   fixed
-b         FAIL    n/a     ERROR
-c         .       pass!   .
-",
-    );
+fn each_format_words_every_verdict() {
+    let project = project(&every_verdict());
+    insta::assert_snapshot!("terminal", project.tfconform("report in.json --markdown m --junit x").exits(3).text);
+    insta::assert_snapshot!("markdown", project.read("m"));
+    insta::assert_snapshot!("junit", project.read("x"));
 }
 
 #[test]
 fn on_one_release_the_columns_are_engines() {
     let terraform = json!({"engine": {"name": "terraform", "version": "1.15.5"}, "kubernetes": "1.34"});
     let results = [result("a", "3.1.0", "pass"), with(result("a", "3.1.0", "unsupported"), terraform)];
-    project(&results)
-        .tfconform("report in.json")
-        .exits(0)
-        .says("hashicorp/kubernetes 3.1.0, Kubernetes 1.34.3\n   tofu 1.11.5  terraform 1.15.5\na  pass         n/a\n");
+    insta::assert_snapshot!("engines", project(&results).tfconform("report in.json").exits(0).text);
 }
 
 #[test]
@@ -177,13 +170,8 @@ fn a_note_is_in_every_report(#[values("pass", "known-bug", "fail")] verdict: &st
 }
 
 #[test]
-fn a_junit_case_is_red_exactly_when_it_fails_the_run() {
+fn a_fixed_bug_is_red_in_junit_when_it_fails_the_run() {
     let project = project(&every_verdict());
-    project.tfconform("report in.json --junit x");
-    let xml = project.read("x");
-    assert!(xml.contains(r#"<testsuites name="tfconform" tests="7" failures="2" errors="1">"#), "{xml}");
-    assert!(xml.contains(r#"<failure message="fail at step 2 (live): data.x is gone" type="fail">"#), "{xml}");
-    assert_eq!(xml.matches("<skipped ").count(), 2);
     project.tfconform("report in.json --strict --junit x");
     assert!(project.read("x").contains(r#"tests="7" failures="3" errors="1""#));
 }

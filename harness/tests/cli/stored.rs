@@ -1,5 +1,7 @@
 //! What an earlier release stored still opens, whole. The files under `tests/stored` are never recorded again.
 
+use rstest::rstest;
+
 use crate::support::{Project, REPOSITORY};
 
 #[test]
@@ -9,7 +11,52 @@ fn format_1_still_opens() {
         project.run(&format!("--suite '{stored}' --strict --provider 3.1.0 --engine tofu@1.11.5 --kubernetes 1.34.3"));
     finished.exits(0);
     assert_eq!(results.is("stored", "known-bug 10 live")["snapshot"], "match");
+}
 
-    project.tfconform(&format!("report '{stored}/report.json' --json again.json")).exits(0);
-    assert_eq!(project.json("again.json"), project.json(&format!("{stored}/report.json")));
+#[rstest]
+fn a_report_opens_whole(#[values("format-1", "e50626a")] folder: &str) {
+    let (project, report) = (Project::new(), format!("{REPOSITORY}/harness/tests/stored/{folder}/report.json"));
+    project.tfconform(&format!("report '{report}' --json again.json --html h --junit x --markdown m")).exits(0);
+    assert_eq!(project.json("again.json"), project.json(&report));
+}
+
+/// The flags for a part of the suite as a commit had it, with that commit's profiles.
+fn suite_of(commit: &str) -> String {
+    let stored = format!("{REPOSITORY}/harness/tests/stored/{commit}");
+    let profiles = ["kubernetes", "helm", "kubectl"].map(|name| format!(" --profile '{stored}/profiles/{name}.yaml'"));
+    format!("--suite '{stored}'{}", profiles.concat())
+}
+
+#[rstest]
+#[case("fee7b2b", &[("argocd/crd-upgrade", "known-bug 3 succeeds"), ("serviceaccount/import", "pass")])]
+#[case("e50626a", &[
+    ("configmap/annotate", "known-bug 3 live"),
+    ("rbac/remove-last-rule", "known-bug 3 clears"),
+    ("helm/empty-description", "known-bug 1 succeeds"),
+])]
+fn scenarios_profiles_and_snapshots_give_the_same_results(#[case] commit: &str, #[case] verdicts: &[(&str, &str)]) {
+    let (finished, results) = Project::new().run(&format!("{} --strict", suite_of(commit)));
+    for (id, verdict) in verdicts {
+        assert_eq!(results.is(id, verdict)["snapshot"], "match", "{}", finished.text);
+    }
+    finished.exits(0);
+}
+
+#[rstest]
+#[case("fee7b2b", "105 measured, 0 pending")]
+#[case("e50626a", "51 measured, 57 pending")]
+fn a_sweeps_results_stay_measured_when_they_are_saved_again(#[case] commit: &str, #[case] counts: &str) {
+    let (project, suite) = (Project::new(), suite_of(commit));
+    project.write(
+        "sweep.jsonl",
+        project.read(&format!("{REPOSITORY}/harness/tests/stored/{commit}/snapshots/sweep.jsonl")),
+    );
+    project.write("nothing.json", r#"{"format": 1, "results": []}"#);
+    for _ in 0..2 {
+        project
+            .tfconform(&format!("sweep {suite} --results sweep.jsonl --no-run --adopt nothing.json"))
+            .exits(0)
+            .says(counts);
+    }
+    project.tfconform(&format!("site {suite} --out site")).exits(0);
 }

@@ -1,5 +1,6 @@
 //! What the terminal says about a failure, at the end of a run, and about a typing mistake.
 
+use regex::Regex;
 use rstest::rstest;
 use serde_json::{Value, json};
 
@@ -18,13 +19,8 @@ fn a_failure_starts_with_what_is_wrong_and_ends_with_a_command() {
     project.scenario("passes", &format!("{CONFIG_MAP}steps: [plan: {{name: only-with-verbose}}]"));
 
     let finished = project.tfconform("run --html out/report.html");
-    let (_, rest) = finished.exits(1).stdout.split_once("\n--- ").unwrap();
-    let (failure, summary) = rest.split_once("\n\n3 results").unwrap();
-    assert!(failure.starts_with("fail bad: Step 1 (plan) fails the `expectation` check: expected update"), "{failure}");
-    let command = failure.lines().last().unwrap().strip_prefix("    to look further: tfconform run bad --provider");
-    assert!(command.unwrap().ends_with(" --trace trace"), "{failure}");
-    assert!(summary.contains("does not fail the run or change the exit code"), "{summary}");
-    assert!(summary.ends_with("HTML report: out/report.html\n"), "{summary}");
+    let (_, summary) = finished.exits(1).stdout.split_once("\n\n").unwrap();
+    insta::assert_snapshot!("summary", Regex::new(r"[\d.]+s:").unwrap().replace(summary, "<time>:"));
     assert!(!finished.text.contains("only-with-verbose"));
 
     project

@@ -1,7 +1,5 @@
 //! Carrying out the search, and confirming what it found.
 
-use std::collections::BTreeSet;
-
 use futures::{StreamExt, TryStreamExt, stream};
 use serde::Serialize;
 use tfconform_base::{
@@ -12,11 +10,12 @@ use tfconform_base::{
 use tfconform_runtime::{runner::Runner, session::Mode};
 
 use super::{
+    bisection::{Bisection, Trial},
+    entries::FailureKind,
     search::{self, Answer},
-    subject::{Subject, Trial},
     wording,
 };
-use crate::report::FORMAT;
+use crate::{flips, report::FORMAT};
 
 pub struct Conclusion {
     /// By position. `None` is a candidate that the search had no need to run.
@@ -43,45 +42,44 @@ struct Stored<'a> {
 struct Flip {
     before: String,
     after: String,
-    was: Option<Answer>,
-    now: Option<Answer>,
+    was: Option<&'static str>,
+    now: Option<&'static str>,
     skipped: Vec<String>,
 }
 
-pub async fn conclude(subject: &Subject, runner: &Runner, all: bool) -> Result<Conclusion> {
-    let mut found = Conclusion { trials: vec![None; subject.candidates.count()], runs: 0, unstable: false };
+pub async fn conclude(bisection: &Bisection, runner: &Runner, all: bool) -> Result<Conclusion> {
+    let mut found = Conclusion { trials: vec![None; bisection.candidates.count()], runs: 0, unstable: false };
     while let batch @ [_, ..] = search::next(&found.known(), all).as_slice() {
-        for (position, trial) in run(subject, runner, batch, runner.options.mode).await? {
+        for (position, trial) in run(bisection, runner, batch, runner.options.mode).await? {
             found.trials[position] = Some(trial);
             found.runs += 1;
         }
     }
     let known = found.known();
-    let &[_, .., newest] = search::judged(&known).as_slice() else {
+    if flips::judged(&known).len() < 2 {
         return Err(Error::Usage(format!(
             "fewer than two of these {}s can be judged, so there is nothing to compare; the lines above say why",
-            subject.candidates.noun()
+            bisection.candidates.noun()
         )));
-    };
+    }
 
-    // With fresh providers, so that no shortcut of ours is ever what gets a release blamed.
-    let mut sides: BTreeSet<usize> = search::flips(&known).into_iter().flat_map(<[usize; 2]>::from).collect();
-    sides.extend((known[newest] == Some(Answer::Fail) && sides.is_empty()).then_some(newest));
+    let sides = flips::range_ends(&found.kinds());
     if !sides.is_empty() {
         terminal::remark("confirming");
     }
-    for (position, again) in run(subject, runner, &Vec::from_iter(sides), Mode::Fresh).await? {
+    for (position, again) in run(bisection, runner, &sides, Mode::Fresh).await? {
         found.unstable |= known[position] != Some(again.answer());
+        found.trials[position] = Some(again).filter(|_| !found.unstable).or(found.trials[position].take());
         found.runs += 1;
     }
     Ok(found)
 }
 
-async fn run(subject: &Subject, runner: &Runner, positions: &[usize], mode: Mode) -> Result<Vec<(usize, Trial)>> {
-    let trial = async |&position: &usize| Ok((position, subject.trial(runner, position, mode).await?));
+async fn run(bisection: &Bisection, runner: &Runner, positions: &[usize], mode: Mode) -> Result<Vec<(usize, Trial)>> {
+    let trial = async |&position: &usize| Ok((position, bisection.trial(runner, position, mode).await?));
     let trials = stream::iter(positions).map(trial).buffered(runner.options.jobs);
     let show = |(position, trial): &(usize, Trial)| {
-        terminal::remark(wording::progress(&subject.candidates.name(*position), trial));
+        terminal::remark(wording::progress(&bisection.candidates.name(*position), trial));
     };
     trials.inspect_ok(show).try_collect().await
 }
@@ -91,27 +89,37 @@ impl Conclusion {
         self.trials.iter().map(|trial| trial.as_ref().map(Trial::answer)).collect()
     }
 
+    /// The same, with the kinds of failure told apart.
+    pub(super) fn kinds(&self) -> Vec<Option<flips::Seen<FailureKind>>> {
+        let kind = |trial: &Trial| match trial {
+            Trial::Passed { .. } => flips::Seen::Pass,
+            Trial::Failed { failure, .. } => flips::Seen::Fail(FailureKind::of(failure)),
+            Trial::Skipped { .. } => flips::Seen::Skip,
+        };
+        self.trials.iter().map(|trial| trial.as_ref().map(kind)).collect()
+    }
+
     pub(super) fn flips(&self) -> Vec<(usize, usize)> {
-        if self.unstable { Vec::new() } else { search::flips(&self.known()) }
+        if self.unstable { Vec::new() } else { flips::flips(&self.known()) }
     }
 
     pub fn exit(&self) -> Exit {
         if self.unstable { Exit::Findings } else { Exit::Clean }
     }
 
-    pub fn json(&self, subject: &Subject) -> String {
-        let (known, id) = (self.known(), |position| subject.candidates.id(position));
+    pub fn json(&self, bisection: &Bisection) -> String {
+        let (known, id) = (self.known(), |position| bisection.candidates.id(position));
         let flip = |(before, after): (usize, usize)| Flip {
             before: id(before),
             after: id(after),
-            was: known[before],
-            now: known[after],
+            was: known[before].map(search::word),
+            now: known[after].map(search::word),
             skipped: (before + 1..after).map(id).collect(),
         };
         let stored = Stored {
             format: FORMAT,
-            scenario: &subject.scenario.id,
-            provider: &subject.profile.source,
+            scenario: &bisection.scenario.id,
+            provider: &bisection.profile.source,
             flips: self.flips().into_iter().map(flip).collect(),
             skipped: (0..known.len()).filter(|&position| known[position] == Some(Answer::Skip)).map(id).collect(),
             unstable: self.unstable,

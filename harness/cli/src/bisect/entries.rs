@@ -15,10 +15,8 @@ use tfconform_format::{
 };
 use tfconform_judge::judge::Failure;
 
-use super::{
-    search::Answer,
-    subject::{Candidates, Subject, Trial},
-};
+use super::bisection::{Bisection, Candidates};
+use crate::flips::{self, Known, Seen};
 
 /// What an error is cut at. A message is matched before redaction, so it can hold no `<placeholder>`, and the API
 /// server lists causes in any order, so it cannot reach from one into the next.
@@ -26,13 +24,13 @@ static BREAKS: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\n|<[a-z -]+>|[:,
 
 /// All that a `known_bugs` entry says about a failure. Two failures are of one kind if one entry describes both.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub struct Kind {
+pub struct FailureKind {
     step: Option<usize>,
     check: Check,
     message: Option<String>,
 }
 
-impl Kind {
+impl FailureKind {
     pub fn of(failure: &Failure) -> Self {
         // The wordiest part of an error is the one that says what went wrong, but for the engine's prose about a crash.
         let lines = failure.evidence.iter().flat_map(|text| text.lines());
@@ -54,7 +52,7 @@ fn unlisted(part: &str) -> &str {
     .unwrap_or(part)
 }
 
-impl fmt::Display for Kind {
+impl fmt::Display for FailureKind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.step {
             Some(number) => write!(f, "step {number} ({})", self.check)?,
@@ -65,38 +63,29 @@ impl fmt::Display for Kind {
 }
 
 /// YAML to paste into the scenario, if anything failed. Each range begins and ends at a release that was seen to fail.
-pub fn known_bugs(subject: &Subject, trials: &[Option<Trial>]) -> Option<String> {
-    let judged = trials.iter().enumerate().filter_map(|(position, trial)| {
-        let trial = trial.as_ref().filter(|trial| trial.answer() != Answer::Skip)?;
-        Some((position, trial.failure().map(Kind::of)))
-    });
-    let mut ranges: IndexMap<Kind, Vec<String>> = IndexMap::new();
-    for stretch in judged.collect::<Vec<_>>().chunk_by(|a, b| a.1 == b.1) {
-        if let ((first, Some(kind)), Some((last, _))) = (&stretch[0], stretch.last()) {
-            ranges.entry(kind.clone()).or_default().push(range(subject, *first, *last, *last + 1 == trials.len()));
-        }
+pub fn known_bugs(bisection: &Bisection, known: &Known<FailureKind>) -> Option<String> {
+    let mut ranges: IndexMap<FailureKind, Vec<String>> = IndexMap::new();
+    for stretch in flips::judged(known).chunk_by(|a, b| known[*a] == known[*b]) {
+        let (first, last) = (stretch[0], stretch[stretch.len() - 1]);
+        let Some(Seen::Fail(kind)) = &known[first] else { continue };
+        ranges.entry(kind.clone()).or_default().push(match &bisection.candidates {
+            Candidates::Commits { .. } => "*".to_owned(),
+            Candidates::Releases(all) => {
+                flips::range(&all[first], &all[last], (&bisection.profile.pinned).max(&all[all.len() - 1]))
+            }
+        });
     }
-    let entries: Vec<Value> = ranges.into_iter().map(|(kind, ranges)| entry(subject, kind, ranges)).collect();
+    let entries: Vec<Value> = ranges.into_iter().map(|(kind, ranges)| entry(bisection, kind, ranges)).collect();
     // Indented as the suite's scenarios are, so that an entry can also go under a `known_bugs` that is there already.
     let indented: String = yaml::write(&json!(entries)).lines().map(|line| format!("\n  {line}")).collect();
     (!entries.is_empty()).then(|| format!("known_bugs:{indented}"))
 }
 
-fn range(subject: &Subject, first: usize, last: usize, is_newest: bool) -> String {
-    match &subject.candidates {
-        Candidates::Commits { .. } => "*".to_owned(),
-        // Left open, a later release or a build that passes is reported as `fixed`.
-        Candidates::Releases(all) if is_newest && all[last] >= subject.profile.pinned => format!(">={}", all[first]),
-        Candidates::Releases(all) if first == last => all[first].to_string(),
-        Candidates::Releases(all) => format!("{}..{}", all[first], all[last]),
-    }
-}
-
-fn entry(subject: &Subject, Kind { step, check, message }: Kind, mut ranges: Vec<String>) -> Value {
+fn entry(bisection: &Bisection, FailureKind { step, check, message }: FailureKind, mut ranges: Vec<String>) -> Value {
     ranges.dedup();
-    let name = |number: usize| subject.scenario.steps.get(number.wrapping_sub(1)).and_then(Step::name);
+    let name = |number: usize| bisection.scenario.steps.get(number.wrapping_sub(1)).and_then(Step::name);
     let mut entry = json!({
-        "provider": subject.profile.source,
+        "provider": bisection.profile.source,
         "version": if let [only] = ranges.as_slice() { json!(only) } else { json!(ranges) },
         "step": step.map_or(json!(StepRef::FINAL), |number| name(number).map_or(json!(number), |name| json!(name))),
         "check": check,
@@ -128,6 +117,6 @@ mod tests {
     fn the_message_is_a_distinctive_part_of_the_evidence(#[case] evidence: &[&str], #[case] expected: Option<&str>) {
         let evidence = evidence.iter().map(|text| (*text).to_owned()).collect();
         let failure = Failure { step: Some(1), check: Check::Succeeds, message: String::new(), evidence };
-        assert_eq!(Kind::of(&failure).message.as_deref(), expected);
+        assert_eq!(FailureKind::of(&failure).message.as_deref(), expected);
     }
 }

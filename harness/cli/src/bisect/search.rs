@@ -1,73 +1,43 @@
-//! The search, as pure functions of what is known so far. Candidates are positions in a list, oldest first.
+//! Which of the shared search's runs a bisection makes: it stops at the first flips that it finds.
 
-use std::{cmp::Reverse, fmt, ops::Range};
+use crate::flips::{self, Known, Reason, Seen};
 
-use serde::Serialize;
+/// A bisection only asks whether a run passes.
+pub type Answer = Seen<()>;
 
-/// What a run of one candidate showed.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Answer {
-    Pass,
-    Fail,
-    /// It cannot be judged.
-    Skip,
-}
-
-impl fmt::Display for Answer {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(f)
+pub fn word(answer: Answer) -> &'static str {
+    match answer {
+        Seen::Pass => "pass",
+        Seen::Fail(()) => "fail",
+        Seen::Skip => "skip",
     }
 }
-
-/// Each candidate's answer, or `None` if it has not been run.
-pub type Known = [Option<Answer>];
 
 /// The candidates to run next, in any order. There are none when the search is over.
-pub fn next(known: &Known, all: bool) -> Vec<usize> {
-    let positions = 0..known.len();
-    let is_unknown = |position: &usize| known[*position].is_none();
+pub fn next(known: &Known<()>, all: bool) -> Vec<usize> {
     if all {
-        return positions.filter(is_unknown).collect();
+        return (0..known.len()).filter(|&position| known[position].is_none()).collect();
     }
     // An end that cannot be judged hands its part to its neighbour.
-    let mut open = positions.clone().filter(|&position| known[position] != Some(Answer::Skip));
-    let ends: Vec<usize> = [open.next(), open.next_back()].into_iter().flatten().filter(is_unknown).collect();
-    if !ends.is_empty() {
-        return ends;
-    }
-    match flips(known).as_slice() {
-        [] => Vec::from_iter(widest_gap(known, positions)),
-        flips => flips.iter().filter_map(|&(before, after)| widest_gap(known, before..after)).collect(),
-    }
-}
-
-pub fn judged(known: &Known) -> Vec<usize> {
-    (0..known.len()).filter(|&position| matches!(known[position], Some(Answer::Pass | Answer::Fail))).collect()
-}
-
-/// Each judged candidate with the next judged one.
-pub fn neighbours(known: &Known) -> Vec<(usize, usize)> {
-    judged(known).array_windows().map(|&[before, after]| (before, after)).collect()
-}
-
-/// The neighbours that differ. Once the search is over, only skipped candidates lie between the two of a pair.
-pub fn flips(known: &Known) -> Vec<(usize, usize)> {
-    neighbours(known).into_iter().filter(|&(before, after)| known[before] != known[after]).collect()
-}
-
-/// The middle of the longest stretch that has not been run. That halves an interval, leads away from a stretch of
-/// commits that do not build, and probes ever more finely between ends that agree.
-fn widest_gap(known: &Known, within: Range<usize>) -> Option<usize> {
-    let positions: Vec<usize> = within.collect();
-    let stretches = positions.split(|&position| known[position].is_some());
-    let widest = stretches.min_by_key(|stretch| Reverse(stretch.len()))?;
-    widest.get(widest.len().saturating_sub(1) / 2).copied()
+    let is_open = |answer: &Option<Answer>| *answer != Some(Seen::Skip);
+    let Some((first, last)) = known.iter().position(is_open).zip(known.iter().rposition(is_open)) else {
+        return Vec::new();
+    };
+    let runs = flips::unexplored(&known[first..=last]);
+    let wanted: Vec<_> = match runs.iter().min() {
+        Some((best @ (Reason::End | Reason::Narrow), _)) => runs.iter().filter(|(reason, _)| reason == best).collect(),
+        // Between ends that agree, a bug may have come and gone.
+        best => Vec::from_iter(best.filter(|_| flips::flips(known).is_empty())),
+    };
+    wanted.into_iter().map(|(_, position)| first + position).collect()
 }
 
 #[cfg(test)]
 mod tests {
-    use super::{Answer::*, *};
+    use super::*;
+    use crate::flips::{Seen::*, flips};
+
+    const FAIL: Answer = Fail(());
 
     /// Runs a search to its end. Returns its flips and the number of runs.
     fn search(truth: &[Answer], all: bool) -> (Vec<(usize, usize)>, usize) {
@@ -91,7 +61,7 @@ mod tests {
 
     /// Every history of up to seven candidates, then long ones made of stretches, as real ones are.
     fn histories() -> impl Iterator<Item = Vec<Answer>> {
-        const ANSWERS: [Answer; 3] = [Pass, Fail, Skip];
+        const ANSWERS: [Answer; 3] = [Pass, FAIL, Skip];
         let short = (0..=7).flat_map(|length| {
             let digits = move |number: usize| (0..length).map(move |place| ANSWERS[number / 3_usize.pow(place) % 3]);
             (0..3_usize.pow(length)).map(move |number| digits(number).collect())
@@ -134,7 +104,7 @@ mod tests {
         for length in 2..80_usize {
             for after in 1..length {
                 let truth: Vec<Answer> =
-                    (0..length).map(|position| if position < after { Fail } else { Pass }).collect();
+                    (0..length).map(|position| if position < after { FAIL } else { Pass }).collect();
                 let (found, runs) = search(&truth, false);
                 assert_eq!(found, [(after - 1, after)]);
                 assert!(runs <= 2 + (length - 1).next_power_of_two().ilog2() as usize, "{runs} runs for {truth:?}");
@@ -144,7 +114,7 @@ mod tests {
 
     #[test]
     fn a_long_stretch_that_cannot_be_judged_is_not_walked_through() {
-        let truth = [vec![Pass; 20], vec![Fail; 30], vec![Skip; 120], vec![Fail; 30]].concat();
+        let truth = [vec![Pass; 20], vec![FAIL; 30], vec![Skip; 120], vec![FAIL; 30]].concat();
         let (found, runs) = search(&truth, false);
         assert_eq!(found, [(19, 20)]);
         assert!(runs <= 12, "{runs} runs");

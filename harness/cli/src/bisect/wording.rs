@@ -4,24 +4,25 @@ use tfconform_base::terminal::{BAD, DIM, GOOD, NOTABLE, printable};
 
 use super::{
     Conclusion,
-    entries::{Kind, known_bugs},
+    bisection::{Bisection, Candidates, Trial},
+    entries::{FailureKind, known_bugs},
     search::{self, Answer},
-    subject::{Candidates, Subject, Trial},
 };
+use crate::flips;
 
 /// The line for a trial that has just ended.
 pub fn progress(name: &str, trial: &Trial) -> String {
     let (style, more) = match trial {
         Trial::Passed { .. } => (GOOD, String::new()),
-        Trial::Failed { failure, .. } => (BAD, format!(" at {}", Kind::of(failure))),
+        Trial::Failed { failure, .. } => (BAD, format!(" at {}", FailureKind::of(failure))),
         Trial::Skipped { reason } => (DIM, format!(", {}", reason.replace('\n', "\n      "))),
     };
-    format!("  {name:<7} {style}{}{style:#}{}", trial.answer(), printable(&more))
+    format!("  {name:<7} {style}{}{style:#}{}", search::word(trial.answer()), printable(&more))
 }
 
 /// The answer, in paragraphs.
-pub fn describe(subject: &Subject, found: &Conclusion) -> String {
-    let (candidates, known, noun) = (&subject.candidates, found.known(), subject.candidates.noun());
+pub fn describe(bisection: &Bisection, found: &Conclusion) -> String {
+    let (candidates, known, noun) = (&bisection.candidates, found.known(), bisection.candidates.noun());
     if found.unstable {
         return format!(
             "{BAD}unstable{BAD:#}: the scenario ended otherwise when it was run again, so no {noun} can be named.\n\
@@ -30,12 +31,12 @@ pub fn describe(subject: &Subject, found: &Conclusion) -> String {
     }
     let mut paragraphs: Vec<String> = found.flips().into_iter().map(|pair| flip(candidates, found, pair)).collect();
     if paragraphs.is_empty() {
-        let verb = if known.contains(&Some(Answer::Fail)) { "fails" } else { "passes" };
-        let judged = search::judged(&known).len();
+        let verb = if known.contains(&Some(Answer::Fail(()))) { "fails" } else { "passes" };
+        let judged = flips::judged(&known).len();
         paragraphs.push(format!("{NOTABLE}no flip{NOTABLE:#}: it {verb} on all {judged} {noun}s that can be judged"));
     }
-    paragraphs.extend(search::neighbours(&known).into_iter().filter_map(|pair| change(candidates, found, pair)));
-    paragraphs.extend(known_bugs(subject, &found.trials).map(|entries| {
+    paragraphs.extend(flips::flips(&found.kinds()).into_iter().filter_map(|pair| change(candidates, found, pair)));
+    paragraphs.extend(known_bugs(bisection, &found.kinds()).map(|entries| {
         let advice = match candidates {
             Candidates::Releases(_) => "For the scenario",
             Candidates::Commits { .. } => "For the scenario, once `version` names the releases that have the bug",
@@ -58,7 +59,7 @@ pub fn describe(subject: &Subject, found: &Conclusion) -> String {
 fn flip(candidates: &Candidates, found: &Conclusion, (before, after): (usize, usize)) -> String {
     let trial = |position: usize| found.trials[position].as_ref().expect("the sides of a flip have been run");
     let (old, new) = (candidates.name(before), candidates.name(after));
-    let (style, word) = if trial(after).answer() == Answer::Fail { (BAD, "broken") } else { (GOOD, "fixed") };
+    let (style, word) = if trial(after).answer() == Answer::Fail(()) { (BAD, "broken") } else { (GOOD, "fixed") };
     let mut lines = vec![format!("{style}{word}: {old} → {new}{style:#}")];
     if let Some(skipped) = names(candidates, before + 1..after) {
         lines.push(format!("The change may as well be in what could not be judged between them: {skipped}."));
@@ -78,10 +79,10 @@ fn flip(candidates: &Candidates, found: &Conclusion, (before, after): (usize, us
 }
 
 fn change(candidates: &Candidates, found: &Conclusion, (before, after): (usize, usize)) -> Option<String> {
-    let kind = |position: usize| found.trials[position].as_ref()?.failure().map(Kind::of);
+    let kind = |position: usize| found.trials[position].as_ref()?.failure().map(FailureKind::of);
     let (was, now, old, new) = (kind(before)?, kind(after)?, candidates.name(before), candidates.name(after));
     let kinds = printable(&format!("  {old} fails at {was}\n  {new} fails at {now}"));
-    (was != now).then(|| format!("{NOTABLE}The failure changes its kind between {old} and {new}:{NOTABLE:#}\n{kinds}"))
+    Some(format!("{NOTABLE}The failure changes its kind between {old} and {new}:{NOTABLE:#}\n{kinds}"))
 }
 
 fn names(candidates: &Candidates, positions: impl Iterator<Item = usize>) -> Option<String> {

@@ -16,7 +16,7 @@ use super::{
     choices,
     setting::{Setting, SuiteArgs, implied_profile},
 };
-use crate::bisect::{self, Candidates, Subject, git};
+use crate::bisect::{self, Bisection, Candidates, git};
 
 #[derive(Debug, clap::Args)]
 #[command(
@@ -68,19 +68,19 @@ pub async fn run(args: Args) -> Result<Exit> {
 
 impl Args {
     async fn search(&self, runner: &Runner) -> Result<Exit> {
-        let subject = self.subject(runner).await?;
-        let Subject { scenario, profile, engine, candidates, .. } = &subject;
+        let bisection = self.bisection(runner).await?;
+        let Bisection { scenario, profile, engine, candidates, .. } = &bisection;
         let (id, count, noun) = (printable(&scenario.id), candidates.count(), candidates.noun());
         terminal::remark(format_args!("bisecting {id} over {count} {noun}s of {}, under {engine}", profile.source));
-        let found = bisect::conclude(&subject, runner, self.all).await?;
-        terminal::say(format_args!("\n{}", bisect::describe(&subject, &found)));
+        let found = bisect::conclude(&bisection, runner, self.all).await?;
+        terminal::say(format_args!("\n{}", bisect::describe(&bisection, &found)));
         if let Some(path) = &self.json {
-            output::report(path, &found.json(&subject), Access::Shared)?;
+            output::report(path, &found.json(&bisection), Access::Shared)?;
         }
         Ok(found.exit())
     }
 
-    async fn subject(&self, runner: &Runner) -> Result<Subject> {
+    async fn bisection(&self, runner: &Runner) -> Result<Bisection> {
         let setting = &self.setting;
         let scenario = self.suite.open(&runner.scratch)?.select_one(&self.scenario)?;
         let kubernetes = one("--kubernetes", &setting.kubernetes)?.cloned();
@@ -104,7 +104,7 @@ impl Args {
             },
             _ => Candidates::Releases(self.releases(runner, &profile, &engine).await?),
         };
-        Ok(Subject { scenario, profile, engine, kubernetes, candidates })
+        Ok(Bisection { scenario, profile, engine, kubernetes, candidates })
     }
 
     async fn releases(&self, runner: &Runner, profile: &Profile, engine: &EngineChoice) -> Result<Vec<Version>> {

@@ -211,7 +211,9 @@ impl Rounds<'_> {
 
     /// Does a round now, and one after each change, until it is dropped.
     async fn watch(&self, selection: Selection) -> Result<Vec<String>> {
-        let (args, mut watched) = (self.args, Watched::default());
+        let Args { trace, outputs: Outputs { json, junit, markdown, html }, .. } = self.args;
+        let outputs = [trace, json, junit, markdown, html].into_iter().flatten().cloned();
+        let (args, mut watched) = (self.args, Watched::new(outputs.collect()));
         let whole_suite = args.select.is_empty().then(|| self.suite.root.join("scenarios"));
         watched.add(args.select.iter().map(PathBuf::from).filter(|path| path.is_dir()).chain(whole_suite));
         watched.add(args.setting.profiles.iter().cloned());
@@ -231,7 +233,7 @@ impl Rounds<'_> {
         loop {
             // Also after a failed selection, since a broken CRD file may be its cause.
             watched.add(self.suite.crds.take_files());
-            watched.add(selection.iter().flat_map(|all| &all.scenarios).map(|scenario| scenario.path.clone()));
+            selection.iter().flat_map(|all| &all.scenarios).for_each(|scenario| watched.add_scenario(scenario));
             let round = async {
                 let selection = selection?;
                 for (binary, copy) in &copies {

@@ -84,15 +84,20 @@ impl Args {
                 results.display()
             )));
         }
+        let sweep =
+            Sweep { runner, engines: &axes.engines, kubernetes: kubernetes.clone(), flips_only: self.flips_only };
+        if !self.no_run {
+            sweep::set_aside_other_flags(
+                &mut history,
+                &sweep,
+                !self.setting.engines.is_empty(),
+                &self.setting.profiles,
+            )?;
+        }
         if self.changes_results() {
             history.save()?;
         }
-        let mut exit = Exit::Clean;
-        if !self.no_run {
-            let (engines, kubernetes) = (&axes.engines, kubernetes.clone());
-            exit = sweep::measure(&mut history, &Sweep { runner, engines, kubernetes, flips_only: self.flips_only })
-                .await?;
-        }
+        let exit = if self.no_run { Exit::Clean } else { sweep::measure(&mut history, &sweep).await? };
         if self.write {
             sweep::rewrite(&history)?;
             history = History::open(&results, &suite.select(&self.select, &self.tags)?, &axes.profiles)?;

@@ -12,9 +12,11 @@ use tfconform_base::{
     error::{Context, Result},
     terminal,
 };
+use tfconform_format::scenario::Scenario;
 use tfconform_runtime::process;
 use tokio::time::{sleep, timeout};
-use walkdir::WalkDir;
+
+use crate::suite;
 
 const POLL: Duration = Duration::from_millis(200);
 /// A provider that a person starts says that it is a plugin, and ends.
@@ -27,15 +29,39 @@ fn stamp(path: &Path) -> Stamp {
     fs::metadata(path).ok().map(|file| (file.ino(), file.len(), file.ctime(), file.ctime_nsec()))
 }
 
-/// Files, and the YAML files in folders, as they were when last looked at.
-#[derive(Default)]
-pub struct Watched(HashMap<PathBuf, BTreeMap<PathBuf, Stamp>>);
+/// What a watched folder is.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Contents {
+    /// Only its YAML files count.
+    Scenarios,
+    /// One that a scenario reads, such as a module's. Every file counts.
+    Inputs,
+}
+
+pub struct Watched {
+    /// Files and folders, as they were when last looked at.
+    seen: HashMap<(PathBuf, Contents), BTreeMap<PathBuf, Stamp>>,
+    /// What a round writes, which must not start the next one.
+    outputs: Vec<PathBuf>,
+}
 
 impl Watched {
+    pub fn new(outputs: Vec<PathBuf>) -> Self {
+        Self { seen: HashMap::new(), outputs }
+    }
+
+    /// Files, and folders of scenarios.
     pub fn add(&mut self, paths: impl IntoIterator<Item = PathBuf>) {
-        for path in paths {
-            self.0.entry(path).or_insert_with_key(|path| stamps(path));
-        }
+        paths.into_iter().for_each(|path| self.insert(path, Contents::Scenarios));
+    }
+
+    pub fn add_scenario(&mut self, scenario: &Scenario) {
+        self.add([scenario.path.clone()]);
+        suite::paths_read_by(scenario).into_iter().for_each(|path| self.insert(path, Contents::Inputs));
+    }
+
+    fn insert(&mut self, path: PathBuf, contents: Contents) {
+        self.seen.entry((path, contents)).or_insert_with_key(|watched| stamps(watched, &self.outputs));
     }
 
     /// Waits for a change, and then until the files have stopped changing. Gives one of the changed files.
@@ -64,7 +90,8 @@ impl Watched {
                 }
                 copied.context(format!("cannot copy {}", binary.display()))?;
                 if can_start(copy).await && stamp(binary) == before {
-                    self.0.insert(binary.to_owned(), BTreeMap::from([(binary.to_owned(), before)]));
+                    let stamps = BTreeMap::from([(binary.to_owned(), before)]);
+                    self.seen.insert((binary.to_owned(), Contents::Scenarios), stamps);
                     return Ok(());
                 }
             }
@@ -79,8 +106,8 @@ impl Watched {
 
     fn look(&mut self) -> Option<PathBuf> {
         let mut changed = None;
-        for (path, seen) in &mut self.0 {
-            let before = std::mem::replace(seen, stamps(path));
+        for (watched, seen) in &mut self.seen {
+            let before = std::mem::replace(seen, stamps(watched, &self.outputs));
             let differs = |file: &&PathBuf| before.get(*file) != seen.get(*file);
             changed = changed.or(seen.keys().chain(before.keys()).find(differs).cloned());
         }
@@ -88,12 +115,10 @@ impl Watched {
     }
 }
 
-fn stamps(path: &Path) -> BTreeMap<PathBuf, Stamp> {
-    let is_yaml = |file: &PathBuf| file.extension().is_some_and(|end| end == "yaml" || end == "yml");
-    let files = match path.is_dir() {
-        true => WalkDir::new(path).into_iter().flatten().map(|entry| entry.into_path()).filter(is_yaml).collect(),
-        false => vec![path.to_owned()],
-    };
+fn stamps((path, contents): &(PathBuf, Contents), outputs: &[PathBuf]) -> BTreeMap<PathBuf, Stamp> {
+    let mut files = if path.is_dir() { suite::files_in(path, outputs) } else { vec![path.clone()] };
+    let is_yaml = |file: &Path| file.extension().is_some_and(|end| end == "yaml" || end == "yml");
+    files.retain(|file| *contents == Contents::Inputs || file == path || is_yaml(file));
     files.into_iter().map(|file| (file.clone(), stamp(&file))).collect()
 }
 

@@ -1,7 +1,9 @@
 //! Scenario files on disk: finding them, choosing among them, and reading those that are valid.
 
+mod files;
 mod load;
 mod select;
 
+pub use files::{files_in, paths_read_by};
 pub use load::from_text;
 pub use select::Suite;

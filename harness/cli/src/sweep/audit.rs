@@ -8,11 +8,9 @@ use tfconform_base::{
     version::Version,
 };
 use tfconform_format::scenario::{Scenario, StepRef};
+use tfconform_judge::judge::{Measurement, Observed};
 
-use super::{
-    History, order, ranges,
-    series::{Outcome, Series},
-};
+use super::{History, order, ranges, series::Series};
 use crate::report::Verdict;
 
 /// How many characters of a failure are printed. The command below it shows the rest.
@@ -27,12 +25,11 @@ pub fn audit(history: &History) -> Exit {
 
     let measured: usize = all.iter().map(|series| series.measured().count()).sum();
     let pending: usize = all.iter().map(|series| series.pending()).sum();
-    let is_open =
-        |series: &&Series| order::next(**series).iter().any(|(why, _)| !matches!(why, order::Reason::Fill(_)));
+    let open = all.iter().filter(|series| !order::is_settled(**series));
     terminal::say(format_args!(
         "{BOLD}{measured} measured{BOLD:#}, {pending} pending; scenarios whose ranges need more runs: {}; \
          disagreements with known_bugs: {}",
-        HashSet::<&String>::from_iter(all.iter().filter(is_open).map(|series| &series.scenario.id)).len(),
+        HashSet::<&String>::from_iter(open.map(|series| &series.scenario.id)).len(),
         findings.len()
     ));
     if findings.is_empty() { Exit::Clean } else { Exit::Findings }
@@ -40,16 +37,16 @@ pub fn audit(history: &History) -> Exit {
 
 fn disagreements(series: Series) -> Vec<String> {
     let Series { scenario, provider, engine, .. } = series;
-    let judged: Vec<_> = (series.measured().filter(|(_, found)| found.outcome != Outcome::Unsupported))
-        .map(|(release, found)| (series.verdict(release, found).0, release, &found.outcome))
+    let judged: Vec<_> = (series.measured().filter(|(_, found)| found.seen != Observed::Unsupported))
+        .map(|(release, found)| (series.verdict(release, found), release, found))
         .collect();
-    let alike = judged.chunk_by(|a, b| a.0 == b.0 && a.2.is_like(b.2, scenario));
-    let describe = |run: &[(Verdict, &Version, &Outcome)]| {
-        let ((verdict, first, _), (_, last, outcome)) = (run[0], run[run.len() - 1]);
+    let alike = judged.chunk_by(|a, b| a.0 == b.0 && series.seen(a.2) == series.seen(b.2));
+    let describe = |run: &[(Verdict, &Version, &Measurement)]| {
+        let ((verdict, first, _), (_, last, found)) = (run[0], run[run.len() - 1]);
         let releases = if first == last { first.to_string() } else { format!("{first}..{last}") };
         let source = &provider.source;
         let head = format!("{BAD}{verdict}{BAD:#} {} on {source} {releases}, {engine}", printable(&scenario.id));
-        let Outcome::Fail { step, check, evidence } = outcome else { return head };
+        let Observed::Fail { step, check, evidence } = &found.seen else { return head };
         let excerpt: String = evidence.join("; ").replace('\n', " ").chars().take(EXCERPT).collect();
         let path = scenario.path.to_string_lossy();
         let body = format!(
@@ -69,6 +66,9 @@ fn wrong_ranges(all: &[Series]) -> Vec<String> {
         let claimed: Vec<String> = bug.version.iter().map(ToString::to_string).collect();
         let advice = match ranges::measured(bug, all).filter(|ranges| *ranges != claimed)? {
             none if none.is_empty() => "no run shows it; correct it or remove it".to_owned(),
+            ranges if !ranges::are_confirmed(bug, all) => {
+                format!("runs so far show {}; `sweep --flips-only` confirms its ends", ranges.join(", "))
+            }
             ranges => format!("runs show {}; --write sets that", ranges.join(", ")),
         };
         let (id, claimed) = (printable(&scenario.id), claimed.join(", "));

@@ -5,12 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use tfconform_base::version::Version;
 use tfconform_format::scenario::{Check, EngineName, KnownBug, Scenario};
+use tfconform_judge::judge::{Measurement, Observed};
 
-use super::{
-    resources,
-    series::{Measurement, Outcome, Series},
-    timeline::Timeline,
-};
+use super::{resources, series::Series, timeline::Timeline};
 
 pub struct Bug<'a> {
     pub scenario: &'a Scenario,
@@ -52,8 +49,8 @@ impl<'a> Bug<'a> {
         let Series { scenario, provider, .. } = *all.first()?;
         let mut failures: BTreeMap<SymptomKey, Vec<FailedRun>> = BTreeMap::new();
         for series in all {
-            for (release, measurement) in series.measured() {
-                if let outcome @ Outcome::Fail { evidence, .. } = &measurement.outcome
+            for (release, measurement) in series.likely() {
+                if let outcome @ Observed::Fail { evidence, .. } = &measurement.seen
                     && let Some(key) = symptom_key(*series, outcome)
                 {
                     failures.entry(key).or_default().push(FailedRun {
@@ -102,11 +99,11 @@ impl<'a> Bug<'a> {
 }
 
 pub fn any_failure<'a>(all: &[Series<'a>], releases: &[&'a Version]) -> Timeline<'a> {
-    Timeline::of(all, releases, |_, outcome| matches!(outcome, Outcome::Fail { .. }))
+    Timeline::of(all, releases, |_, outcome| matches!(outcome, Observed::Fail { .. }))
 }
 
-fn symptom_key(series: Series, outcome: &Outcome) -> Option<SymptomKey> {
-    let Outcome::Fail { step, check, .. } = outcome else { return None };
+fn symptom_key(series: Series, outcome: &Observed) -> Option<SymptomKey> {
+    let Observed::Fail { step, check, .. } = outcome else { return None };
     let describes = |bug: &KnownBug| series.is_subject_of(bug) && outcome.shows(bug, series.scenario);
     Some((series.scenario.known_bugs.iter().position(describes), *step, *check))
 }

@@ -78,8 +78,14 @@ fn coverage(all: &[Series], scenarios: usize, releases: usize) -> String {
         }
     }
     let planned: usize = all.iter().map(|series| series.releases.len()).sum();
+    let carried = match all.iter().map(|series| series.likely().count()).sum::<usize>() - made {
+        0 => String::new(),
+        number => format!(
+            " Another {number} were made before their scenario last changed, and no newer run contradicts them."
+        ),
+    };
     format!(
-        "{} on {}: {made} of {planned} planned runs were made, with {}, on Kubernetes {}.",
+        "{} on {}: {made} of {planned} planned runs were made, with {}, on Kubernetes {}.{carried}",
         count(scenarios, "scenario"),
         count(releases, "release"),
         Vec::from_iter(engines).join(" and "),

@@ -1,32 +1,40 @@
 //! Made-up histories for the tests, written with one letter for each release: 1.0.0, 1.1.0 and so on.
 
-use std::{path::Path, sync::Arc};
+use std::{collections::BTreeMap, path::Path, sync::Arc};
 
 use tfconform_base::version::Version;
 use tfconform_format::{
     provider::{Profile, Profiles},
     scenario::{Check, CrdFolders, DEFAULT_PROVIDER, EngineName, Scenario},
 };
+use tfconform_judge::judge::{Measurement, Observed};
 
-use super::series::{Measurement, Outcome, Releases, Series};
+use super::series::{Releases, Series};
 
 pub struct Fixture {
     pub scenario: Scenario,
     pub provider: Arc<Profile>,
     pub releases: Releases,
+    pub earlier: BTreeMap<Version, Measurement>,
 }
 
 /// `p` passes, `f` fails as the known bug says, `o` fails otherwise, `u` is unsupported and `.` is pending.
 pub fn measurement(letter: char, fresh: bool) -> Option<Measurement> {
-    let fail = |error: &str| Outcome::Fail { step: Some(1), check: Check::Succeeds, evidence: vec![error.into()] };
-    let outcome = match letter {
-        'p' => Outcome::Pass,
+    let fail = |error: &str| Observed::Fail { step: Some(1), check: Check::Succeeds, evidence: vec![error.into()] };
+    let seen = match letter {
+        'p' => Observed::Pass,
         'f' => fail("it broke"),
         'o' => fail("something else"),
-        'u' => Outcome::Unsupported,
+        'u' => Observed::Unsupported,
         _ => return None,
     };
-    Some(Measurement { outcome, fresh, engine_version: Version::new(1, 11, 5), kubernetes: Version::new(1, 34, 3) })
+    Some(Measurement {
+        seen,
+        fresh,
+        cluster: None,
+        engine_version: Version::new(1, 11, 5),
+        kubernetes: Version::new(1, 34, 3),
+    })
 }
 
 impl Fixture {
@@ -42,11 +50,12 @@ impl Fixture {
             scenario: crate::suite::from_text(&text, "a", Path::new("a.yaml"), &CrdFolders::new(Vec::new())).unwrap(),
             provider: Profiles::load(&[]).unwrap().get(DEFAULT_PROVIDER).unwrap(),
             releases: (0..).zip(history.chars()).map(release).collect(),
+            earlier: BTreeMap::new(),
         }
     }
 
     pub fn series(&self) -> Series<'_> {
-        let Self { scenario, provider, releases } = self;
-        Series { scenario, provider, engine: EngineName::Tofu, releases }
+        let Self { scenario, provider, releases, earlier } = self;
+        Series { scenario, provider, engine: EngineName::Tofu, releases, earlier }
     }
 }

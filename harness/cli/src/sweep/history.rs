@@ -8,7 +8,6 @@ use std::{
 };
 
 use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
 use tfconform_base::{
     error::{Context, Result},
     output, terminal,
@@ -19,16 +18,16 @@ use tfconform_format::{
     scenario::{EngineName, Scenario},
     yaml,
 };
+use tfconform_judge::judge::Measurement;
 
-use super::series::{Key, Measurement, Releases, Series};
+use super::{
+    digest,
+    series::{Key, Releases, Series},
+};
 use crate::report::Record;
 
 /// Where a suite keeps its results.
 pub const RESULTS_FILE: &str = "snapshots/sweep.jsonl";
-
-/// The keys of a scenario that decide what a run does.
-const BEHAVIOUR: [&str; 8] =
-    ["crds", "field_manager", "manifests", "hcl", "files", "provider_config", "skip_checks", "steps"];
 
 pub struct History {
     path: PathBuf,
@@ -38,10 +37,14 @@ pub struct History {
     entries: BTreeMap<Key, Entry>,
 }
 
+#[derive(Default)]
 struct Entry {
     digest: String,
+    flags: Option<String>,
     releases: Releases,
-    subject: Option<(Arc<Scenario>, Arc<Profile>)>,
+    earlier: BTreeMap<Version, Measurement>,
+    /// `None` if the scenario is not selected.
+    selected: Option<(Arc<Scenario>, Arc<Profile>)>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -49,8 +52,13 @@ struct Line {
     #[serde(flatten)]
     key: Key,
     digest: String,
+    /// `None` if they are not known, as for results that were adopted.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    flags: Option<String>,
     pending: Vec<Version>,
     measured: Vec<Group>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    earlier: Vec<Group>,
 }
 
 /// Releases with the same result. Grouping them keeps the file small enough to commit.
@@ -59,6 +67,21 @@ struct Group {
     releases: Vec<Version>,
     #[serde(flatten)]
     measurement: Measurement,
+}
+
+fn grouped<'a>(measured: impl Iterator<Item = (&'a Version, &'a Measurement)>) -> Vec<Group> {
+    let mut groups: Vec<Group> = Vec::new();
+    for (release, measurement) in measured {
+        match groups.iter_mut().find(|group| group.measurement == *measurement) {
+            Some(group) => group.releases.push(release.clone()),
+            None => groups.push(Group { releases: vec![release.clone()], measurement: measurement.clone() }),
+        }
+    }
+    groups
+}
+
+fn ungrouped(groups: Vec<Group>) -> impl Iterator<Item = (Version, Measurement)> {
+    groups.into_iter().flat_map(|group| group.releases.into_iter().zip(std::iter::repeat(group.measurement)))
 }
 
 impl History {
@@ -71,12 +94,11 @@ impl History {
             let line: Line =
                 serde_json::from_str(line).usage(format!("{place} is not a sweep's result; remove the line"))?;
             let mut releases: Releases = line.pending.into_iter().map(|release| (release, None)).collect();
-            for Group { releases: alike, measurement } in line.measured {
-                releases.extend(alike.into_iter().map(|release| (release, Some(measurement.clone()))));
-            }
-            let mut entry = Entry { digest: line.digest, releases, subject: None };
+            releases.extend(ungrouped(line.measured).map(|(release, measurement)| (release, Some(measurement))));
+            let (digest, flags, earlier) = (line.digest, line.flags, ungrouped(line.earlier).collect());
+            let mut entry = Entry { digest, flags, releases, earlier, selected: None };
             if let Some(scenario) = selected.iter().find(|scenario| scenario.id == line.key.scenario) {
-                entry.attach(scenario, profiles.get(&line.key.provider).usage(place)?)?;
+                entry.attach(scenario, profiles.get(&line.key.provider).usage(place)?, path)?;
             }
             entries.insert(line.key, entry);
         }
@@ -85,16 +107,13 @@ impl History {
 
     pub fn save(&mut self) -> Result<()> {
         let mut text = String::new();
-        for (key, Entry { digest, releases, .. }) in &self.entries {
-            let mut line = Line { key: key.clone(), digest: digest.clone(), pending: Vec::new(), measured: Vec::new() };
-            for (release, measurement) in releases.clone() {
-                let alike = line.measured.iter_mut().find(|group| Some(&group.measurement) == measurement.as_ref());
-                match (alike, measurement) {
-                    (Some(group), _) => group.releases.push(release),
-                    (None, Some(measurement)) => line.measured.push(Group { releases: vec![release], measurement }),
-                    (None, None) => line.pending.push(release),
-                }
-            }
+        for (key, Entry { digest, flags, releases, earlier, .. }) in &self.entries {
+            let pending =
+                Vec::from_iter(releases.iter().filter(|(_, it)| it.is_none()).map(|(release, _)| release.clone()));
+            let measured = grouped(releases.iter().filter_map(|(release, it)| Some((release, it.as_ref()?))));
+            let earlier = grouped(earlier.iter().filter(|_| !pending.is_empty()));
+            let line =
+                Line { key: key.clone(), digest: digest.clone(), flags: flags.clone(), pending, measured, earlier };
             text += &(serde_json::to_string(&line).expect("a line is JSON") + "\n");
         }
         output::update(&self.path, &text, |now| now == self.text)?;
@@ -117,10 +136,9 @@ impl History {
             return Ok(None);
         }
         let key = Key { scenario: scenario.id.clone(), provider: provider.source.clone(), engine };
-        let blank = || Entry { digest: String::new(), releases: Releases::new(), subject: None };
-        let entry = self.entries.entry(key.clone()).or_insert_with(blank);
-        if entry.subject.is_none() {
-            entry.attach(scenario, provider.clone())?;
+        let entry = self.entries.entry(key.clone()).or_default();
+        if entry.selected.is_none() {
+            entry.attach(scenario, provider.clone(), &self.path)?;
         }
         entry.releases.entry(release.clone()).or_default();
         Ok(Some(key))
@@ -143,47 +161,74 @@ impl History {
         self.entries.get_mut(key)?.releases.insert(release.clone(), Some(measurement))?
     }
 
-    /// The series of the selected scenarios.
-    pub fn series(&self) -> impl Iterator<Item = (&Key, Series<'_>)> {
-        self.entries.iter().filter_map(|(key, Entry { releases, subject, .. })| {
-            let (scenario, provider) = subject.as_ref()?;
-            Some((key, Series { scenario, provider, engine: key.engine, releases }))
-        })
+    /// Makes each result pending whose flags were not `flags`, or that is not `is_alike`.
+    pub(super) fn keep_only(
+        &mut self,
+        flags: impl Fn(&Scenario, &Profile) -> Result<String>,
+        is_alike: impl Fn(&Key, &Measurement) -> bool,
+    ) -> Result<()> {
+        for (key, entry) in &mut self.entries {
+            let Some((scenario, provider)) = &entry.selected else { continue };
+            let flags = flags(scenario, provider)?;
+            // Where they are not known, `--check` was most likely not given, and the profile was the same.
+            let is_same =
+                entry.flags.replace(flags.clone()).map_or(!flags.contains("--check"), |stored| stored == flags);
+            if entry.set_aside(|found| !is_same || !is_alike(key, found)) {
+                terminal::remark(format_args!(
+                    "{} was measured with other flags, so it is pending again",
+                    key.scenario
+                ));
+            }
+        }
+        Ok(())
     }
 
-    pub fn subject(&self, key: &Key) -> Option<(Arc<Scenario>, Arc<Profile>)> {
-        self.entries.get(key)?.subject.clone()
+    /// The series of the selected scenarios.
+    pub fn series(&self) -> impl Iterator<Item = (&Key, Series<'_>)> {
+        self.entries.keys().filter_map(|key| Some((key, self.get(key)?)))
+    }
+
+    pub fn get(&self, key: &Key) -> Option<Series<'_>> {
+        let Entry { releases, earlier, selected, .. } = self.entries.get(key)?;
+        let (scenario, provider) = selected.as_ref()?;
+        Some(Series { scenario, provider, engine: key.engine, releases, earlier })
+    }
+
+    pub fn selected(&self, key: &Key) -> Option<(Arc<Scenario>, Arc<Profile>)> {
+        self.entries.get(key)?.selected.clone()
     }
 }
 
 impl Entry {
-    fn attach(&mut self, scenario: &Arc<Scenario>, provider: Arc<Profile>) -> Result<()> {
-        let digest = digest(scenario)?;
-        if digest != self.digest && self.releases.values().any(Option::is_some) {
+    fn attach(&mut self, scenario: &Arc<Scenario>, provider: Arc<Profile>, results: &Path) -> Result<()> {
+        let digest = digest::of_scenario(scenario, results)?;
+        let has_changed = digest != self.digest && !digest::is_of_first_format(&self.digest, scenario)?;
+        if self.set_aside(|_| has_changed) {
             terminal::remark(format_args!("{} has changed since it was measured, so it is pending again", scenario.id));
-            self.releases.values_mut().for_each(|measurement| *measurement = None);
         }
         self.releases.retain(|release, _| admits(scenario, release));
-        (self.digest, self.subject) = (digest, Some((scenario.clone(), provider)));
+        (self.digest, self.selected) = (digest, Some((scenario.clone(), provider)));
         Ok(())
+    }
+
+    /// Makes outdated results the earlier ones, and says whether there were any.
+    fn set_aside(&mut self, is_outdated: impl Fn(&Measurement) -> bool) -> bool {
+        let outdated = self
+            .releases
+            .iter_mut()
+            .filter_map(|(release, it)| Some((release.clone(), it.take_if(|it| is_outdated(it))?)));
+        let outdated: BTreeMap<_, _> = outdated.collect();
+        // What a newer run has contradicted must not come back when that run is outdated in its turn.
+        if outdated.iter().any(|(release, now)| self.earlier.get(release).is_some_and(|before| before.seen != now.seen))
+        {
+            self.earlier.clear();
+        }
+        let has_any = !outdated.is_empty();
+        self.earlier.extend(outdated);
+        has_any
     }
 }
 
 fn admits(scenario: &Scenario, release: &Version) -> bool {
     scenario.requires.version.as_ref().is_none_or(|ranges| ranges.includes(release))
-}
-
-/// Stays the same when comments, layout, the description or `known_bugs` change.
-fn digest(scenario: &Scenario) -> Result<String> {
-    let text = yaml::read(&scenario.path)?;
-    let document = yaml::document(&text).map_err(|problem| problem.in_file(&scenario.path))?;
-    let mut digest = Sha256::new();
-    for (key, node) in BEHAVIOUR.iter().filter_map(|key| Some((key, document.get(key)?))) {
-        // A bare `yes` where the format wants text is valid, yet has no type of its own.
-        digest.update(format!("{key}{}", node.to_json().unwrap_or_else(|_| text.as_str().into())));
-    }
-    for crd in scenario.crd_files.values().flat_map(|crds| crds.iter()) {
-        digest.update(crd.object.to_string());
-    }
-    Ok(hex::encode(&digest.finalize()[..8]))
 }

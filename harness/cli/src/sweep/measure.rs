@@ -1,6 +1,6 @@
 //! Running what is pending, and saving after each result.
 
-use std::collections::BTreeSet;
+use std::{collections::BTreeSet, path::PathBuf};
 
 use futures::{StreamExt, stream::FuturesUnordered};
 use tfconform_base::{
@@ -9,17 +9,14 @@ use tfconform_base::{
     terminal::{self, BOLD, DIM, printable},
     version::{Range, Version},
 };
+use tfconform_judge::judge::Measurement;
 use tfconform_runtime::{
     runner::{Cell, Runner},
     session::{EngineChoice, Mode, ProviderChoice},
 };
 
-use super::{
-    History,
-    order::{self, Reason},
-    series::{Key, Measurement},
-};
-use crate::{matrix, report::Record};
+use super::{History, digest, order, series::Key};
+use crate::{flips::Reason, matrix, report::Record};
 
 pub struct Sweep<'a> {
     pub runner: &'a Runner,
@@ -28,6 +25,25 @@ pub struct Sweep<'a> {
     pub kubernetes: Option<Range>,
     /// Whether to leave pending the releases between two that agree.
     pub flips_only: bool,
+}
+
+/// Makes each result pending that was measured with other flags. An engine, a Kubernetes version and a kind of cluster
+/// count only if they are named, so that a plain `sweep` goes on where the last one stopped.
+pub fn set_aside_other_flags(
+    history: &mut History,
+    sweep: &Sweep,
+    names_engine: bool,
+    profiles: &[PathBuf],
+) -> Result<()> {
+    let options = &sweep.runner.options;
+    let cluster = options.cluster.named_kind.map(|kind| kind.to_string());
+    let is_alike = |key: &Key, found: &Measurement| {
+        let engine = sweep.engines.iter().find(|engine| names_engine && engine.name() == key.engine);
+        engine.is_none_or(|engine| *engine.version() == found.engine_version)
+            && sweep.kubernetes.as_ref().is_none_or(|wanted| wanted.contains(&found.kubernetes))
+            && cluster.as_ref().is_none_or(|kind| kind == found.cluster.as_deref().unwrap_or("local"))
+    };
+    history.keep_only(|scenario, provider| digest::of_flags(scenario, provider, &options.checks, profiles), is_alike)
 }
 
 /// A run that ends in an `error` stays pending, for the next sweep to try again.
@@ -41,15 +57,17 @@ pub async fn measure(history: &mut History, sweep: &Sweep<'_>) -> Result<Exit> {
             && let Some((reason, key, release)) = most_informative(history, sweep, &busy, &broken)
         {
             let cell = sweep.cell(history, &key, &release);
-            let mode = if reason.needs_fresh_provider() { Mode::Fresh } else { runner.options.mode };
+            let is_fresh =
+                history.get(&key).is_some_and(|series| order::needs_fresh_provider(series, reason, &release));
+            let mode = if is_fresh { Mode::Fresh } else { runner.options.mode };
             progress.inc_length((reason == Reason::Confirm).into());
             busy.insert((key.clone(), release.clone()));
             running.push(async move {
                 let record = matrix::record_of(runner, &cell, &runner.run_in(&cell, mode).await, &[]);
-                (key, release, cell, record, mode == Mode::Fresh)
+                (key, release, record, mode == Mode::Fresh)
             });
         }
-        let Some((key, release, cell, record, fresh)) = running.next().await else {
+        let Some((key, release, record, fresh)) = running.next().await else {
             return Ok(if broken.is_empty() { Exit::Clean } else { Exit::Error });
         };
         progress.inc(1);
@@ -61,7 +79,7 @@ pub async fn measure(history: &mut History, sweep: &Sweep<'_>) -> Result<Exit> {
             continue;
         };
         let earlier = history.record(&key, &release, measurement.clone());
-        if earlier.is_some_and(|earlier| !earlier.outcome.is_like(&measurement.outcome, &cell.scenario)) {
+        if history.get(&key).zip(earlier).is_some_and(|(series, it)| series.seen(&it) != series.seen(&measurement)) {
             terminal::say("            a provider that was kept running did otherwise; this result replaces that");
         }
         history.save()?;
@@ -87,7 +105,7 @@ fn most_informative(
 
 impl Sweep<'_> {
     fn cell(&self, history: &History, key: &Key, release: &Version) -> Cell {
-        let (scenario, profile) = history.subject(key).expect("only selected scenarios are run");
+        let (scenario, profile) = history.selected(key).expect("only selected scenarios are run");
         let engine = self.engines.iter().find(|engine| engine.name() == key.engine).cloned();
         Cell {
             scenario,

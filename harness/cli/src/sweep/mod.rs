@@ -5,6 +5,7 @@
 mod audit;
 mod bug;
 mod compatibility;
+mod digest;
 #[cfg(test)]
 mod fixture;
 mod history;
@@ -21,7 +22,7 @@ pub use audit::audit;
 pub use bug::{Bug, FailedRun, Symptom};
 pub use compatibility::{Compatibility, compatibility};
 pub use history::{History, RESULTS_FILE};
-pub use measure::{Sweep, measure};
+pub use measure::{Sweep, measure, set_aside_other_flags};
 pub use rewrite::rewrite;
 pub use summary::summary;
 pub use timeline::{Status, Timeline};

@@ -4,32 +4,34 @@ use std::collections::BTreeMap;
 
 use tfconform_base::version::Version;
 use tfconform_format::scenario::KnownBug;
+use tfconform_judge::judge::Observed;
 
-use super::series::{Outcome, Series};
+use super::{order, series::Series};
+use crate::flips;
 
 /// The ranges in which runs show a bug, or `None` if no run could have. `all` are the series of its scenario.
 ///
 /// A range begins and ends at a release that showed the bug. It includes no release that ran without showing it.
-/// It has no end if the newest release shows the bug, so that a later one, or a build, can be reported as `fixed`.
 pub fn measured(bug: &KnownBug, all: &[Series]) -> Option<Vec<String>> {
     let all: Vec<Series> = all.iter().copied().filter(|series| series.is_subject_of(bug)).collect();
     let mut shown: BTreeMap<&Version, bool> = BTreeMap::new();
     for series in &all {
-        for (release, found) in series.measured().filter(|(_, found)| found.outcome != Outcome::Unsupported) {
+        for (release, found) in series.likely().filter(|(_, found)| found.seen != Observed::Unsupported) {
             if bug.kubernetes.as_ref().is_none_or(|ranges| ranges.includes(&found.kubernetes)) {
-                *shown.entry(release).or_default() |= found.outcome.shows(bug, series.scenario);
+                *shown.entry(release).or_default() |= found.seen.shows(bug, series.scenario);
             }
         }
     }
     // The pinned release exists even where the sweep was not asked to go that far.
     let newest = all.iter().flat_map(|series| series.releases.keys().chain([&series.provider.pinned])).max()?;
     let shown: Vec<(&Version, bool)> = shown.into_iter().collect();
-    let range = |run: &[(&Version, bool)]| match (run[0].0, run[run.len() - 1].0) {
-        (first, last) if last == newest => format!(">={first}"),
-        (first, last) if first == last => first.to_string(),
-        (first, last) => format!("{first}..{last}"),
-    };
+    let range = |run: &[(&Version, bool)]| flips::range(run[0].0, run[run.len() - 1].0, newest);
     (!shown.is_empty()).then(|| shown.chunk_by(|a, b| a.1 == b.1).filter(|run| run[0].1).map(range).collect())
+}
+
+/// Whether fresh providers have shown each end of the bug's ranges. Only then may they be written.
+pub fn are_confirmed(bug: &KnownBug, all: &[Series]) -> bool {
+    all.iter().filter(|series| series.is_subject_of(bug)).all(|series| order::is_settled(*series))
 }
 
 #[cfg(test)]

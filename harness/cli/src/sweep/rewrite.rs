@@ -20,13 +20,14 @@ static VERSION: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(&format!(r#"^["']?version["']?[ \t]*:({value})"#)).expect("a valid pattern")
 });
 
-/// Sets the `version` of each known bug that a run shows. It adds no entry: that takes a person, who has read the
+/// Sets the `version` of each known bug that confirmed runs show. It adds no entry: that takes a person, who has read the
 /// failure and found it to be the provider's fault.
 pub fn rewrite(history: &History) -> Result<()> {
     let all: Vec<Series> = history.series().map(|(_, series)| series).collect();
     for series in all.chunk_by(|a, b| a.scenario.id == b.scenario.id) {
         let scenario = series[0].scenario;
-        for (index, bug) in scenario.known_bugs.iter().enumerate() {
+        for (index, bug) in scenario.known_bugs.iter().enumerate().filter(|(_, bug)| ranges::are_confirmed(bug, series))
+        {
             let claimed: Vec<String> = bug.version.iter().map(ToString::to_string).collect();
             let Some(ranges) = ranges::measured(bug, series).filter(|ranges| !ranges.is_empty() && *ranges != claimed)
             else {

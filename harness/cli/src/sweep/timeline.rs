@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 use tfconform_base::version::Version;
+use tfconform_judge::judge::Observed;
 
-use super::series::{Outcome, Series};
+use super::series::Series;
 
 /// From the best to the worst. Where engines disagree about a release, the worst stands.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -15,10 +16,10 @@ pub enum Status {
     /// The scenario cannot run on this release.
     Unsupported,
     Passes,
-    /// Not run, but the nearest runs before and after it both pass.
+    /// Not run, but the nearest runs before and after it both pass, or it passed before the scenario was changed.
     LikelyPasses,
     NotRun,
-    /// Not run, but the nearest runs before and after it both fail.
+    /// The same for a failure.
     LikelyFails,
     Fails,
 }
@@ -38,7 +39,7 @@ pub struct Timeline<'a>(pub BTreeMap<&'a Version, Status>);
 
 impl<'a> Timeline<'a> {
     /// Joins the series of one scenario. A run counts as failing if `is_failure` says so.
-    pub fn of(all: &[Series<'a>], releases: &[&'a Version], is_failure: impl Fn(Series, &Outcome) -> bool) -> Self {
+    pub fn of(all: &[Series<'a>], releases: &[&'a Version], is_failure: impl Fn(Series, &Observed) -> bool) -> Self {
         let status = |release: &Version| {
             let planned = all.iter().filter(|series| series.releases.contains_key(release)).copied();
             let worst = planned.map(|series| status_in(series, release, &is_failure)).max();
@@ -90,23 +91,25 @@ pub fn span_text(first: &Version, last: &Version) -> String {
     if first == last { first.to_string() } else { format!("{first} to {last}") }
 }
 
-fn status_in(series: Series, release: &Version, is_failure: &impl Fn(Series, &Outcome) -> bool) -> Status {
-    let measured = |outcome: &Outcome| match outcome {
-        Outcome::Unsupported => Status::Unsupported,
+fn status_in(series: Series, release: &Version, is_failure: &impl Fn(Series, &Observed) -> bool) -> Status {
+    let measured = |outcome: &Observed| match outcome {
+        Observed::Unsupported => Status::Unsupported,
         _ if is_failure(series, outcome) => Status::Fails,
         _ => Status::Passes,
     };
     if let Some(Some(measurement)) = series.releases.get(release) {
-        return measured(&measurement.outcome);
+        return measured(&measurement.seen);
     }
     if series.scenario.requires.version.as_ref().is_some_and(|ranges| !ranges.includes(release)) {
         return Status::Unsupported;
     }
-    let before = series.measured().take_while(|(other, _)| *other < release).last();
-    let after = series.measured().find(|(other, _)| *other > release);
-    match [before, after].map(|run| run.map(|(_, measurement)| measured(&measurement.outcome))) {
+    // An earlier result for this very release stands for both.
+    let before = series.likely().take_while(|(other, _)| *other <= release).last();
+    let after = series.likely().find(|(other, _)| *other >= release);
+    match [before, after].map(|run| run.map(|(_, measurement)| measured(&measurement.seen))) {
         [Some(Status::Fails), Some(Status::Fails)] => Status::LikelyFails,
         [Some(Status::Passes), Some(Status::Passes)] => Status::LikelyPasses,
+        [Some(Status::Unsupported), _] if before.is_some_and(|(other, _)| other == release) => Status::Unsupported,
         _ => Status::NotRun,
     }
 }
@@ -120,7 +123,7 @@ mod tests {
 
     fn timeline<'a>(fixtures: &'a [Fixture]) -> Timeline<'a> {
         let all: Vec<Series> = fixtures.iter().map(Fixture::series).collect();
-        Timeline::of(&all, &Vec::from_iter(fixtures[0].releases.keys()), |_, outcome| *outcome != Outcome::Pass)
+        Timeline::of(&all, &Vec::from_iter(fixtures[0].releases.keys()), |_, outcome| *outcome != Observed::Pass)
     }
 
     #[rstest]
@@ -129,6 +132,16 @@ mod tests {
     #[case::the_worse_engine_stands(&["pppp", "fu."], &[Fails, Passes, NotRun, Passes])]
     fn a_release_that_was_not_run_is_never_called_measured(#[case] engines: &[&str], #[case] expected: &[Status]) {
         let fixtures: Vec<Fixture> = engines.iter().map(|history| Fixture::new("*", history)).collect();
+        assert_eq!(Vec::from_iter(timeline(&fixtures).0.into_values()), expected);
+    }
+
+    #[rstest]
+    #[case::not_run_again("...", [NotRun, NotRun, NotRun])]
+    #[case::borne_out("..f", [LikelyPasses, LikelyFails, Fails])]
+    #[case::contradicted("..p", [NotRun, NotRun, Passes])]
+    fn earlier_results_count_only_while_new_runs_agree(#[case] now: &str, #[case] expected: [Status; 3]) {
+        let earlier = Fixture::new("*", "pff").releases.into_iter().map(|(release, found)| (release, found.unwrap()));
+        let fixtures = [Fixture { earlier: earlier.collect(), ..Fixture::new("*", now) }];
         assert_eq!(Vec::from_iter(timeline(&fixtures).0.into_values()), expected);
     }
 

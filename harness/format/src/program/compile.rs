@@ -1,6 +1,6 @@
 //! The walk over a scenario's steps, and the rules that are about more than one step.
 
-use std::collections::HashSet;
+use std::{collections::HashSet, path::PathBuf};
 
 use tfconform_base::{
     error::{Error, Result},
@@ -21,7 +21,8 @@ use crate::{
 
 /// For a scenario that has been loaded, and so has no mistakes.
 pub fn compile(scenario: &Scenario) -> Result<Program> {
-    match translate(scenario) {
+    let (program, context) = translate(scenario);
+    match (program, context.mistakes()) {
         (program, mistakes) if mistakes.is_empty() => Ok(program),
         (_, mistakes) => Err(Error::Usage(format!("{}: {}", scenario.path.display(), mistakes[0].1))),
     }
@@ -29,10 +30,15 @@ pub fn compile(scenario: &Scenario) -> Result<Program> {
 
 /// All that is wrong with a scenario, each with its place in the file.
 pub fn mistakes(scenario: &Scenario) -> Vec<Mistake> {
-    translate(scenario).1
+    translate(scenario).1.mistakes()
 }
 
-fn translate(scenario: &Scenario) -> (Program, Vec<Mistake>) {
+/// The files and folders that a scenario names, apart from its CRDs.
+pub fn named_paths(scenario: &Scenario) -> Vec<PathBuf> {
+    translate(scenario).1.paths
+}
+
+fn translate(scenario: &Scenario) -> (Program, Context<'_>) {
     let (root, mut context) = (FieldPath::default(), Context::new(scenario));
     top_level(&mut context, &root);
     verbs::first_configuration(&mut context, &root);
@@ -64,7 +70,7 @@ fn translate(scenario: &Scenario) -> (Program, Vec<Mistake>) {
         Program { crds, first, providers, steps, scopes: Scopes::with(std::iter::empty()), stop: Default::default() };
     let installed = program.crds.iter().chain(program.later_crds()).map(|crd| &crd.object);
     program.scopes = Scopes::with(installed.chain(program.objects()));
-    (program, context.mistakes())
+    (program, context)
 }
 
 fn top_level(context: &mut Context, root: &FieldPath) {

@@ -2,6 +2,7 @@
 
 use std::{
     collections::HashMap,
+    path::{Path, PathBuf},
     sync::{Arc, LazyLock},
 };
 
@@ -35,6 +36,8 @@ pub struct Context<'a> {
     pub has_state: bool,
     /// How many values the edits so far have copied.
     pub copied: usize,
+    /// What [`Self::beside`] has given.
+    pub paths: Vec<PathBuf>,
     /// Each manifest as it last was. One that was removed can still be expected to be deleted, or to be absent.
     manifests: HashMap<String, Arc<Value>>,
     /// By message, since the same mistake in a second step tells nothing new.
@@ -50,6 +53,7 @@ impl<'a> Context<'a> {
             has_saved_plan: false,
             has_state: false,
             copied: 0,
+            paths: Vec::new(),
             manifests: HashMap::new(),
             mistakes: IndexMap::new(),
         }
@@ -65,6 +69,14 @@ impl<'a> Context<'a> {
         if !holds {
             self.reject(at, message);
         }
+    }
+
+    /// Where a path that the scenario names leads. Every such path goes through here, so that `sweep` and `--watch`
+    /// notice when its files change.
+    pub fn beside(&mut self, path: &Path) -> PathBuf {
+        let full = self.scenario.path.parent().unwrap_or(Path::new("")).join(path);
+        self.paths.push(full.clone());
+        full
     }
 
     pub fn mistakes(self) -> Vec<Mistake> {

@@ -11,6 +11,6 @@ mod edit;
 mod model;
 mod verbs;
 
-pub use compile::{compile, mistakes};
+pub use compile::{compile, mistakes, named_paths};
 pub use configuration::{Configuration, Source};
 pub use model::*;

@@ -93,6 +93,7 @@ fn typed(document: &mut Node) -> Result<Scenario, Problem> {
     };
     // A key whose entries are all commented out is as good as left out.
     keys.retain(|_, value| !value.is_null());
+    let written = value.clone().into();
     shorthand::expand(value.get_mut("steps"));
     for (index, step) in tfconform_base::json::items(&value["steps"]).iter().enumerate() {
         if step.as_object().is_none_or(|verbs| verbs.len() != 1) {
@@ -104,6 +105,7 @@ fn typed(document: &mut Node) -> Result<Scenario, Problem> {
         }
     }
     let mut scenario: Scenario = document.deserialize(value)?;
+    scenario.document = written;
     objects(&mut scenario).for_each(object::strip_server_fields);
     Ok(scenario)
 }

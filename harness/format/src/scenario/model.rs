@@ -27,6 +27,9 @@ pub struct Scenario {
     /// What each CRD path in the scenario holds.
     #[serde(skip)]
     pub crd_files: IndexMap<String, Arc<[Crd]>>,
+    /// The file as data.
+    #[serde(skip)]
+    pub document: Arc<Value>,
 
     /// The version of this format. 1 is implied.
     #[serde(default, rename = "format")]

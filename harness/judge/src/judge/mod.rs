@@ -9,6 +9,7 @@ pub mod fields;
 mod finding;
 pub mod known_bugs;
 mod matching;
+mod measurement;
 mod precedence;
 mod progress;
 #[cfg(test)]
@@ -19,6 +20,7 @@ mod why;
 pub use blame::{Cause, cause, holds, provider_of};
 pub use checks::{cut_short, findings, observation_holds};
 pub use finding::{Ending, Failure, Fault, Finding, Known, Subject};
+pub use measurement::{Measurement, Observed};
 pub use precedence::{Judgement, judge};
 pub use progress::{after_step, is_decided};
 pub use twin::needs_second_twin;

@@ -48,7 +48,7 @@ impl fmt::Display for ClusterKind {
 pub struct Options {
     /// The kind of cluster to run on [default: local, or container where conda-forge has no API server]
     #[arg(long = "cluster", value_enum, value_name = "KIND")]
-    named_kind: Option<ClusterKind>,
+    pub named_kind: Option<ClusterKind>,
 
     /// For `kind`: the node image. In any image, {version} and {minor} stand for the Kubernetes release
     #[arg(long, value_name = "IMAGE", value_parser = NonEmpty::new())]

@@ -35,18 +35,17 @@ pub fn set_module(context: &mut Context, keys: &Keys<'_>, at: &FieldPath) -> Opt
         context.reject(&at.key(first_key), format!("has `{first_key}`, which needs `module`"));
         return None;
     }
-    let home = context.scenario.path.parent().map(PathBuf::from).unwrap_or_default();
     let mut inputs = earlier.as_deref().cloned().unwrap_or_default();
     if let Some(folder) = keys.module {
-        inputs.folder = home.join(folder);
+        inputs.folder = context.beside(folder);
         inputs.keeps_imports = context.has_state;
         if !inputs.folder.is_dir() {
             context.reject(&at.key("module"), format!("names the module {}, which is no folder", folder.display()));
         }
     }
     if let Some(files) = keys.var_files {
-        inputs.var_files = files.iter().map(|file| home.join(file)).collect();
-        for file in files.iter().filter(|file| !home.join(file).is_file()) {
+        inputs.var_files = files.iter().map(|file| context.beside(file)).collect();
+        for (file, _) in files.iter().zip(&inputs.var_files).filter(|(_, real)| !real.is_file()) {
             context.reject(&at.key("var_files"), format!("names {}, which is no file", file.display()));
         }
     }

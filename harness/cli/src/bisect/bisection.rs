@@ -1,4 +1,4 @@
-//! What is bisected, and one trial of it.
+//! What is bisected, and a run of one candidate.
 
 use std::sync::Arc;
 
@@ -29,7 +29,7 @@ pub enum Candidates {
     },
 }
 
-pub struct Subject {
+pub struct Bisection {
     pub scenario: Arc<Scenario>,
     pub profile: Arc<Profile>,
     pub engine: EngineChoice,
@@ -49,7 +49,7 @@ impl Trial {
     pub fn answer(&self) -> Answer {
         match self {
             Self::Passed { .. } => Answer::Pass,
-            Self::Failed { .. } => Answer::Fail,
+            Self::Failed { .. } => Answer::Fail(()),
             Self::Skipped { .. } => Answer::Skip,
         }
     }
@@ -98,7 +98,7 @@ impl Candidates {
     }
 }
 
-impl Subject {
+impl Bisection {
     pub async fn trial(&self, runner: &Runner, position: usize, mode: Mode) -> Result<Trial> {
         // The runner remembers a binary by its path, so each build needs a new one.
         let folder = runner.scratch.folder("build-")?;

@@ -1,0 +1,47 @@
+source: hashicorp/helm
+package: terraform-provider-helm
+pinned: 3.1.2
+environment:
+  KUBE_CONFIG_PATH: "{{ kubeconfig }}"
+  # Releases before 2.0 read only this one.
+  KUBECONFIG: "{{ kubeconfig }}"
+attach: kubernetes = { config_path = var.kubeconfig }
+resources:
+  helm_release:
+    import_id: "{{ namespace }}/{{ name }}"
+    makes:
+      metadata:
+        annotations:
+          meta.helm.sh/release-name: "{{ name }}"
+          meta.helm.sh/release-namespace: "{{ namespace }}"
+objects:
+  ignored:
+    - {kind: Secret, type: helm.sh/release.v1}
+    - {kind: ConfigMap, metadata: {labels: {owner: helm}}}
+    - {metadata: {annotations: {helm.sh/hook: "*"}}}
+    # Helm marks all that comes from a template. The rest is from crds/, or is the namespace of `create_namespace`.
+    - {metadata: {annotations: {meta.helm.sh/release-name: null}}}
+  kept:
+    - {metadata: {annotations: {helm.sh/resource-policy: keep}}}
+  history_words: [.Release.Revision, .Release.IsInstall, .Release.IsUpgrade, "lookup "]
+modules:
+  keep: [experiments, burst_limit]
+  keep_empty: [kubernetes]
+  disarm:
+    - types: [helm_release, helm_template]
+      unset:
+        - postrender
+        - dependency_update
+        - repository_username
+        - repository_password
+        - repository_key_file
+        - repository_cert_file
+  waits:
+    # `atomic` implies a wait, and `disable_webhooks` is the provider's name for "no hooks".
+    - types: [helm_release]
+      unset: [wait_for_jobs, atomic]
+      set: {wait: false, disable_webhooks: true}
+  namespaces:
+    used: [/namespace]
+    created:
+      - {types: [helm_release], name: /namespace, when: {/create_namespace: true}}

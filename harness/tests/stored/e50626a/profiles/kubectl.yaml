@@ -1,0 +1,38 @@
+source: alekc/kubectl
+package: terraform-provider-kubectl
+pinned: 2.1.3
+environment:
+  KUBE_CONFIG_PATH: "{{ kubeconfig }}"
+attach: config_path = var.kubeconfig
+resources:
+  kubectl_manifest:
+    leaves_objects_if: {apply_only: true}
+manifest:
+  resource: kubectl_manifest
+  field_manager: kubectl
+  import_id: "{{ apiVersion }}//{{ kind }}//{{ name }}{% if namespace %}//{{ namespace }}{% endif %}"
+  # The provider's default is a client-side apply, which has no field manager to choose.
+  body: |
+    yaml_body = yamlencode({{ manifest }})
+    wait_for_rollout = false
+    {%- if computed_fields %}
+    ignore_fields = {{ computed_fields }}
+    {%- endif %}
+    {%- if field_manager %}
+    server_side_apply = true
+    field_manager     = {{ field_manager }}
+    force_conflicts   = {{ force }}
+    {%- endif %}
+modules:
+  keep: [apply_retry_count]
+  outside:
+    # Its target may be a URL, and it may run plugins.
+    - {type: kubectl_kustomize_documents}
+  waits:
+    - types: [kubectl_manifest]
+      unset: [wait_for]
+      set: {wait_for_rollout: false}
+  namespaces:
+    used: [/namespace]
+    created:
+      - {types: [kubectl_manifest], name: /name, when: {/kind: Namespace}}

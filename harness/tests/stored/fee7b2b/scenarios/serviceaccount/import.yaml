@@ -1,0 +1,19 @@
+description: An imported ServiceAccount is kept, not replaced.
+links: [https://github.com/hashicorp/terraform-provider-kubernetes/issues/1712]
+tags: [founding, smoke, serviceaccount, import]
+manifests:
+  account:
+    apiVersion: v1
+    kind: ServiceAccount
+    metadata: {name: builder}
+    secrets: [{name: builder-token}]
+    imagePullSecrets: [{name: registry}]
+steps:
+  - create: account
+  - import: account
+  - apply: {name: adopt, expect: [update, no-op]}
+known_bugs:
+  - provider: hashicorp/kubernetes
+    version: 2.9.0..2.11.0
+    step: adopt
+    check: in-place
