@@ -14,6 +14,10 @@ resources:
         annotations:
           meta.helm.sh/release-name: "{{ name }}"
           meta.helm.sh/release-namespace: "{{ namespace }}"
+    keeps_history_if: {reuse_values: true}
+    # `disable_webhooks` is the provider's name for "no hooks".
+    fresh_create: {disable_webhooks: true, wait: false}
+    updates_from: {timeout: 7919}
 objects:
   ignored:
     - {kind: Secret, type: helm.sh/release.v1}
@@ -23,7 +27,6 @@ objects:
     - {metadata: {annotations: {meta.helm.sh/release-name: null}}}
   kept:
     - {metadata: {annotations: {helm.sh/resource-policy: keep}}}
-  history_words: [.Release.Revision, .Release.IsInstall, .Release.IsUpgrade, "lookup "]
 modules:
   keep: [experiments, burst_limit]
   keep_empty: [kubernetes]

@@ -197,24 +197,30 @@ impl fmt::Display for Refusal {
 
 impl std::error::Error for Refusal {}
 
+/// What the server writes into every object, and what a client-side apply notes for itself.
+pub const BOOKKEEPING: [&[&str]; 8] = [
+    &["status"],
+    &["metadata", "uid"],
+    &["metadata", "managedFields"],
+    &["metadata", "resourceVersion"],
+    &["metadata", "generation"],
+    &["metadata", "creationTimestamp"],
+    &["metadata", "selfLink"],
+    &["metadata", "annotations", "kubectl.kubernetes.io/last-applied-configuration"],
+];
+
 /// Takes out what `kubectl get -o yaml` adds to an object, if it comes from there.
 pub fn strip_server_fields(object: &mut Value) {
-    let Some(metadata) = object.get_mut("metadata").and_then(Value::as_object_mut) else { return };
-    if !metadata.contains_key("uid") && !metadata.contains_key("resourceVersion") {
+    if ["uid", "resourceVersion"].iter().all(|key| object["metadata"].get(key).is_none()) {
         return;
     }
-    for key in ["uid", "resourceVersion", "creationTimestamp", "generation", "managedFields", "selfLink"] {
-        metadata.shift_remove(key);
+    let revision: &[&str] = &["metadata", "annotations", "deployment.kubernetes.io/revision"];
+    for (key, parents) in BOOKKEEPING.into_iter().chain([revision]).filter_map(<[_]>::split_last) {
+        let parent = parents.iter().try_fold(&mut *object, |value, key| value.get_mut(key));
+        parent.and_then(Value::as_object_mut).map(|map| map.shift_remove(*key));
     }
-    if let Some(annotations) = metadata.get_mut("annotations").and_then(Value::as_object_mut) {
-        annotations.shift_remove("kubectl.kubernetes.io/last-applied-configuration");
-        annotations.shift_remove("deployment.kubernetes.io/revision");
-        if annotations.is_empty() {
-            metadata.shift_remove("annotations");
-        }
-    }
-    if let Some(object) = object.as_object_mut() {
-        object.shift_remove("status");
+    if let Some(metadata) = object["metadata"].as_object_mut() {
+        metadata.retain(|key, value| key != "annotations" || value.as_object().is_none_or(|map| !map.is_empty()));
     }
 }
 

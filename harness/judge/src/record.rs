@@ -157,6 +157,8 @@ pub enum Concern {
     SnapshotMissing,
     UnexplainedUnsupported,
     Unconfirmed,
+    /// A check could not be made for some object. A note names it.
+    Unchecked,
 }
 
 impl Concern {
@@ -171,6 +173,7 @@ impl fmt::Display for Concern {
             Self::Varies => "the outcome varies",
             Self::SnapshotDiffers | Self::DevSnapshotDiffers => "snapshot differs",
             Self::SnapshotMissing => "no snapshot",
+            Self::Unchecked => "not everything was checked",
             Self::Unconfirmed => "failed once, then passed",
             Self::UnexplainedUnsupported => "not explained by `requires`",
         })

@@ -39,7 +39,11 @@ static RESULTS: LazyLock<Results> = LazyLock::new(|| {
     );
     on_config_map("meanwhile", "- apply: {meanwhile: [{delete: settings}], after: 1h}");
     on_config_map("fault", "- fault: {on: delete, status: 500}\n- plan");
-    project.scenario("converges", "hcl: resource \"terraform_data\" \"now\" { input = timestamp() }\nsteps: [apply]");
+    let stamp = "resource \"kubernetes_config_map_v1\" \"now\" {
+    metadata { name = var.namespace }
+    data = { at = uuid() }
+  }";
+    project.scenario("converges", &format!("hcl: |\n  {stamp}\nsteps: [apply]"));
     on_config_map("destroys", "- apply\n- fault: {on: delete, status: 404}\n- destroy");
     project.scenario("quiet", &format!("{SERVICE}{DROPS}").replace("clusterIP: IP", "clusterIP: 10.96.0.41"));
     let beside_hcl = format!("{SERVICE}hcl: output \"one\" {{ value = 1 }}\n{DROPS}");
@@ -69,7 +73,7 @@ steps:
 #[case("fault", "fail 2 expectation", "never fired")]
 #[case("live", "fail 3 live", "data.colour is \"red\"")]
 #[case("left-over", "fail 3 live", "data.drop is still \"b\"")]
-#[case("converges", "fail 1 converges", "would update terraform_data.now")]
+#[case("converges", "fail 1 converges", "would update kubernetes_config_map_v1.now")]
 #[case("destroys", "fail 3 destroys", "configmaps/settings is still there")]
 fn a_real_run_trips_the_check(#[case] id: &str, #[case] outcome: &str, #[case] cause: &str) {
     let message = RESULTS.is(id, outcome)["message"].as_str().unwrap();

@@ -43,13 +43,12 @@ pub fn import_id(rendering: Rendering<'_>, configuration: &Configuration, addres
 }
 
 fn made_by(configuration: &Configuration, address: &str) -> Option<ObjectRef> {
-    let (resource_type, name) = address.split_once('.')?;
+    let resource_type = tfconform_format::hcl::Address::parse(address)?.resource_type()?;
     let mut kinds =
         BUILT_IN_KINDS.iter().flat_map(|(version, kinds)| kinds.split(' ').map(move |kind| (*version, kind)));
     let (api_version, kind) =
         kinds.find(|(_, kind)| kind.to_lowercase() == tfconform_format::object::kind_in(resource_type))?;
-    let (name, namespace) =
-        configuration.sources().find_map(|source| source.outline.object_name(resource_type, name))?;
+    let (name, namespace) = configuration.sources().find_map(|source| source.outline.object_name(address))?;
     Some(ObjectRef {
         api_version: api_version.into(),
         kind: kind.into(),

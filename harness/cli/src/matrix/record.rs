@@ -37,6 +37,7 @@ pub fn record_of(runner: &Runner, cell: &Cell, outcome: &Outcome, flags: &[Strin
     let concerns = [
         (matches!(outcome.ending, Ending::Unsupported { foreseen: false, .. }), Concern::UnexplainedUnsupported),
         (outcome.unconfirmed.is_some(), Concern::Unconfirmed),
+        (outcome.has_unchecked, Concern::Unchecked),
     ];
     Record {
         scenario: scenario.id.clone(),

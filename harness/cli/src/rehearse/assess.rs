@@ -152,7 +152,7 @@ fn fresh_install(evidence: Evidence<'_>) -> Vec<Remark> {
                     )),
                 }
             }
-            Finding::Unchecked(gap) => notes.push(Remark::new(gap)),
+            Finding::Note(gap) | Finding::Unchecked(gap) => notes.push(Remark::new(gap)),
             _ => {}
         }
     }

@@ -97,7 +97,7 @@ fn is_newly_written(evidence: Evidence<'_>, error: &Diagnostic) -> bool {
 
 fn provider_of(error: &Diagnostic, step: &StepTrace) -> Option<String> {
     let name = error.address.as_deref().or(error.block().get(1).copied())?;
-    judge::provider_of(name, step).map(|provider| provider.source.clone())
+    judge::provider_of(name, step).or(judge::provider_of_type(name, step)).map(|provider| provider.source.clone())
 }
 
 fn remark(evidence: Evidence<'_>, phase: Phase, error: &Diagnostic) -> Remark {

@@ -7,7 +7,7 @@ use tfconform_base::exit::Exit;
 use tfconform_format::scenario::Check;
 
 use super::{
-    Record, Report, Verdict,
+    Concern, Record, Report, Verdict,
     text::{count, excerpt},
 };
 
@@ -122,9 +122,11 @@ pub fn verdict_counts(report: &Report) -> BTreeMap<Verdict, usize> {
 /// Such as `15 results: 12 pass, 3 known-bug`.
 pub fn totals(report: &Report) -> String {
     let counts = Vec::from_iter(verdict_counts(report).iter().map(|(verdict, number)| format!("{number} {verdict}")));
+    let unchecked = report.results.iter().filter(|record| record.concerns.contains(&Concern::Unchecked)).count();
+    let unchecked = if unchecked > 0 { format!("; {unchecked} not fully checked") } else { String::new() };
     match report.results.len() {
         0 => "no results".to_owned(),
-        all => format!("{}: {}", count(all, "result"), counts.join(", ")),
+        all => format!("{}: {}{unchecked}", count(all, "result"), counts.join(", ")),
     }
 }
 

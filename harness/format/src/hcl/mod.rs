@@ -1,5 +1,6 @@
 //! Terraform's language: writing values in it, reading what a text declares, and editing a resource.
 
+mod address;
 mod edit;
 mod outline;
 mod parse;
@@ -7,6 +8,7 @@ mod shape;
 pub mod syntax;
 mod write;
 
+pub use address::Address;
 pub use edit::{EditError, edit};
 pub use outline::{FixedName, Outline};
 pub use parse::{read, words};

@@ -1,16 +1,15 @@
 //! What a Terraform text declares, as far as that can be read without evaluating it.
 
-use std::ops::Range;
+use std::{ops::Range, path::Path};
 
-use hcl_edit::{
-    Span,
-    expr::Expression,
-    structure::{self, Body, Structure},
-};
-use serde_json::{Map, Value, json};
+use serde_json::Value;
 use tfconform_base::json;
 
-use super::parse::{key_name, read};
+use super::{
+    Address,
+    parse::within_size,
+    syntax::{File, is_configuration},
+};
 
 #[derive(Debug, Default)]
 pub struct Outline {
@@ -22,12 +21,10 @@ pub struct Outline {
 struct Block {
     /// Its type and labels.
     header: Vec<String>,
-    /// A value that is computed stands as `true`. A call with one argument stands as `{"name()": argument}`.
+    /// See [`super::syntax::Entry::spelled_out`].
     body: Value,
-    bytes: Range<usize>,
     /// The type and the place of each block directly inside it.
     inner: Vec<(String, Range<usize>)>,
-    ignore_changes: Vec<String>,
 }
 
 /// A name that a resource spells out, and that other runs on the cluster could want too.
@@ -42,23 +39,34 @@ pub enum FixedName {
 }
 
 impl Outline {
+    /// For a text in a scenario. The error continues a sentence about the text.
     pub fn parse(text: &str) -> Result<Self, String> {
-        read(text, |body| Self { blocks: body.blocks().map(Block::of).collect() })
+        within_size(text)?;
+        File::parse(Path::new(""), text.to_owned(), true).map(Self::of).map_err(|error| {
+            match error.to_string().splitn(4, ':').collect::<Vec<_>>()[..] {
+                ["", line, _, cause] => format!("is not valid HCL on its line {line}:{cause}"),
+                _ => error.to_string().trim().to_owned(),
+            }
+        })
     }
 
     /// The outline of a file beside the configuration. It is empty unless the file is Terraform. A mistake in it is
     /// left for the engine to report.
     pub fn of_file(path: &str, text: &str) -> Self {
-        if path.ends_with(".tf") || path.ends_with(".tofu") {
-            return Self::parse(text).unwrap_or_default();
-        }
-        let is_json = path.ends_with(".tf.json") || path.ends_with(".tofu.json");
-        let document: Value = if is_json { serde_json::from_str(text).unwrap_or_default() } else { Value::Null };
-        let mut blocks = Vec::new();
-        for (kind, labels) in [("resource", 2), ("data", 2), ("variable", 1), ("output", 1), ("provider", 1)] {
-            json_blocks(vec![kind.to_owned()], &document[kind], labels, &mut blocks);
-        }
-        Self { blocks }
+        let file = is_configuration(path).then(|| File::parse(Path::new(path), text.to_owned(), true).ok());
+        file.flatten().map(Self::of).unwrap_or_default()
+    }
+
+    fn of(file: File) -> Self {
+        let blocks = file.entries.iter().filter(|entry| entry.expression.is_none()).map(|block| {
+            let inner = block.children.iter().filter(|child| child.expression.is_none() || file.is_json);
+            Block {
+                header: std::iter::once(&block.name).chain(&block.labels).cloned().collect(),
+                body: block.spelled_out(),
+                inner: inner.map(|child| (child.name.clone(), child.span.clone())).collect(),
+            }
+        });
+        Self { blocks: blocks.collect() }
     }
 
     /// A block that the harness writes itself, with advice.
@@ -95,15 +103,10 @@ impl Outline {
             .filter_map(|block| Some((block.header.get(1)?.as_str(), block.header.get(2)?.as_str(), &block.body)))
     }
 
-    /// The entries of a resource's `ignore_changes`, as they are written.
-    pub fn ignore_changes(&self, resource_type: &str, name: &str) -> &[String] {
-        let block = self.of_type("resource").find(|block| block.header[1..] == [resource_type, name]);
-        block.map_or(&[], |block| &block.ignore_changes)
-    }
-
     /// The name that a resource gives its object outright, and the namespace if it does the same for that.
-    pub fn object_name(&self, resource_type: &str, name: &str) -> Option<(&str, Option<&str>)> {
-        let (.., body) = self.resources().find(|found| (found.0, found.1) == (resource_type, name))?;
+    pub fn object_name(&self, address: &str) -> Option<(&str, Option<&str>)> {
+        let header = Address::parse(address).filter(Address::is_plain)?.header()?;
+        let body = &self.blocks.iter().find(|block| block.header == header)?.body;
         Some((metadata(body)["name"].as_str()?, metadata(body)["namespace"].as_str()))
     }
 
@@ -139,64 +142,6 @@ impl Outline {
         let mut inner = self.blocks.iter().flat_map(|block| &block.inner);
         inner.find(|(_, bytes)| bytes.contains(&byte)).map(|(kind, _)| kind.as_str())
     }
-
-    /// The same text without its import blocks and provisioners. `None` if one of those cannot be taken out.
-    pub fn without_side_effects(&self, text: &str) -> Option<String> {
-        let provisioners = self.blocks.iter().flat_map(|block| &block.inner).filter(|(kind, _)| kind == "provisioner");
-        let mut kept = text.as_bytes().to_vec();
-        for bytes in provisioners.map(|(_, bytes)| bytes).chain(self.of_type("import").map(|block| &block.bytes)) {
-            kept.get_mut(bytes.clone()).filter(|bytes| !bytes.is_empty())?.fill(b' ');
-        }
-        String::from_utf8(kept).ok()
-    }
-}
-
-impl Block {
-    fn of(block: &structure::Block) -> Self {
-        let labels = block.labels.iter().map(|label| label.as_str());
-        let ignored =
-            block.body.get_blocks("lifecycle").filter_map(|lifecycle| lifecycle.body.get_attribute("ignore_changes"));
-        let entries = ignored.flat_map(|attribute| match &attribute.value {
-            Expression::Array(list) => list.iter().collect(),
-            all => vec![all],
-        });
-        let bare = |entry: &Expression| {
-            let mut entry = entry.clone();
-            hcl_edit::Decorate::decor_mut(&mut entry).clear();
-            entry.to_string()
-        };
-        Self {
-            header: std::iter::once(block.ident.as_str()).chain(labels).map(str::to_owned).collect(),
-            body: literal_body(&block.body),
-            bytes: block.span().unwrap_or_default(),
-            inner: (block.body.blocks())
-                .map(|inner| (inner.ident.as_str().to_owned(), inner.span().unwrap_or_default()))
-                .collect(),
-            ignore_changes: entries.map(bare).collect(),
-        }
-    }
-}
-
-/// In JSON, each label of a block is one more level of maps.
-fn json_blocks(header: Vec<String>, value: &Value, labels: usize, found: &mut Vec<Block>) {
-    match value {
-        Value::Array(list) => list.iter().for_each(|item| json_blocks(header.clone(), item, labels, found)),
-        Value::Object(map) if labels > 0 => {
-            for (label, value) in map {
-                json_blocks([&header[..], std::slice::from_ref(label)].concat(), value, labels - 1, found);
-            }
-        }
-        Value::Object(map) => found.push(Block {
-            header,
-            body: value.clone(),
-            bytes: 0..0,
-            inner: map.keys().map(|key| (key.clone(), 0..0)).collect(),
-            ignore_changes: (json::descendants(&value["lifecycle"]["ignore_changes"]))
-                .filter_map(|entry| entry.as_str().map(str::to_owned))
-                .collect(),
-        }),
-        _ => {}
-    }
 }
 
 /// The whole Kubernetes object that a resource is given, as a map or inside a call such as `yamlencode`.
@@ -209,43 +154,6 @@ fn manifest(body: &Value) -> Option<&Value> {
 fn metadata(body: &Value) -> &Value {
     let candidates = [&manifest(body).unwrap_or(body)["metadata"], &body["metadata"][0]];
     candidates.into_iter().find(|map| map.is_object()).unwrap_or(body)
-}
-
-fn literal_body(body: &Body) -> Value {
-    let mut map = Map::new();
-    for structure in body {
-        match structure {
-            Structure::Attribute(attribute) => {
-                drop(map.insert(attribute.key.as_str().into(), literal(&attribute.value)))
-            }
-            Structure::Block(block) => {
-                let (name, body) = (block.ident.as_str(), literal_body(&block.body));
-                match map.get_mut(name) {
-                    Some(Value::Array(earlier)) => earlier.push(body),
-                    Some(earlier) => *earlier = json!([earlier.take(), body]),
-                    None => drop(map.insert(name.into(), body)),
-                }
-            }
-        }
-    }
-    map.into()
-}
-
-fn literal(expression: &Expression) -> Value {
-    match expression {
-        Expression::String(text) => text.as_str().into(),
-        Expression::Bool(truth) => (**truth).into(),
-        Expression::Number(number) => number.value().to_string().parse().unwrap_or_default(),
-        Expression::HeredocTemplate(heredoc) => heredoc.template.to_string().into(),
-        Expression::Array(items) => items.iter().map(literal).collect(),
-        Expression::Object(entries) => {
-            entries.iter().map(|(key, value)| (key_name(key), literal(value.expr()))).collect()
-        }
-        Expression::FuncCall(call) if call.args.len() == 1 => {
-            call.args.iter().map(|argument| (format!("{}()", call.name.name.as_str()), literal(argument))).collect()
-        }
-        _ => true.into(),
-    }
 }
 
 #[cfg(test)]
@@ -284,10 +192,8 @@ mod tests {
     }
 
     #[test]
-    fn provisioners_and_imports_can_be_taken_out() {
-        let text =
-            "import {\n to = t.a\n}\nresource \"t\" \"a\" {\n provisioner \"local-exec\" { command = \"é\" }\n}\n";
-        let rest = Outline::parse(text).unwrap().without_side_effects(text).unwrap();
-        assert_eq!(Vec::from_iter(rest.split_whitespace()), ["resource", "\"t\"", "\"a\"", "{", "}"]);
+    fn no_size_of_file_hides_what_it_declares() {
+        let text = format!("# {}\nresource \"t\" \"a\" {{}}\n", "(".repeat(300_000));
+        assert_eq!(Outline::of_file("large.tf", &text).resources().count(), 1);
     }
 }

@@ -2,33 +2,36 @@
 
 use hcl_edit::{expr::ObjectKey, structure::Body};
 
+use super::syntax::nesting;
 use crate::yaml::MAX_DEPTH;
 
+/// For a text that may be edited. The time that takes grows with the square of a map's size.
 const MAX_BYTES: usize = 256 << 10;
-/// The parser recurses once for each bracket and operator, and the size limit bounds those.
+/// The parser recurses once for each bracket and operator.
 const PARSER_STACK: usize = 4 << 30;
 
-/// Lets `look` take what it needs from the syntax tree. The error continues a sentence about the text.
-pub fn read<T: Send>(text: &str, look: impl FnOnce(Body) -> T + Send) -> Result<T, String> {
-    if text.len() > MAX_BYTES {
-        return Err(format!("is larger than the limit of {} KiB; move large texts to `files`", MAX_BYTES >> 10));
-    }
-    let nesting = text.bytes().scan(0_usize, |depth, byte| {
-        *depth = if b"([{".contains(&byte) { *depth + 1 } else { depth.saturating_sub(b")]}".contains(&byte).into()) };
-        Some(*depth)
-    });
-    if nesting.max() > Some(MAX_DEPTH) {
+/// Lets `change` work on the syntax tree. The error continues a sentence about the text.
+pub fn read<T: Send>(text: &str, change: impl FnOnce(Body) -> T + Send) -> Result<T, String> {
+    within_size(text)?;
+    let parse = || hcl_edit::parser::parse_body(text).map(change);
+    let parsed = with_room(text, parse)?;
+    parsed.map_err(|error| format!("is not valid HCL on its line {}: {}", error.location().line(), error.message()))
+}
+
+pub(super) fn within_size(text: &str) -> Result<(), String> {
+    let too_large = || format!("is larger than the limit of {} KiB; move large texts to `files`", MAX_BYTES >> 10);
+    if text.len() > MAX_BYTES { Err(too_large()) } else { Ok(()) }
+}
+
+/// Runs a parser on a stack that is large enough for this text.
+pub(super) fn with_room<T: Send>(text: &str, parse: impl FnOnce() -> T + Send) -> Result<T, String> {
+    if nesting(text) > MAX_DEPTH {
         return Err(format!("nests deeper than the limit of {MAX_DEPTH} levels"));
     }
-    let parse = || {
-        hcl_edit::parser::parse_body(text)
-            .map(look)
-            .map_err(|error| format!("is not valid HCL on its line {}: {}", error.location().line(), error.message()))
-    };
     std::thread::scope(|scope| {
         let stack = PARSER_STACK.min((text.len() << 15) + (8 << 20));
         let parser = std::thread::Builder::new().stack_size(stack).spawn_scoped(scope, parse);
-        parser.map_err(|error| format!("cannot be parsed: {error}"))?.join().unwrap_or(Err("is not valid HCL".into()))
+        parser.map_err(|error| format!("cannot be parsed: {error}"))?.join().map_err(|_| "is not valid HCL".into())
     })
 }
 

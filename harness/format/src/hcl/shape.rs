@@ -52,6 +52,7 @@ pub struct Shape {
 #[serde(default)]
 pub struct AttributeType {
     sensitive: bool,
+    pub write_only: bool,
     pub nested_type: Option<Shape>,
     #[serde(rename = "type")]
     pub value_type: Value,
@@ -89,6 +90,14 @@ impl Shapes {
         })
     }
 
+    /// The names of a resource type's attributes that are write-only, or that hold such an attribute.
+    pub fn write_only(&self, resource_type: &str) -> Vec<String> {
+        let attributes = self.of("resource", resource_type).into_iter().flat_map(|shape| &shape.attributes);
+        let holds_one = |shape: &Shape| shape.attributes.values().any(|attribute| attribute.write_only);
+        let own = attributes.filter(|(_, it)| it.write_only || it.nested_type.as_ref().is_some_and(holds_one));
+        own.map(|(name, _)| name.clone()).collect()
+    }
+
     /// The literal values that a resource gives to sensitive attributes.
     pub fn sensitive_values<'a>(&self, resource_type: &str, values: &'a Value) -> Vec<&'a Value> {
         self.of("resource", resource_type).map(|shape| shape.sensitive_values(values)).unwrap_or_default()
@@ -100,13 +109,14 @@ impl Shape {
         let Some(map) = values.as_object() else {
             return json::items(values).iter().flat_map(|item| self.sensitive_values(item)).collect();
         };
-        let under =
-            |(name, value): (&String, &'a Value)| match (self.attributes.get(name), self.block_types.get(name)) {
-                (Some(AttributeType { sensitive: true, .. }), _) => vec![value],
-                (Some(AttributeType { nested_type: Some(inner), .. }), _)
-                | (_, Some(BlockType { block: inner, .. })) => inner.sensitive_values(value),
-                _ => Vec::new(),
-            };
+        let under = |(name, value): (&String, &'a Value)| match (self.attributes.get(name), self.block_types.get(name))
+        {
+            (Some(AttributeType { sensitive: true, .. } | AttributeType { write_only: true, .. }), _) => vec![value],
+            (Some(AttributeType { nested_type: Some(inner), .. }), _) | (_, Some(BlockType { block: inner, .. })) => {
+                inner.sensitive_values(value)
+            }
+            _ => Vec::new(),
+        };
         map.iter().flat_map(under).collect()
     }
 }

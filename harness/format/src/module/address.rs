@@ -1,14 +1,10 @@
 //! Addresses of resources, and paths inside a copy.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
-
-static INDEX: LazyLock<Regex> = LazyLock::new(|| Regex::new(r#"\[(?:"(?:[^"\\]|\\.)*"|[^\]]*)\]"#).expect("valid"));
+use crate::hcl::Address;
 
 /// The block that an instance comes from: `module.a["x"].b.c[0]` gives `module.a.b.c`.
 pub fn without_indexes(address: &str) -> String {
-    INDEX.replace_all(address, "").into_owned()
+    Address::parse(address).map_or_else(|| address.split('[').next().unwrap_or(address).to_owned(), |it| it.block())
 }
 
 /// `path` as seen from `folder`, without `.` or an inner `..`. The root module's folder is the empty path.

@@ -9,7 +9,7 @@ use std::{
 use tfconform_base::error::{Error, Result};
 use walkdir::WalkDir;
 
-use super::{address, folder};
+use super::address;
 
 /// The name of each folder that stands between the root module and the files above it.
 pub const PADDING: &str = "tfconform-module";
@@ -74,5 +74,5 @@ fn is_left_out(name: &str) -> bool {
         || name.starts_with(".terraform")
         || name.contains(".tfstate")
         || name.contains(".auto.tfvars")
-        || folder::is_configuration(name)
+        || super::syntax::is_configuration(name)
 }

@@ -11,11 +11,10 @@ use tfconform_base::error::{Context, Error, Result};
 
 use super::{
     Place, bare_source,
-    syntax::{Entry, File},
+    syntax::{EXTENSIONS, Entry, File},
 };
 
-const EXTENSIONS: [&str; 4] = [".tf", ".tf.json", ".tofu", ".tofu.json"];
-
+#[derive(Debug)]
 pub struct Folder {
     /// Where it is, as messages name it.
     pub path: PathBuf,
@@ -41,11 +40,6 @@ impl<'a> Definition<'a> {
     }
 }
 
-/// Whether either engine would load a file of this name.
-pub fn is_configuration(name: &str) -> bool {
-    EXTENSIONS.iter().any(|extension| name.ends_with(extension))
-}
-
 /// The names in a folder, sorted.
 pub fn names(path: &Path) -> Result<BTreeSet<String>> {
     let entries = fs::read_dir(path).usage(format!("cannot read {}", path.display()))?;
@@ -53,24 +47,28 @@ pub fn names(path: &Path) -> Result<BTreeSet<String>> {
 }
 
 impl Folder {
-    /// OpenTofu reads `a.tofu` in place of `a.tf`. Terraform does not read it.
     pub fn read(path: &Path, is_tofu: bool) -> Result<Self> {
-        let all = names(path)?;
+        let (mut all, inside) = (names(path)?, path.strip_prefix(".").unwrap_or(path));
+        all.retain(|name| !path.join(name).is_dir());
+        Self::of(path, &all, is_tofu, |name| File::read(&inside.join(name)))
+    }
+
+    /// `all` are the names of its files. OpenTofu reads `a.tofu` in place of `a.tf`. Terraform does not read it.
+    pub fn of(path: &Path, all: &BTreeSet<String>, is_tofu: bool, read: impl Fn(&str) -> Result<File>) -> Result<Self> {
         let is_loaded = |name: &&String| {
             let (stem, json) = name.strip_suffix(".json").map_or((name.as_str(), ""), |stem| (stem, ".json"));
             let is_wanted = match stem.strip_suffix(".tf") {
                 Some(stem) => !(is_tofu && all.contains(&format!("{stem}.tofu{json}"))),
                 None => is_tofu && stem.ends_with(".tofu"),
             };
-            is_wanted && !name.starts_with('.') && !path.join(name).is_dir()
+            is_wanted && !name.starts_with('.')
         };
         let mut loaded: Vec<&String> = all.iter().filter(is_loaded).collect();
         loaded.sort_by_key(|name| {
             let stem = EXTENSIONS.iter().find_map(|extension| name.strip_suffix(extension)).unwrap_or(name);
             stem == "override" || stem.ends_with("_override")
         });
-        let inside = path.strip_prefix(".").unwrap_or(path);
-        let files = loaded.into_iter().map(|name| File::read(&inside.join(name))).collect::<Result<Vec<_>>>()?;
+        let files = loaded.into_iter().map(|name| read(name)).collect::<Result<Vec<_>>>()?;
 
         let (mut index, mut sources) = (IndexMap::<_, Vec<_>>::new(), IndexMap::new());
         for (number, file) in files.iter().enumerate() {

@@ -57,16 +57,4 @@ impl Configuration {
     pub fn sources(&self) -> impl Iterator<Item = &Source> {
         self.hcl.iter().chain(self.files.values()).map(Arc::as_ref)
     }
-
-    /// The same configuration, with the texts for which `rewrite` gives a new one.
-    pub fn rewritten<E>(&self, rewrite: impl Fn(&Source) -> Result<Option<String>, E>) -> Result<Self, E> {
-        let mut rewritten = self.clone();
-        let hcl = rewritten.hcl.iter_mut().map(|source| ("main.tf", source));
-        for (path, source) in hcl.chain(rewritten.files.iter_mut().map(|(path, source)| (path.as_str(), source))) {
-            if let Some(text) = rewrite(source)? {
-                *source = Source::file(path, text);
-            }
-        }
-        Ok(rewritten)
-    }
 }

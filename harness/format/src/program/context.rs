@@ -3,23 +3,20 @@
 use std::{
     collections::HashMap,
     path::{Path, PathBuf},
-    sync::{Arc, LazyLock},
+    sync::Arc,
 };
 
 use indexmap::IndexMap;
-use regex::Regex;
 use serde_json::Value;
 use tfconform_base::json::FieldPath;
 
 use super::{Configuration, Resource, Revision, Target};
 use crate::{
+    hcl::Address,
     object::ObjectRef,
     scenario::{Check, Object, Scenario},
 };
 
-/// Names joined by dots, each with an optional index. It goes into an import block as it is.
-static ADDRESS: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r#"^\w(?:[\w-]+|\.\w|\[\d+\]|\["(?:[^"\\\n]|\\.)*"\])+$"#).expect("valid"));
 /// How many names a message lists.
 const MOST_NAMES: usize = 20;
 
@@ -111,7 +108,7 @@ impl<'a> Context<'a> {
     pub fn resource(&mut self, resource: &str, at: &FieldPath) -> Resource {
         if !resource.contains('.') {
             self.manifest(resource, at);
-        } else if !ADDRESS.is_match(resource) {
+        } else if Address::parse(resource).is_none() {
             let example = "kubernetes_secret_v1.main";
             self.reject(at, format!("names \"{resource}\", which is not a Terraform address such as {example}"));
         }

@@ -1,12 +1,14 @@
 //! Providers: their profiles, and the configuration that is rendered for them.
 
+mod fresh;
 mod object_rules;
 mod profile;
 mod render;
 mod render_module;
 mod template;
 
-pub use object_rules::{Role, fits};
-pub use profile::{Profile, Profiles};
+pub use fresh::for_fresh_create;
+pub use object_rules::{ResourceRules, Role, fits};
+pub use profile::{Profile, Profiles, same_source};
 pub use render::{ImportBlock, Rendering};
 pub use render_module::{beside_module, requirements};

@@ -4,7 +4,7 @@
 //! fits what is not.
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Map, Value};
 use tfconform_base::{error::Result, json};
 
 use super::template::render_attributes;
@@ -18,6 +18,14 @@ pub struct ResourceRules {
     makes: Option<Value>,
     /// A pattern of the resource's attributes, with which a destroy leaves its objects.
     leaves_objects_if: Option<Value>,
+    /// A pattern of its attributes, with which its objects depend on earlier configurations too.
+    keeps_history_if: Option<Value>,
+    /// Arguments that a fresh create sets, so that it starts nothing and waits for nothing.
+    #[serde(default)]
+    pub fresh_create: Map<String, Value>,
+    /// With these attributes in its state, the provider updates the resource, although its configuration is the same.
+    #[serde(default)]
+    pub updates_from: Map<String, Value>,
 }
 
 #[derive(Debug, Default, Deserialize)]
@@ -25,8 +33,9 @@ pub struct ResourceRules {
 pub struct ObjectRules {
     ignored: Vec<Value>,
     kept: Vec<Value>,
-    /// A file with one of these words makes objects that may differ between an update and a fresh install.
-    pub history_words: Vec<String>,
+    /// Profiles of format 1 may have this. `updates_from` now observes what it guessed.
+    #[serde(rename = "history_words")]
+    _history_words: Vec<String>,
 }
 
 /// What the checks ask of an object.
@@ -57,6 +66,10 @@ impl ResourceRules {
     pub fn makes(&self, attributes: &Value) -> Option<Value> {
         let fill = |template: &str| render_attributes(template, attributes).unwrap_or_default();
         self.makes.as_ref().map(|pattern| json::map_strings(pattern, &fill))
+    }
+
+    pub fn keeps_history(&self, attributes: &Value) -> bool {
+        self.keeps_history_if.as_ref().is_some_and(|pattern| fits(pattern, attributes))
     }
 
     pub fn leaves_objects(&self, attributes: &Value) -> bool {

@@ -11,8 +11,10 @@ pub enum Command<'a> {
     Apply {
         plan: &'a str,
     },
-    /// Plans and applies in one command.
-    PlanAndApply,
+    /// Plans and applies in one command, with no refresh. If `only` has addresses, they are its targets.
+    PlanAndApply {
+        only: &'a [String],
+    },
     Destroy,
     /// The schemas of the providers.
     Schemas,
@@ -44,7 +46,13 @@ impl Command<'_> {
                     .collect()
             }
             Self::Apply { plan } => vec!["apply", format, "-input=false", plan],
-            Self::PlanAndApply => vec!["apply", format, "-input=false", "-auto-approve"],
+            Self::PlanAndApply { only } => {
+                let targets = only.iter().flat_map(|address| ["-target", address]);
+                ["apply", format, "-input=false", "-auto-approve", "-refresh=false"]
+                    .into_iter()
+                    .chain(targets)
+                    .collect()
+            }
             Self::Schemas => vec!["providers", "schema", "-json"],
             Self::Destroy => vec!["destroy", format, "-input=false", "-auto-approve"],
             Self::Import { address, id } => vec!["import", "-no-color", "-input=false", address, id],
@@ -57,6 +65,6 @@ impl Command<'_> {
     }
 
     pub fn writes_state(&self) -> bool {
-        matches!(self, Self::Apply { .. } | Self::PlanAndApply | Self::Destroy | Self::Import { .. })
+        matches!(self, Self::Apply { .. } | Self::PlanAndApply { .. } | Self::Destroy | Self::Import { .. })
     }
 }

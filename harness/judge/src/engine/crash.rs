@@ -19,6 +19,12 @@ static UNDECODABLE: LazyLock<Regex> = LazyLock::new(|| {
 /// How an engine logs the end of a provider that it started.
 static EXITED: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r#"plugin process exited: .*error="(.*)""#).expect("valid"));
+/// How an engine names the binary of a provider that has crashed.
+static BINARY: LazyLock<Regex> = LazyLock::new(|| {
+    let name = "terraform-provider-([a-z0-9-]+)";
+    let pattern = format!(r"Stack trace from the {name}|{name}\S*: (?:panic|fatal error): |exited: .*{name}.* error=");
+    Regex::new(&pattern).expect("valid")
+});
 static OPEN_CALL: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"(?m)^\S+/(?:plugin6?\.\(\*GRPCProvider\)\.([A-Z]\w+)|go-plugin\.\(\*Client\)\.(Start))\(")
         .expect("valid")
@@ -48,15 +54,23 @@ pub struct Crash {
     pub line: String,
     /// The first function of the provider's own on the stack, with its file and line.
     pub site: Option<String>,
+    /// The local name of the provider, where that is known.
+    #[serde(default)]
+    pub provider: Option<String>,
 }
 
 impl ProcessEnd {
     /// `stderr` is the provider's own, or that of the engine which started it. `status` is known if we started it.
     pub fn of(status: Option<ExitStatus>, stderr: &str) -> Self {
+        let provider = BINARY.captures(stderr).map(|found| found.extract::<1>().1[0].to_owned());
         if let Some(panic) = PANIC.captures(stderr) {
             let (line, stack) = (panic[1].trim().to_owned(), &stderr[panic.get_match().end()..]);
             let is_starved = line.starts_with("fatal error") && line.contains("memory");
-            return if is_starved { Self::Killed(line) } else { Self::Crashed(Crash { line, site: site(stack) }) };
+            return if is_starved {
+                Self::Killed(line)
+            } else {
+                Self::Crashed(Crash { line, site: site(stack), provider })
+            };
         }
         let logged = EXITED.captures(stderr).map(|found| found[1].to_owned());
         let is_own = match (status.map(|status| status.signal()), &logged) {
@@ -67,7 +81,11 @@ impl ProcessEnd {
             (None, None) => false,
         };
         if is_own {
-            return Self::Crashed(Crash { line: "the provider's process ended with no panic".into(), site: None });
+            return Self::Crashed(Crash {
+                line: "the provider's process ended with no panic".into(),
+                site: None,
+                provider,
+            });
         }
         Self::Killed(status.map(|status| status.to_string()).or(logged).unwrap_or("it left no sign of why".into()))
     }
@@ -78,6 +96,7 @@ impl ProcessEnd {
         Some(Self::Crashed(Crash {
             line: format!("the engine panicked on the provider's answer: {cause}"),
             site: None,
+            provider: None,
         }))
     }
 }
@@ -105,7 +124,10 @@ mod tests {
         let stderr = "panic: oh\n\ngoroutine 1 [running]:\ngithub.com/x/cty.List(0x1)\n\t/m/cty/list.go:3 +0x1\n\
             github.com/x/terraform-provider-k/k.expand({0x1, 0x2})\n\t/src/k/pod.go:12 +0x2\n";
         let site = Some("k.expand (k/pod.go:12)".into());
-        assert_eq!(ProcessEnd::of(None, stderr), ProcessEnd::Crashed(Crash { line: "panic: oh".into(), site }));
+        assert_eq!(
+            ProcessEnd::of(None, stderr),
+            ProcessEnd::Crashed(Crash { line: "panic: oh".into(), site, provider: None })
+        );
     }
 
     #[test]

@@ -14,6 +14,6 @@ pub use command::Command;
 pub use crash::{Crash, ProcessEnd, open_call};
 pub use diagnostic::Diagnostic;
 pub use plan::{Plan, ResourceChange};
-pub use reply::{Reply, TimeOut, document};
+pub use reply::{Reply, TimeOut, document, open_resources};
 pub use state::State;
 pub use state_file::{Instance, StateFile};

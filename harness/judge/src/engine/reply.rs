@@ -41,6 +41,23 @@ pub struct TimeOut {
     pub quiet: Duration,
     /// The call to a provider whose answer the engine was waiting for.
     pub open_call: Option<String>,
+    /// The resources whose refresh or apply had begun, and not ended.
+    #[serde(default)]
+    pub open_resources: Vec<String>,
+}
+
+/// The resources that were still at work when an engine's events ended.
+pub fn open_resources(stdout: &str) -> Vec<String> {
+    let mut open = indexmap::IndexSet::new();
+    for event in stdout.lines().filter_map(|line| serde_json::from_str::<serde_json::Value>(line).ok()) {
+        let Some(address) = event["hook"]["resource"]["addr"].as_str().map(str::to_owned) else { continue };
+        match event["type"].as_str().unwrap_or_default() {
+            "apply_start" | "refresh_start" => open.insert(address),
+            "apply_complete" | "apply_errored" | "refresh_complete" => open.swap_remove(&address),
+            _ => false,
+        };
+    }
+    open.into_iter().collect()
 }
 
 #[derive(Deserialize)]

@@ -1,13 +1,18 @@
-//! Whose fault one error of an engine's is.
+//! What caused one error of an engine's.
 //!
 //! Structure decides where there is some. A provider's own diagnostic has the address of its resource. One with only a
 //! place in the configuration is the engine's, about its own language or about the provider's schema. The lists of
 //! wordings serve for the rest, and are matched only at the start of a summary, where no text of the user's stands.
 
-use std::sync::LazyLock;
+use std::{path::Path, sync::LazyLock};
 
 use regex::Regex;
+use tfconform_format::{
+    hcl::syntax::{File, is_configuration},
+    module::META_ARGUMENTS,
+};
 
+use super::party::{is_built_in, provider_in, provider_of, provider_of_type};
 use crate::{
     engine::Diagnostic,
     trace::{ProviderAtWork, StepKind, StepTrace},
@@ -86,17 +91,9 @@ const NO_VALUE: [&str; 7] = [
     "Invalid template interpolation value",
     "Invalid function argument",
 ];
-/// The names in a resource that belong to the engine.
-const META_ARGUMENTS: [&str; 8] =
-    ["count", "for_each", "depends_on", "provider", "lifecycle", "provisioner", "connection", "dynamic"];
 const ENGINE_BLOCKS: [&str; 3] = ["lifecycle", "provisioner", "connection"];
 
 static QUOTED: LazyLock<Regex> = LazyLock::new(|| Regex::new(r#""(?:[^"\\]|\\.)*""#).expect("valid"));
-/// The type in an address, or the source in that of a provider.
-static ADDRESS: LazyLock<Regex> = LazyLock::new(|| {
-    let pattern = r#"^(?:module\.[\w-]+(?:\[(?:\d+|"(?:[^"\\]|\\.)*")\])?\.)*(?:provider\["[^"]*/([^"/]+)"|(?:data\.|ephemeral\.)?([\w-]+))"#;
-    Regex::new(pattern).expect("valid")
-});
 
 #[derive(Debug, Clone, Copy)]
 pub enum Cause<'a> {
@@ -108,32 +105,36 @@ pub enum Cause<'a> {
     /// The provider lacks a type, an argument or an attribute.
     Lacks(&'a ProviderAtWork),
     /// The configuration does not fit the provider's schema in another way.
-    Misfit,
-    Provider,
+    Misfit(&'a ProviderAtWork),
+    Provider(&'a ProviderAtWork),
+    /// It is a provider's, and nothing tells which one's.
+    Unknown,
 }
 
 pub fn cause<'a>(error: &Diagnostic, step: &'a StepTrace) -> Cause<'a> {
     let starts = |summaries: &[&str]| summaries.iter().any(|start| error.summary.starts_with(start));
     let in_engines_block = error.inner_block.as_deref().is_some_and(|block| ENGINE_BLOCKS.contains(&block));
-    let named = step.providers.iter().find(|provider| error.to_string().contains(&provider.source));
-    let Some(named) = named.or(step.providers.first()) else { return Cause::Scenario };
+    let named = provider_in(&error.to_string(), step);
     if is_of_machine(error, step) {
         return Cause::Machine;
     }
-    if step.kind == StepKind::Forget || in_engines_block {
+    if step.kind == StepKind::Forget || in_engines_block || error.address.as_deref().is_some_and(is_built_in) {
         return Cause::Scenario;
     }
     let provider = match (&error.address, &error.range) {
         (Some(address), _) => provider_of(address, step),
-        _ if starts(&["Provider produced", "Provider returned"]) => Some(named),
-        (None, _) if UNLOADABLE.iter().any(|words| error.summary.contains(words)) => return Cause::Unloadable(named),
+        _ if starts(&["Provider produced", "Provider returned"]) => named,
+        (None, _) if UNLOADABLE.iter().any(|words| error.summary.contains(words)) => {
+            return named.map_or(Cause::Unknown, Cause::Unloadable);
+        }
         (None, Some(_)) => return in_configuration(error, step),
-        (None, None) => (!starts(&ENGINE)).then_some(named),
+        (None, None) if starts(&ENGINE) => return Cause::Scenario,
+        (None, None) => named,
     };
     match provider {
         Some(provider) if NOT_IMPLEMENTED.is_match(&error.summary) => Cause::Lacks(provider),
-        Some(_) => Cause::Provider,
-        None => Cause::Scenario,
+        Some(provider) => Cause::Provider(provider),
+        None => Cause::Unknown,
     }
 }
 
@@ -141,22 +142,22 @@ pub fn cause<'a>(error: &Diagnostic, step: &'a StepTrace) -> Cause<'a> {
 fn is_of_machine(error: &Diagnostic, step: &StepTrace) -> bool {
     let text = error.to_string();
     let unquoted = QUOTED.replace_all(&text, "");
-    MACHINE.iter().any(|words| unquoted.contains(words) && !step.files.values().any(|file| file.contains(words)))
-}
-
-/// `None` for what is built into the engine. A type that has no provider's name is the tested one's.
-pub fn provider_of<'a>(address: &str, step: &'a StepTrace) -> Option<&'a ProviderAtWork> {
-    let found = ADDRESS.captures(address)?;
-    let prefix = found.get(1).or(found.get(2))?.as_str().split('_').next()?;
-    let named = step.providers.iter().find(|provider| provider.local_name == prefix);
-    named.or(step.providers.first().filter(|_| prefix != "terraform"))
+    let is_users = |words: &str| {
+        let files = step.files.iter().filter(|(_, text)| text.contains(words));
+        // A comment is no part of any value.
+        files.into_iter().any(|(path, text)| match File::parse(Path::new(path), text.clone(), true) {
+            Ok(file) if is_configuration(path) => file.strings.iter().any(|text| text.contains(words)),
+            _ => true,
+        })
+    };
+    MACHINE.iter().any(|words| unquoted.contains(words) && !is_users(words))
 }
 
 /// For the engine's complaint about a place in the configuration.
 fn in_configuration<'a>(error: &Diagnostic, step: &'a StepTrace) -> Cause<'a> {
     let starts = |summaries: &[&str]| summaries.iter().any(|start| error.summary.starts_with(start));
     let of_block = match error.block()[..] {
-        ["resource" | "data" | "ephemeral" | "provider", name, ..] => provider_of(name, step),
+        ["resource" | "data" | "ephemeral" | "provider", name, ..] => provider_of_type(name, step),
         _ => None,
     };
     let code = error.snippet.as_ref().map_or("", |snippet| &snippet.code);
@@ -164,26 +165,30 @@ fn in_configuration<'a>(error: &Diagnostic, step: &'a StepTrace) -> Cause<'a> {
         Regex::new(&format!(r"\b{}_\w+\.[\w-]+[.\[]", regex::escape(&provider.local_name)))
             .is_ok_and(|to| to.is_match(code))
     };
-    let is_meta = |name: &str| META_ARGUMENTS.iter().any(|meta| strsim::osa_distance(meta, name) <= meta.len() / 4);
+    let is_meta = |name: &str| {
+        META_ARGUMENTS.iter().chain(&["dynamic"]).any(|meta| strsim::osa_distance(meta, name) <= meta.len() / 4)
+    };
     let is_left_out = ["is null", "be null", "has no elements"].iter().any(|words| error.detail.contains(words));
     let has_function = |provider: &&ProviderAtWork| {
         error.function().is_some_and(|name| name.starts_with(&format!("provider::{}::", provider.local_name)))
     };
     match step.providers.iter().find(has_function) {
         Some(provider) if starts(&LACKS_FUNCTION) => return Cause::Lacks(provider),
-        Some(_) if starts(&FUNCTION_FAILED) && !WRONG_TYPE.is_match(&error.detail) => {
-            return Cause::Provider;
+        Some(provider) if starts(&FUNCTION_FAILED) && !WRONG_TYPE.is_match(&error.detail) => {
+            return Cause::Provider(provider);
         }
         _ => {}
     }
     match (of_block, step.providers.iter().find(refers_to)) {
         (Some(provider), _) if starts(&LACKS_TYPE) => Cause::Lacks(provider),
         (Some(provider), _) if starts(&LACKS_NAME) && !error.name().is_some_and(is_meta) => Cause::Lacks(provider),
-        (Some(_), _) if starts(&MISFIT) => Cause::Misfit,
+        (Some(provider), _) if starts(&MISFIT) => Cause::Misfit(provider),
         (_, Some(provider)) if starts(&NO_VALUE) && error.detail.contains("exported attribute") => {
             Cause::Lacks(provider)
         }
-        (_, Some(_)) if starts(&NO_VALUE) && (is_left_out || error.key_is_in_cluster) => Cause::Provider,
+        (_, Some(provider)) if starts(&NO_VALUE) && (is_left_out || error.key_is_in_cluster) => {
+            Cause::Provider(provider)
+        }
         _ => Cause::Scenario,
     }
 }

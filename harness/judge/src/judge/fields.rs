@@ -6,20 +6,11 @@
 use std::collections::{BTreeMap, HashMap};
 
 use serde_json::Value;
-use tfconform_base::json::{self, FieldPath, items};
+use tfconform_base::json::{self, Difference, FieldPath, items};
+use tfconform_format::object::BOOKKEEPING;
 
-/// What the server writes into every object, and what a client-side apply notes for itself.
-const BOOKKEEPING: [&[&str]; 9] = [
-    &["status"],
-    &["apiVersion"],
-    &["metadata", "uid"],
-    &["metadata", "managedFields"],
-    &["metadata", "resourceVersion"],
-    &["metadata", "generation"],
-    &["metadata", "creationTimestamp"],
-    &["metadata", "selfLink"],
-    &["metadata", "annotations", "kubectl.kubernetes.io/last-applied-configuration"],
-];
+/// One object can be read at several versions.
+const VERSION: &[&str] = &["apiVersion"];
 
 /// Equal for the same field of two objects, wherever it stands in their lists.
 pub type Place = Vec<Turn>;
@@ -85,7 +76,7 @@ impl MergeKeys {
         let managers = || Some(sets.iter().map(|(manager, _)| (*manager).to_owned()).collect());
         let deeper = |turn| [&place[..], &[turn]].concat();
         match value {
-            _ if BOOKKEEPING.iter().any(|bookkeeping| names(&place) == **bookkeeping) => {}
+            _ if place.len() <= 3 && BOOKKEEPING.iter().chain([&VERSION]).any(|known| names(&place) == **known) => {}
             Value::Null => {}
             Value::Object(map) if !map.is_empty() => {
                 for (key, value) in map {
@@ -140,6 +131,20 @@ fn narrow<'a>(sets: &Sets<'a>, is_member: impl Fn(&str) -> bool) -> Sets<'a> {
 
 fn names(place: &[Turn]) -> Vec<String> {
     place.iter().filter_map(|turn| if let Turn::Key(key) = turn { Some(key.clone()) } else { None }).collect()
+}
+
+/// The fields in which two objects differ, sorted by path.
+pub fn differences(left: &Value, right: &Value) -> Vec<Difference> {
+    let keys = MergeKeys::of([left, right]);
+    let (left, right) = (keys.fields(left), keys.fields(right));
+    let describe = |place| {
+        let [left, right] = [left.get(place), right.get(place)];
+        let value = |field: Option<&Field>| field.map(|field| field.value.clone());
+        Some(Difference { path: left.or(right)?.path.clone(), left: value(left), right: value(right) })
+    };
+    let mut found: Vec<Difference> = differing(&left, &right).filter_map(describe).collect();
+    found.sort_by(|a, b| a.path.cmp(&b.path));
+    found
 }
 
 /// The places at which two objects differ.

@@ -4,6 +4,7 @@ use serde_json::Value;
 use tfconform_base::json::FieldPath;
 use tfconform_format::{object::Location, scenario::Check};
 
+use super::Party;
 use crate::record::Verdict;
 
 #[derive(Debug, Clone, PartialEq)]
@@ -20,6 +21,8 @@ pub enum Finding {
     Accepted,
     /// A fault of an advisory check that does not count.
     Advice(Fault),
+    /// A difference that is meant to be there.
+    Note(String),
     /// Something that could not be checked, and why.
     Unchecked(String),
 }
@@ -29,6 +32,8 @@ pub enum Finding {
 pub struct Fault {
     pub check: Check,
     pub subject: Subject,
+    /// A check sets this only for an error. For any other fault, it follows from the subject.
+    pub party: Party,
     /// For a person.
     pub text: String,
     /// More for the message, which the transcript leaves out.
@@ -54,7 +59,7 @@ pub enum Subject {
 impl Finding {
     /// Whether the run ends with the step that has it.
     pub fn stops(&self) -> bool {
-        !matches!(self, Self::Advice(_) | Self::Unchecked(_))
+        !matches!(self, Self::Advice(_) | Self::Note(_) | Self::Unchecked(_))
     }
 
     /// Whether nothing that a later check of the same step finds could outrank it.
@@ -65,7 +70,8 @@ impl Finding {
 
 impl Fault {
     pub fn new(check: Check, subject: Subject, text: impl Into<String>) -> Self {
-        Self { check, subject, text: text.into(), detail: None, evidence: Vec::new(), is_quoted: false, field: None }
+        let (party, detail, evidence, is_quoted, field) = Default::default();
+        Self { check, subject, party, text: text.into(), detail, evidence, is_quoted, field }
     }
 
     /// A fault of one resource, whose address is evidence.

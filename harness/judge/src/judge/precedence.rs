@@ -4,7 +4,7 @@ use std::{cmp::Reverse, collections::BTreeSet};
 
 use tfconform_format::scenario::{Check, KnownBug, Scenario, namespace};
 
-use super::{Ending, Failure, Fault, Finding, Known, Subject, findings, known_bugs, why};
+use super::{Ending, Failure, Fault, Finding, Known, Subject, checks::stopped_by_cluster, findings, known_bugs, why};
 use crate::trace::Trace;
 
 /// The judge's word on a run. Its texts are not redacted yet.
@@ -27,7 +27,7 @@ fn rank(finding: &Finding) -> (u8, Option<Reverse<Check>>) {
         Finding::Fault(fault) => (3, Some(Reverse(fault.check))),
         Finding::Unsupported(_) | Finding::Unloadable(_) => (2, None),
         Finding::Accepted => (1, None),
-        Finding::Advice(_) | Finding::Unchecked(_) => (0, None),
+        Finding::Advice(_) | Finding::Note(_) | Finding::Unchecked(_) => (0, None),
     }
 }
 
@@ -60,6 +60,11 @@ pub fn judge(trace: &Trace, scenario: &Scenario, bugs: &[&KnownBug]) -> Judgemen
         true if all.is_empty() || !unexcused.is_empty() => Known::Missed,
         true => Known::Seen,
     };
+    // Such a run has not come to the place of the bug.
+    let stopped = trace.steps.iter().find_map(stopped_by_cluster).filter(|_| known == Known::Missed);
+    let decisive = decisive.or(stopped.map(|cause| {
+        Finding::Unsupported(format!("nothing shows that the known bug is fixed, since the cluster refused {cause}"))
+    }));
     Judgement { findings, decisive, faults, why, known, step: number }
 }
 
@@ -88,6 +93,21 @@ impl Judgement {
         matches!(self.decisive, Some(Finding::Unloadable(_)))
     }
 
+    /// What could not be checked.
+    pub fn unchecked(&self) -> impl Iterator<Item = &String> {
+        self.findings.iter().flatten().filter_map(|it| if let Finding::Unchecked(gap) = it { Some(gap) } else { None })
+    }
+
+    /// Remarks that do not change the verdict.
+    pub fn notes(&self) -> impl Iterator<Item = String> {
+        self.findings.iter().flatten().filter_map(|finding| match finding {
+            Finding::Advice(fault) => Some(format!("{} (advisory): {}", fault.check, fault.text)),
+            Finding::Note(note) => Some(note.clone()),
+            Finding::Unchecked(gap) => Some(format!("unchecked: {gap}")),
+            _ => None,
+        })
+    }
+
     pub fn ending(&self, redact: impl Fn(&str) -> String) -> Ending {
         let tidy = |texts: Vec<String>| Vec::from_iter(texts.iter().map(|text| redact(text)).collect::<BTreeSet<_>>());
         match &self.decisive {
@@ -104,7 +124,9 @@ impl Judgement {
                     evidence: tidy(self.faults.iter().flat_map(|fault| fault.evidence.clone()).collect()),
                 })
             }
-            None | Some(Finding::Accepted | Finding::Advice(_) | Finding::Unchecked(_)) => Ending::Passed,
+            None | Some(Finding::Accepted | Finding::Advice(_) | Finding::Note(_) | Finding::Unchecked(_)) => {
+                Ending::Passed
+            }
         }
     }
 }

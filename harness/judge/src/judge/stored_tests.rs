@@ -74,7 +74,8 @@ fn a_time_out_is_the_providers_only_in_a_call_that_stalled(
     let mut trace = stored("known-bug-of-other-resource");
     let reply = &mut trace.current().work.as_mut().unwrap().reply;
     let [limit, quiet] = [60, quiet].map(Duration::from_secs);
-    (reply.errors, reply.timed_out) = (Vec::new(), Some(TimeOut { limit, quiet, open_call: call.map(str::to_owned) }));
+    (reply.errors, reply.timed_out) =
+        (Vec::new(), Some(TimeOut { limit, quiet, open_call: call.map(str::to_owned), open_resources: Vec::new() }));
     assert_eq!(verdict(&trace), right);
 }
 

@@ -1,5 +1,7 @@
 //! What a run saw in the cluster and in the state.
 
+use std::collections::BTreeSet;
+
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -64,16 +66,14 @@ pub struct ManifestWrite {
 #[serde(default)]
 pub struct Twins {
     pub originals: Vec<Original>,
-    /// A second is made only if the first differs, to tell what differs every time.
+    /// If the first differs, a second tells what differs every time, and an update of that what depends on history.
     pub fresh: Vec<FreshApply>,
     /// The addresses of the manifests, which dry runs judge.
     pub manifests: Vec<String>,
-    /// Each resource's `ignore_changes`, by its type and name.
-    pub ignore_changes: IndexMap<String, Vec<String>>,
-    /// Whether the configuration has a data source, which may find something else in a fresh apply.
-    pub reads_data: bool,
-    /// What could not be compared, and why.
-    pub gaps: Vec<String>,
+    /// The resources whose objects are meant to depend on earlier configurations too.
+    pub keep_history: Vec<String>,
+    /// By resource type, the attributes that its schema calls write-only.
+    pub write_only: IndexMap<String, Vec<String>>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -88,19 +88,29 @@ pub struct Original {
     /// The object before and after each `patch` step.
     pub outside_changes: Vec<(Value, Value)>,
     pub deleted_outside: bool,
-    /// A word of the profile's `history_words` that its template may use.
-    pub history_word: Option<String>,
+    /// Whether it is older than this apply, and no dry run of a manifest judges it.
+    #[serde(default)]
+    pub has_history: bool,
 }
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub struct FreshApply {
     pub plan: Option<Plan>,
     pub objects: Vec<FreshObject>,
     pub writes: Vec<Exchange>,
     /// The resources that were created whole.
-    pub completed: Vec<String>,
+    pub completed: BTreeSet<String>,
     /// Why not all were.
     pub failure: Option<String>,
+    /// If there is a plan: the attributes of each resource in the end.
+    pub attributes: IndexMap<String, Value>,
+}
+
+impl FreshApply {
+    pub fn has_made(&self, address: &str) -> bool {
+        self.completed.contains(address)
+    }
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -108,6 +118,14 @@ pub struct FreshObject {
     pub location: Location,
     pub owner: Option<String>,
     pub object: Value,
+}
+
+impl FreshObject {
+    /// Equal for the same object of two fresh applies, also if the server makes its name up.
+    pub fn key(&self) -> (Location, &Option<String>) {
+        let name = self.object["metadata"]["generateName"].as_str().unwrap_or(&self.location.name).to_owned();
+        (Location { name, ..self.location.identity() }, &self.owner)
+    }
 }
 
 /// What an `assert` wanted, and what it found.

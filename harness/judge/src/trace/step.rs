@@ -1,9 +1,12 @@
 //! A run, and each of its steps.
 
+use std::sync::{Arc, OnceLock};
+
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use tfconform_base::error::Error;
 use tfconform_format::{
+    module::Declarations,
     program::{Expected, Stop},
     scenario::Check,
 };
@@ -49,6 +52,9 @@ pub struct StepTrace {
     pub providers: Vec<ProviderAtWork>,
     /// The configuration that the engine was given.
     pub files: IndexMap<String, String>,
+    /// What [`Self::declarations`] has read of `files`.
+    #[serde(skip)]
+    pub parsed: OnceLock<Arc<Declarations>>,
 
     /// The step's own engine commands.
     pub work: Option<Work>,
@@ -60,6 +66,8 @@ pub struct StepTrace {
 
     /// What the checks have looked at, in this order. Each is left out once the step is known to fail.
     pub objects: Option<Objects>,
+    /// By address, the attributes of each resource and data source after the step's own commands.
+    pub state: IndexMap<String, serde_json::Value>,
     pub dry_runs: Vec<DryRun>,
     pub twins: Option<Twins>,
     pub next_plan: Option<Work>,
@@ -91,6 +99,9 @@ pub struct ProviderAtWork {
     pub is_tested: bool,
     /// Whether it is a published release, and not a binary of the user's.
     pub is_release: bool,
+    /// Whether it touches nothing outside the state.
+    #[serde(default)]
+    pub is_helper: bool,
 }
 
 /// A plan, its apply, or both, or another engine command.
@@ -124,6 +135,10 @@ impl StepTrace {
     /// The plan that the step made or applied.
     pub fn plan(&self) -> Option<&Plan> {
         self.work.as_ref().and_then(|work| work.plan.as_ref()).or(self.saved_plan.as_ref())
+    }
+
+    pub fn declarations(&self) -> &Declarations {
+        self.parsed.get_or_init(|| Arc::new(Declarations::of(&self.files)))
     }
 
     pub fn works(&self) -> impl Iterator<Item = &Work> {

@@ -17,7 +17,7 @@ use tfconform_format::{
 };
 use tfconform_judge::{
     engine::{Command, Plan},
-    trace::{Obstacle, ProviderAtWork, Work},
+    trace::{Obstacle, ProviderAtWork, StepTrace, Work},
 };
 
 use super::{
@@ -72,6 +72,7 @@ impl<'a, 's> Driver<'a, 's> {
             local_name: choice.profile.local_name().to_owned(),
             is_tested: index == 0 && self.is_tested(),
             is_release: choice.is_release(),
+            is_helper: choice.profile.helper,
         };
         self.session.providers().enumerate().map(describe).collect()
     }
@@ -116,7 +117,7 @@ impl<'a, 's> Driver<'a, 's> {
     /// Puts a configuration, and the import blocks that wait, before the engine.
     pub async fn stage(&mut self, configuration: &Configuration) -> StepResult {
         if let Some(prepared) = self.load(configuration).await? {
-            self.session.workspace.hold_module(prepared.copy.height(), &prepared.data)?;
+            self.session.workspace.hold_module(prepared.copy.height(), &prepared.copy.data)?;
         }
         let files = self.files(configuration, &self.imports).await?;
         Ok(self.session.workspace.write(files)?)
@@ -187,6 +188,13 @@ impl<'a, 's> Driver<'a, 's> {
             && self.session.providers().count() == 1
             && provider.choice.profile.reads_only_openapi_types
             && job.schemas.has_read_openapi(provider, &job.lease.cluster().version)
+    }
+
+    /// Notes in a step what the engine was last given, and what it has made of the state.
+    pub fn note(&self, step: &mut StepTrace) -> Result<()> {
+        step.files.clone_from(&self.session.workspace.files);
+        step.state = self.session.workspace.state()?.attributes();
+        Ok(())
     }
 
     /// Plans into the file at `path`. [`Self::show_plan`] reads it.

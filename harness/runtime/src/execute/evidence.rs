@@ -36,6 +36,7 @@ impl Examiner {
         trace: &mut Trace,
     ) -> StepResult {
         let context = driver.context;
+        driver.note(trace.current())?;
         if judge::is_decided(trace) {
             return Ok(());
         }

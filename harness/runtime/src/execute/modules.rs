@@ -2,7 +2,6 @@
 
 use std::{
     collections::{BTreeMap, BTreeSet},
-    path::PathBuf,
     sync::{Arc, Mutex},
 };
 
@@ -18,16 +17,11 @@ use tfconform_judge::{engine::Plan, trace::Obstacle};
 use super::{context::Context, execution::StepResult};
 use crate::session::{Memo, ProviderChoice, Session};
 
-/// A larger file is no template.
-const LARGEST_TEMPLATE: u64 = 1 << 18;
-
 /// A safe copy, ready to be written.
 pub struct Prepared {
     pub copy: SafeCopy,
-    /// Its configuration and its templates, by path. The checks read these.
+    /// Its configuration, by path. The checks read these.
     pub sources: BTreeMap<String, Arc<Source>>,
-    /// Its other files.
-    pub data: BTreeMap<String, PathBuf>,
 }
 
 #[derive(Default)]
@@ -138,15 +132,6 @@ impl Modules {
 impl Prepared {
     fn of(copy: SafeCopy) -> Self {
         let source = |path: &String, text| (path.clone(), Source::file(path, text));
-        let mut sources: BTreeMap<_, _> = copy.texts.iter().map(|(path, text)| source(path, text.clone())).collect();
-        let mut data = copy.data.clone();
-        // The twin check looks in templates for words that make a fresh install differ.
-        data.retain(|path, real| {
-            let is_template =
-                path.contains("templates/") && real.metadata().is_ok_and(|about| about.len() <= LARGEST_TEMPLATE);
-            let text = is_template.then(|| std::fs::read_to_string(real).ok()).flatten();
-            text.map(|text| sources.extend([source(path, text)])).is_none()
-        });
-        Self { copy, sources, data }
+        Self { sources: copy.texts.iter().map(|(path, text)| source(path, text.clone())).collect(), copy }
     }
 }

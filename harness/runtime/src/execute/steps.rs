@@ -84,7 +84,8 @@ pub(super) fn record(run: &mut Execution<'_, '_>, outcome: StepResult) {
     let step = run.trace.current();
     step.obstacles.extend(outcome.err());
     if step.work.is_some() {
-        step.files = run.driver.session.workspace.files.clone();
+        let noted = run.driver.note(step);
+        step.obstacles.extend(noted.err().map(Into::into));
         let state = run.driver.session.workspace.state();
         run.trace.sensitive.extend(state.iter().flat_map(|state| state.sensitive_values()).cloned());
     }

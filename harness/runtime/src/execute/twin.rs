@@ -1,7 +1,8 @@
-//! Makes twins: applies the run's configuration to an empty state, behind a recorder that keeps its objects apart.
+//! Makes twins: applies the run's configuration to an empty state, behind a recorder that makes its writes dry runs.
 
 use std::{
     collections::HashMap,
+    path::Path,
     sync::Arc,
     time::{Duration, Instant},
 };
@@ -12,23 +13,26 @@ use tfconform_base::{
     error::{Context as _, Result},
     scratch,
 };
-use tfconform_format::{program::Configuration, provider::Role, scenario::Action};
+use tfconform_format::{
+    program::Configuration,
+    provider::{Profile, ResourceRules, Role, for_fresh_create},
+    scenario::Action,
+};
 use tfconform_judge::{
-    engine::{Command, Plan, Reply, StateFile},
+    engine::{self, Command, Instance, Plan, StateFile},
     judge,
     trace::{FreshApply, FreshObject, Original, StepTrace, Twins},
 };
 
 use super::{
-    context::Context,
     driver::Driver,
     inquiry,
     inventory::{self, Entry, Inventory},
     ownership::Ownership,
 };
-use crate::{recorder::Twin, sandbox::Owner, session::Session};
+use crate::{recorder::Twin, sandbox::Owner};
 
-/// A twin may wait for something that only the run was given. It gets this long, and some times the run's own time.
+/// A twin may wait for something that never comes. It gets this long, and some times the run's own time.
 const GRACE: Duration = Duration::from_secs(20);
 /// So that a value which is made from the time differs between two twins.
 const SECOND_TWIN_AFTER: Duration = Duration::from_millis(1100);
@@ -49,181 +53,184 @@ impl TwinMaker {
         configuration: &Configuration,
         steps: &mut [StepTrace],
     ) -> Result<()> {
-        let (context, step) = (driver.context, &steps[steps.len() - 1]);
-        let before = step.objects.iter().flat_map(|objects| &objects.before);
-        let before: HashMap<_, _> = before.map(|object| (object.location.identity(), object.content.clone())).collect();
-        let manifests: Vec<String> =
-            configuration.manifests.keys().map(|name| context.rendering().address(name)).collect();
-        let is_compared = |entry: &&Entry| entry.role != Role::Ignored && entry.owner.is_some();
-        let original = |entry: &Entry| Original {
-            location: entry.location.clone(),
-            owner: entry.owner.clone(),
-            role: entry.role,
-            now: entry.live.clone().filter(|live| live["metadata"]["deletionTimestamp"].is_null()),
-            before: before.get(&entry.location.identity()).cloned(),
-            imported: entry.imported,
-            outside_changes: entry.outside_changes.clone(),
-            deleted_outside: entry.deleted_outside,
-            history_word: history_word(driver.session, entry),
-        };
-        let originals: Vec<Original> = inventory.held().filter(is_compared).map(original).collect();
-        let versions = originals
-            .iter()
-            .map(|original| original.now.as_ref().map(|now| now["metadata"]["resourceVersion"].clone()).into());
+        let (step, rendering) = (&steps[steps.len() - 1], driver.context.rendering());
+        let manifests: Vec<String> = configuration.manifests.keys().map(|name| rendering.address(name)).collect();
+        let originals = originals(inventory, step, &manifests);
+        let versions =
+            originals.iter().map(|it| it.now.as_ref().map(|now| now["metadata"]["resourceVersion"].clone()).into());
         let labels = step.providers.iter().map(|provider| provider.label.clone()).collect();
-        let fingerprint = Some((driver.session.workspace.files.clone(), labels, versions.collect()));
+        let fingerprint = Some((step.files.clone(), labels, versions.collect()));
         let is_new = std::mem::replace(&mut self.0, fingerprint) != self.0;
-
-        let needs_twin = |original: &Original| {
-            !original.owner.as_ref().is_some_and(|owner| manifests.contains(owner))
-                && has_history(original, step.plan())
-        };
-        let (gaps, is_needed) = (Vec::new(), originals.iter().any(needs_twin));
-        if !is_new || !step.is_tested() {
+        if !is_new || !step.is_tested() || !originals.iter().any(|original| original.has_history) {
             return Ok(());
         }
-        let module = driver.modules.prepare(context, driver.session, configuration).await?;
-        let of_module = || module.iter().flat_map(|prepared| prepared.sources.values()).map(Arc::as_ref);
-        let outlines = || configuration.sources().chain(of_module()).map(|source| &source.outline);
-        let ignore_changes = outlines().flat_map(|outline| {
-            outline
-                .resources()
-                .map(|(kind, name, _)| (format!("{kind}.{name}"), outline.ignore_changes(kind, name).to_vec()))
-        });
-        let reads_data = outlines().any(|outline| outline.has("data"));
-        let mut twins = Twins {
-            originals,
-            fresh: Vec::new(),
-            manifests,
-            ignore_changes: ignore_changes.collect(),
-            reads_data,
-            gaps,
-        };
-        if is_needed {
-            make(driver, inventory, steps, configuration, &mut twins).await?;
+
+        let (own_files, profiles) = (step.files.clone(), inventory::profiles(driver.session));
+        let keeps_history =
+            |it: &Instance| rules(&profiles, it).is_some_and(|rules| rules.keeps_history(it.attributes));
+        let keep_history = driver.session.workspace.state()?.instances().filter(keeps_history).map(|it| it.address);
+        let mut twins = Twins { originals, manifests, keep_history: keep_history.collect(), ..Twins::default() };
+        match for_fresh_create(&own_files, &profiles) {
+            Ok(files) => {
+                driver.session.workspace.write(files)?;
+                FreshCreate { driver, inventory, profiles }.fill(&mut twins, steps).await?;
+                driver.session.workspace.write(own_files)?;
+            }
+            Err(unreadable) => {
+                twins.fresh.push(FreshApply { failure: Some(unreadable.to_string()), ..Default::default() })
+            }
         }
-        steps[steps.len() - 1].twins = (is_needed || !twins.gaps.is_empty()).then_some(twins);
+        steps[steps.len() - 1].twins = Some(twins);
         Ok(())
     }
 }
 
-fn has_history(original: &Original, plan: Option<&Plan>) -> bool {
-    let uid = |object: &Option<Value>| object.as_ref().map(|object| object["metadata"]["uid"].clone());
-    let change = plan.zip(original.owner.as_ref()).and_then(|(plan, owner)| plan.change(owner));
-    (original.now.is_some() && (original.imported || uid(&original.before) == uid(&original.now)))
-        || change.is_some_and(|change| matches!(change.action(), Action::Update | Action::NoOp))
-}
-
-/// Where a file holds such a word, the profile that names it cannot say which of its objects the file makes.
-fn history_word(session: &Session<'_>, entry: &Entry) -> Option<String> {
-    let owner = entry.owner.as_deref()?;
-    let profile = session
-        .providers()
-        .map(|binary| &binary.choice.profile)
-        .find(|profile| owner.contains(&format!("{}_", profile.local_name())))?;
-    let templates = || session.workspace.files.iter().filter(|(path, _)| !path.ends_with(".tf"));
-    profile.objects.history_words.iter().find(|word| templates().any(|(_, text)| text.contains(*word))).cloned()
-}
-
-async fn make(
-    driver: &mut Driver<'_, '_>,
-    inventory: &Inventory,
-    steps: &mut [StepTrace],
-    configuration: &Configuration,
-    twins: &mut Twins,
-) -> Result<()> {
-    let context = driver.context;
-    let harmless =
-        configuration.rewritten(|source| source.outline.without_side_effects(&source.text).map(Some).ok_or(()));
-    let Ok(harmless) = harmless else {
-        twins.gaps.push("no object was compared with a fresh create, since it would run a provisioner again".into());
-        return Ok(());
+fn originals(inventory: &Inventory, step: &StepTrace, manifests: &[String]) -> Vec<Original> {
+    let before = step.objects.iter().flat_map(|objects| &objects.before);
+    let before: HashMap<_, _> = before.map(|object| (object.location.identity(), &object.content)).collect();
+    let original = |entry: &Entry| {
+        let owner = entry.owner.as_ref().filter(|_| entry.role != Role::Ignored)?;
+        let now = entry.live.as_ref().filter(|live| live["metadata"]["deletionTimestamp"].is_null());
+        let before = before.get(&entry.location.identity()).copied();
+        let is_old =
+            |now: &Value| entry.imported || before.is_some_and(|old| old["metadata"]["uid"] == now["metadata"]["uid"]);
+        let action = step.plan().and_then(|plan| plan.change(owner)).map(|change| change.action());
+        let has_history = now.is_some_and(is_old) || matches!(action, Some(Action::Update | Action::NoOp));
+        Some(Original {
+            location: entry.location.clone(),
+            owner: entry.owner.clone(),
+            role: entry.role,
+            now: now.cloned(),
+            before: before.cloned(),
+            imported: entry.imported,
+            outside_changes: entry.outside_changes.clone(),
+            deleted_outside: entry.deleted_outside,
+            has_history: has_history && !manifests.contains(owner),
+        })
     };
-    let files = driver.files(&harmless, &[]).await?;
-    let own_files = driver.session.workspace.files.clone();
-    driver.session.workspace.write(files)?;
+    inventory.held().filter_map(original).collect()
+}
 
-    let began = Instant::now();
-    twins.fresh.push(fresh_apply(context, driver, inventory, false).await?);
-    if judge::needs_second_twin(steps, twins) {
+fn rules<'a>(profiles: &'a [Arc<Profile>], instance: &Instance) -> Option<&'a ResourceRules> {
+    profiles.iter().find(|profile| profile.is(instance.provider))?.resources.get(instance.resource_type)
+}
+
+/// Its session holds the files for a fresh create.
+struct FreshCreate<'d, 'a, 's> {
+    driver: &'d mut Driver<'a, 's>,
+    inventory: &'d Inventory,
+    profiles: Vec<Arc<Profile>>,
+}
+
+impl FreshCreate<'_, '_, '_> {
+    async fn fill(&mut self, twins: &mut Twins, steps: &mut [StepTrace]) -> Result<()> {
+        let began = Instant::now();
+        twins.fresh = self.apply(false).await?;
+        if !judge::needs_second_twin(steps, twins) {
+            return Ok(());
+        }
         let written = steps.iter_mut().flat_map(StepTrace::exchanges_mut).chain(&mut twins.fresh[0].writes);
-        inquiry::decode(context, driver.session, written).await;
+        inquiry::decode(self.driver.context, self.driver.session, written).await;
+        if let Some(shapes) = self.driver.session.shapes().await {
+            let types = self.driver.session.workspace.state()?.instances().map(|instance| instance.resource_type);
+            let write_only = types.map(|kind| (kind.to_owned(), shapes.write_only(kind)));
+            twins.write_only = write_only.filter(|(_, names)| !names.is_empty()).collect();
+        }
         tokio::time::sleep(SECOND_TWIN_AFTER.saturating_sub(began.elapsed())).await;
-        twins.fresh.push(fresh_apply(context, driver, inventory, true).await?);
+        twins.fresh.extend(self.apply(true).await?);
+        Ok(())
     }
-    driver.session.workspace.write(own_files)
-}
 
-async fn fresh_apply(
-    context: &Context<'_>,
-    driver: &mut Driver<'_, '_>,
-    inventory: &Inventory,
-    with_plan: bool,
-) -> Result<FreshApply> {
-    let (lease, owner) = (context.job.lease, Owner::new(context.job.lease.shared.clone()));
-    let originals = inventory.held().map(|entry| entry.location.identity()).collect();
-    let acts_outside = lease.cluster().foreign || lease.cluster().controllers;
-    let twin = Arc::new(Twin::new(context.api().relay(), owner.gate(), originals, acts_outside));
-
-    context.recorder.set_twin(Some(twin.clone()));
-    let applied = apply(driver, with_plan).await;
-    context.recorder.set_twin(None);
-    owner.remove_all().await?;
-    let (state, plan, reply) = applied?;
-    context.recorder.health()?;
-
-    let profiles = inventory::profiles(driver.session);
-    let ownership = Ownership::of(&state, &profiles);
-    let live: HashMap<_, _> =
-        inventory.held().filter_map(|entry| Some((entry.location.identity(), entry.live.as_ref()?))).collect();
-    let mut completed: Vec<String> =
-        state.instances().filter(|instance| !instance.tainted).map(|instance| instance.address).collect();
-    let cause = reply.errors.first().map_or("it did not end in time".to_owned(), ToString::to_string);
-    let (mut objects, mut failure) = (Vec::new(), reply.failed().then_some(cause));
-    for made in twin.made() {
-        // The state may have the uid of the run's own object, which the provider has read back.
-        let mut forms = std::iter::once(&made.object).chain(live.get(&made.location.identity()).copied());
-        let Some(known) = forms.find(|object| ownership.owner(object).is_some()) else { continue };
-        let owner = ownership.owner(known).map(|(instance, _)| instance.address.clone());
-        if !made.is_whole {
-            completed.retain(|address| Some(address) != owner.as_ref());
-            failure.get_or_insert(format!("a real copy of {} could act outside the cluster", made.location));
-        } else if ownership.role(known) != Role::Ignored {
-            objects.push(FreshObject { location: made.location, owner, object: made.object });
+    /// One fresh apply. `in_depth` adds its plan, and an update with no change where a profile says how to get one.
+    async fn apply(&mut self, in_depth: bool) -> Result<Vec<FreshApply>> {
+        let (context, workspace) = (self.driver.context, &self.driver.session.workspace);
+        let folder = tempfile::tempdir_in(&workspace.root).context("cannot make a folder for a second state")?;
+        let (state, plan) = (folder.path().join("terraform.tfstate"), folder.path().join("plan").display().to_string());
+        // The state starts with the resources that make no objects, so that a random input keeps its value.
+        if let Some(seed) = workspace.state()?.only(|source| !self.profiles.iter().any(|profile| profile.is(source))) {
+            scratch::write(&state, seed)?;
         }
-    }
-    Ok(FreshApply { plan, objects, writes: twin.writes(), completed, failure })
-}
+        let commands: &[Command] = match in_depth {
+            false => &[Command::PlanAndApply { only: &[] }],
+            true => &[
+                Command::Plan { out: &plan, refresh: true, destroy: false },
+                Command::Show { plan: Some(&plan) },
+                Command::Apply { plan: &plan },
+            ],
+        };
 
-/// The state starts with the resources that make no objects, so that a random input keeps its value.
-async fn apply(driver: &mut Driver<'_, '_>, with_plan: bool) -> Result<(StateFile, Option<Plan>, Reply)> {
-    let session = &mut *driver.session;
-    let (limit, profiles) =
-        (session.options.limit.min(GRACE + driver.longest_command * 4), inventory::profiles(session));
-    let folder = tempfile::tempdir_in(&session.workspace.root).context("cannot make a folder for a second state")?;
-    let (state, plan_file) =
-        (folder.path().join("terraform.tfstate"), folder.path().join("plan").display().to_string());
-    if let Some(seed) = session.workspace.state()?.only(|provider| !profiles.iter().any(|profile| profile.is(provider)))
-    {
-        scratch::write(&state, seed)?;
+        let (lease, owner) = (context.job.lease, Owner::new(context.job.lease.shared.clone()));
+        let originals = self.inventory.held().map(|entry| entry.location.identity()).collect();
+        let acts_outside = lease.cluster().foreign || lease.cluster().controllers;
+        let twin = Arc::new(Twin::new(context.api().relay(), owner.gate(), originals, acts_outside));
+        context.recorder.set_twin(Some(twin.clone()));
+        let made = async {
+            let created = self.run(&twin, &state, commands).await?;
+            let updated = if in_depth { self.update(&twin, &state, &created).await? } else { None };
+            Ok(std::iter::once(created).chain(updated).collect())
+        };
+        let made = made.await;
+        context.recorder.set_twin(None);
+        owner.remove_all().await.and(context.recorder.health()).and(made)
     }
-    let commands = match with_plan {
-        false => vec![Command::PlanAndApply],
-        true => vec![
-            Command::Plan { out: &plan_file, refresh: true, destroy: false },
-            Command::Show { plan: Some(&plan_file) },
-            Command::Apply { plan: &plan_file },
-        ],
-    };
-    let (mut plan, mut reply) = (None, Reply::default());
-    for command in commands {
-        reply = session.run_on(Some(&state), command, limit).await?;
-        if reply.failed() {
-            break;
+
+    /// What is different after an update with no change depends on the history, as a chart's revision does.
+    async fn update(&mut self, twin: &Twin, state: &Path, created: &FreshApply) -> Result<Option<FreshApply>> {
+        let mut edited = StateFile::read(state)?;
+        let updated = edited.instances().filter_map(|instance| {
+            let attributes = &rules(&self.profiles, &instance)?.updates_from;
+            (!attributes.is_empty()).then(|| (instance.address, attributes.clone()))
+        });
+        let updated: IndexMap<_, _> = updated.collect();
+        if updated.is_empty() {
+            return Ok(None);
         }
-        if matches!(command, Command::Show { .. }) {
-            plan = Some(tfconform_judge::engine::document(&reply.stdout)?);
-        }
+        edited.set(|address| updated.get(address));
+        scratch::write(state, edited.to_string())?;
+        twin.drop_drafts_at_next_create();
+        let only = Vec::from_iter(updated.keys().cloned());
+        let mut after = self.run(twin, state, &[Command::PlanAndApply { only: &only }]).await?;
+
+        let is_updated = |object: &FreshObject| object.owner.as_ref().is_some_and(|owner| updated.contains_key(owner));
+        after.objects.retain(is_updated);
+        after.objects.extend(created.objects.iter().filter(|object| !is_updated(object)).cloned());
+        after.completed = created.completed.clone();
+        after.completed.retain(|address| after.failure.is_none() || !updated.contains_key(address));
+        Ok(Some(after))
     }
-    Ok((StateFile::read(&state)?, plan, reply))
+
+    async fn run(&mut self, twin: &Twin, state: &Path, commands: &[Command<'_>]) -> Result<FreshApply> {
+        let limit = self.driver.session.options.limit.min(GRACE + self.driver.longest_command * 4);
+        let mut fresh = FreshApply::default();
+        for command in commands {
+            let reply = self.driver.session.run_on(Some(state), *command, limit).await?;
+            if reply.failed() {
+                fresh.failure = Some(reply.errors.first().map_or("it did not end in time".into(), ToString::to_string));
+                break;
+            }
+            if matches!(command, Command::Show { .. }) {
+                fresh.plan = Some(engine::document::<Plan>(&reply.stdout)?);
+            }
+        }
+        let state = StateFile::read(state)?;
+        fresh.completed = state.instances().filter(|instance| !instance.tainted).map(|it| it.address).collect();
+        fresh.attributes = fresh.plan.as_ref().map(|_| state.attributes()).unwrap_or_default();
+
+        let ownership = Ownership::of(&state, &self.profiles);
+        let live = self.inventory.held().filter_map(|entry| Some((entry.location.identity(), entry.live.as_ref()?)));
+        let live: HashMap<_, _> = live.collect();
+        for made in twin.made() {
+            // The state may have the uid of the run's own object, which the provider has read back.
+            let mut forms = std::iter::once(&made.object).chain(live.get(&made.location.identity()).copied());
+            let Some((known, (owner, _))) = forms.find_map(|it| Some((it, ownership.owner(it)?))) else { continue };
+            if !made.is_whole {
+                fresh.completed.remove(&owner.address);
+                fresh.failure.get_or_insert(format!("a real copy of {} could act outside the cluster", made.location));
+            } else if ownership.role(known) != Role::Ignored {
+                let owner = Some(owner.address.clone());
+                fresh.objects.push(FreshObject { location: made.location, owner, object: made.object });
+            }
+        }
+        Ok(FreshApply { writes: twin.writes(), ..fresh })
+    }
 }

@@ -54,6 +54,7 @@ struct Seen {
     /// By identity.
     made: IndexMap<Location, Made>,
     writes: Vec<Exchange>,
+    drops_drafts: bool,
 }
 
 /// An object that the twin has created.
@@ -81,6 +82,12 @@ impl Twin {
         self.seen().writes.clone()
     }
 
+    /// Prepares for an update. Until that begins to write, it sees the run's objects, as a template that looks one up
+    /// should. After that they seem absent again, so the update creates each anew, in the form that it now wants.
+    pub fn drop_drafts_at_next_create(&self) {
+        self.seen().drops_drafts = true;
+    }
+
     fn seen(&self) -> MutexGuard<'_, Seen> {
         self.seen.lock().expect("no panic while locked")
     }
@@ -102,6 +109,9 @@ impl Twin {
 
     async fn about_object(&self, request: Exchange, head: Parts, sent: Bytes) -> Answered {
         let (place, identity) = (&request.location, request.location.identity());
+        if request.verb == Verb::Create && request.is_write() && std::mem::take(&mut self.seen().drops_drafts) {
+            self.seen().made.retain(|_, made| made.draft.is_none());
+        }
         let is_draft = self.seen().made.get(&identity).map(|made| made.draft.is_some());
         match (is_draft, request.verb) {
             (None, _) if place.name.is_empty() => self.create(request, head, sent).await,

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use tfconform_base::error::Result;
 use tfconform_format::program::{Program, Stop};
 use tfconform_judge::{
-    judge::{self, Finding, known_bugs},
+    judge::{self, known_bugs},
     trace::Trace,
     transcript::{self, Redactor},
 };
@@ -77,16 +77,17 @@ impl Attempt<'_> {
         outcome.ending = judgement.ending(|text| redactor.redact(text));
         outcome.transcript = transcript::render(&trace, &judgement, &redactor);
         (outcome.known, outcome.is_unloadable) = (judgement.known, judgement.is_unloadable());
-        let notes = judgement.findings.iter().flatten().filter_map(|finding| match finding {
-            Finding::Advice(fault) => Some(format!("{} (advisory): {}", fault.check, fault.text)),
-            Finding::Unchecked(gap) => Some(gap.clone()),
-            _ => None,
-        });
+        outcome.has_unchecked = judgement.unchecked().next().is_some();
         // The frame's line number changes with each release, so it stays out of the transcript and its snapshot.
         let crashes = trace.steps.iter().filter_map(|step| step.work.as_ref()?.reply.crash()?.site.as_ref());
         let crashes = crashes.map(|site| format!("the provider crashed in {site}"));
-        outcome.notes =
-            notes.map(|note| redactor.redact(&note)).chain(crashes).collect::<BTreeSet<_>>().into_iter().collect();
+        outcome.notes = judgement
+            .notes()
+            .map(|note| redactor.redact(&note))
+            .chain(crashes)
+            .collect::<BTreeSet<_>>()
+            .into_iter()
+            .collect();
 
         if let Some(journal) = journal {
             journal.finish(&trace, &outcome.transcript)?;

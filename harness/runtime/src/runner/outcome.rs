@@ -14,6 +14,7 @@ pub struct Outcome {
     pub transcript: String,
     /// What the advisory checks found, and what could not be checked.
     pub notes: Vec<String>,
+    pub has_unchecked: bool,
     /// Of the provider under test. Empty if it could not be fetched.
     pub sha256: String,
     /// `None` if no cluster was reached.

@@ -13,7 +13,7 @@ use nix::{
     unistd::Pid,
 };
 use tfconform_base::error::{Context, Error, Result};
-use tfconform_judge::engine::{Command, ProcessEnd, Reply, TimeOut, open_call};
+use tfconform_judge::engine::{Command, ProcessEnd, Reply, TimeOut, open_call, open_resources};
 use tokio::{
     io::{AsyncBufReadExt, AsyncRead, AsyncReadExt, BufReader},
     process::Child,
@@ -62,7 +62,12 @@ impl Invocation<'_> {
         }
         let Some(status) = status.transpose().context(format!("cannot wait for {what}"))? else {
             let quiet = self.limit.saturating_sub(progress.map_or(Duration::ZERO, |last| last - began));
-            let timed_out = Some(TimeOut { limit: self.limit, quiet, open_call: open_call(&stderr) });
+            let timed_out = Some(TimeOut {
+                limit: self.limit,
+                quiet,
+                open_call: open_call(&stderr),
+                open_resources: open_resources(&stdout),
+            });
             return Ok(Reply { timed_out, stdout, stderr, ..Reply::default() });
         };
 

@@ -40,6 +40,10 @@ impl Plugin {
     /// so that the end may be yet to show.
     pub async fn end(&mut self, lost: bool) -> Option<ProcessEnd> {
         let (status, stderr) = self.server.take_if(|server| lost || !server.is_running())?.end().await;
-        Some(ProcessEnd::of(Some(status?), &stderr))
+        let mut end = ProcessEnd::of(Some(status?), &stderr);
+        if let ProcessEnd::Crashed(crash) = &mut end {
+            crash.provider = Some(self.binary.choice.profile.local_name().to_owned());
+        }
+        Some(end)
     }
 }

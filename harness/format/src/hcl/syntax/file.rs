@@ -8,10 +8,17 @@ use std::{
 
 use serde::Serialize;
 use serde_json::Value;
-use tfconform_base::error::Result;
+use tfconform_base::error::{Error, Result};
 
 use super::{Reference, json, native, references::Found};
-use crate::yaml;
+use crate::{hcl::parse::with_room, yaml};
+
+pub const EXTENSIONS: [&str; 4] = [".tf", ".tf.json", ".tofu", ".tofu.json"];
+
+/// Whether either engine would load a file of this name.
+pub fn is_configuration(name: &str) -> bool {
+    EXTENSIONS.iter().any(|extension| name.ends_with(extension))
+}
 
 /// A line of one of the user's files.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -40,6 +47,8 @@ pub struct Entry {
     pub value: Value,
     /// Whether `value` is the value itself, with nothing left to evaluate.
     pub is_literal: bool,
+    /// For a native expression that is no literal, its [spelled-out](Self::spelled_out) parts.
+    pub(super) parts: Option<Value>,
     pub children: Vec<Entry>,
 }
 
@@ -55,6 +64,23 @@ impl Entry {
     /// The name of the argument or block that this gives, which for a `dynamic` block is its label.
     pub fn gives(&self) -> &str {
         if self.name == "dynamic" { self.label(0) } else { &self.name }
+    }
+
+    /// All that can be read of it with no evaluation. A block is a map, and a repeated block a list. A value that is
+    /// computed stands as `true`, and a call with one argument as `{"name()": argument}`.
+    pub fn spelled_out(&self) -> Value {
+        if self.expression.is_some() {
+            return self.parts.as_ref().unwrap_or(&self.value).clone();
+        }
+        let mut map = serde_json::Map::new();
+        for child in &self.children {
+            match map.get_mut(&child.name) {
+                Some(Value::Array(earlier)) => earlier.push(child.spelled_out()),
+                Some(earlier) => *earlier = vec![earlier.take(), child.spelled_out()].into(),
+                None => drop(map.insert(child.name.clone(), child.spelled_out())),
+            }
+        }
+        map.into()
     }
 
     /// As the user would look for it: `backend "s3"`.
@@ -90,8 +116,9 @@ impl File {
 
     pub fn parse(path: &Path, text: String, has_blocks: bool) -> Result<Self> {
         let is_json = path.extension().is_some_and(|extension| extension == "json");
-        let (entries, Found { mut references, strings }) =
-            if is_json { json::parse(path, &text, has_blocks)? } else { native::parse(path, &text)? };
+        let parse = || if is_json { json::parse(path, &text, has_blocks) } else { native::parse(path, &text) };
+        let parsed = with_room(&text, parse).map_err(|cause| Error::Usage(format!("{} {cause}", path.display())))?;
+        let (entries, Found { mut references, strings }) = parsed?;
         references.sort_by_key(|reference| reference.start);
         let line_starts = [0].into_iter().chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect();
         Ok(Self { path: path.to_owned(), text, is_json, entries, references, strings, line_starts })

@@ -59,6 +59,7 @@ fn entries(text: &str, body: &str, parent: Option<&str>) -> Vec<Entry> {
                 span: span(text, key).start..expression.end,
                 expression: Some(expression),
                 value: serde_json::from_str(value).unwrap_or_default(),
+                parts: None,
                 is_literal: parent.is_none() || !value.contains("${"),
             });
             continue;

@@ -9,6 +9,7 @@ mod pieces;
 mod references;
 
 pub use edits::Edits;
-pub use file::{Entry, File, Place};
+pub use file::{EXTENSIONS, Entry, File, Place, is_configuration};
 pub use native::literal;
+pub(super) use pieces::nesting;
 pub use references::{Reference, Step};

@@ -47,8 +47,8 @@ fn parse_in_pieces(path: &Path, text: &str, size: usize) -> Result<(Vec<Entry>, 
 
 /// The value of an expression that needs no evaluation, such as `{a = [1]}`.
 pub fn literal(text: &str) -> Option<Value> {
-    let (entries, _) = parse(Path::new(""), &format!("value = {}\n", text.trim())).ok()?;
-    let [only] = <[Entry; 1]>::try_from(entries).ok()?;
+    let file = super::File::parse(Path::new(""), format!("value = {}\n", text.trim()), false).ok()?;
+    let [only] = <[Entry; 1]>::try_from(file.entries).ok()?;
     only.is_literal.then_some(only.value)
 }
 
@@ -70,9 +70,13 @@ fn entries(body: &Body, source: &Source<'_>) -> Vec<Entry> {
         match structure {
             Structure::Attribute(attribute) => {
                 let mut is_literal = true;
-                let value = value(&attribute.value, source, &mut is_literal);
+                let value = value(&attribute.value, &mut |computed| {
+                    is_literal = false;
+                    source.span(computed).map_or("", |span| &source.text[span]).into()
+                });
+                let parts = (!is_literal).then(|| spelled_out(&attribute.value));
                 let (name, expression) = (attribute.key.as_str().to_owned(), source.span(&attribute.value));
-                Entry { name, span, expression, value, is_literal, ..Entry::default() }
+                Entry { name, span, expression, value, is_literal, parts, ..Entry::default() }
             }
             Structure::Block(block) => Entry {
                 name: block.ident.as_str().to_owned(),
@@ -86,14 +90,24 @@ fn entries(body: &Body, source: &Source<'_>) -> Vec<Entry> {
     body.iter().map(entry).collect()
 }
 
-/// A part that is not a literal becomes its own source text, and clears `is_literal`.
-fn value(expression: &Expression, source: &Source<'_>, is_literal: &mut bool) -> Value {
+fn spelled_out(expression: &Expression) -> Value {
+    value(expression, &mut |computed| match computed {
+        Expression::HeredocTemplate(heredoc) => heredoc.template.to_string().into(),
+        Expression::FuncCall(call) if call.args.len() == 1 => {
+            call.args.iter().map(|argument| (format!("{}()", call.name.name.as_str()), spelled_out(argument))).collect()
+        }
+        _ => true.into(),
+    })
+}
+
+/// `computed` gives what stands for a part that is not a literal.
+fn value(expression: &Expression, computed: &mut dyn FnMut(&Expression) -> Value) -> Value {
     let known = match expression {
         Expression::Null(_) => Some(Value::Null),
         Expression::Bool(value) => Some((*value.value()).into()),
         Expression::Number(number) => number.value().to_string().parse().ok(),
         Expression::String(string) => Some(string.value().as_str().into()),
-        Expression::Parenthesis(inner) => Some(value(inner.inner(), source, is_literal)),
+        Expression::Parenthesis(inner) => Some(value(inner.inner(), computed)),
         Expression::HeredocTemplate(heredoc) => {
             let pieces = heredoc.template.iter().map(|element| match element {
                 Element::Literal(piece) => Some(piece.value().as_str()),
@@ -101,19 +115,19 @@ fn value(expression: &Expression, source: &Source<'_>, is_literal: &mut bool) ->
             });
             pieces.collect::<Option<String>>().map(Value::from)
         }
-        Expression::Array(items) => Some(items.iter().map(|item| value(item, source, is_literal)).collect()),
+        Expression::Array(items) => Some(items.iter().map(|item| value(item, computed)).collect()),
         Expression::Object(items) => {
             let pairs = items.iter().map(|(key, item)| {
                 let key = match key {
                     ObjectKey::Ident(name) => name.as_str().into(),
-                    ObjectKey::Expression(key) => value(key, source, is_literal),
+                    ObjectKey::Expression(key) => value(key, computed),
                 };
-                (key.as_str().map_or_else(|| key.to_string(), str::to_owned), value(item.expr(), source, is_literal))
+                (key.as_str().map_or_else(|| key.to_string(), str::to_owned), value(item.expr(), computed))
             });
             Some(pairs.collect())
         }
         Expression::FuncCall(call) if call.name.name.as_str() == JOIN => {
-            let pieces = call.args.iter().filter_map(|piece| match value(piece, source, is_literal) {
+            let pieces = call.args.iter().filter_map(|piece| match value(piece, computed) {
                 Value::Object(entries) => Some(entries),
                 _ => None,
             });
@@ -121,10 +135,7 @@ fn value(expression: &Expression, source: &Source<'_>, is_literal: &mut bool) ->
         }
         _ => None,
     };
-    known.unwrap_or_else(|| {
-        *is_literal = false;
-        source.span(expression).map_or("", |span| &source.text[span]).into()
-    })
+    known.unwrap_or_else(|| computed(expression))
 }
 
 #[cfg(test)]

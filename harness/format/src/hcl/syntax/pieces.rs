@@ -42,7 +42,7 @@ enum Inside<'a> {
 impl Pieces {
     /// No piece has more than `size` entries. A text with a mistake may stay whole.
     pub fn cut(text: &str, size: usize) -> Self {
-        let mut wanted = insertions(text.as_bytes(), size);
+        let (mut wanted, _) = scan(text.as_bytes(), size);
         wanted.sort_by_key(|(at, _)| *at);
         let (mut pieces, mut done) = (Self { text: String::new(), insertions: Vec::new() }, 0);
         for (at, inserted) in wanted {
@@ -64,7 +64,14 @@ impl Pieces {
     }
 }
 
-fn insertions(text: &[u8], size: usize) -> Vec<(usize, String)> {
+/// How deep the brackets and strings of a text nest.
+pub fn nesting(text: &str) -> usize {
+    scan(text.as_bytes(), usize::MAX).1
+}
+
+/// What to insert where, and the deepest nesting.
+fn scan(text: &[u8], size: usize) -> (Vec<(usize, String)>, usize) {
+    let mut deepest = 0;
     let (mut open, mut found, mut at) = (vec![Inside::Body { after_equals: false }], Vec::new(), 0);
     while let (Some(inside), rest @ [first, ..]) = (open.last_mut(), &text[at.min(text.len())..]) {
         let until = |end: &[u8]| rest.windows(end.len()).position(|seen| seen == end).unwrap_or(rest.len());
@@ -112,7 +119,7 @@ fn insertions(text: &[u8], size: usize) -> Vec<(usize, String)> {
             }
             _ => {}
         }
-        at += length;
+        (at, deepest) = (at + length, deepest.max(open.len().saturating_sub(1)));
     }
-    found
+    (found, deepest)
 }

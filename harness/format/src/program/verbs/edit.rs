@@ -9,7 +9,7 @@ use super::{
     table::Compiled,
 };
 use crate::{
-    hcl::{self, EditError},
+    hcl::{self, Address, EditError},
     program::{
         Operation, Revision,
         context::Context,
@@ -40,11 +40,7 @@ fn manifest(context: &mut Context, name: &str, patch: &[PatchOperation], at: &Fi
 }
 
 fn resource(context: &mut Context, address: &str, patch: &[PatchOperation], at: &FieldPath) -> Option<Revision> {
-    let header = match address.split('.').collect::<Vec<_>>()[..] {
-        ["data", data_type, name] => ["data", data_type, name],
-        [resource_type, name] => ["resource", resource_type, name],
-        _ => [""; 3],
-    };
+    let header = Address::parse(address).filter(Address::is_plain).and_then(|it| it.header()).unwrap_or_default();
     let configuration = context.configuration.clone();
     let files = configuration.files.iter().filter(|(path, _)| path.ends_with(".tf") && !path.contains('/'));
     let hcl = configuration.hcl.iter().map(|source| (None, source));

@@ -3,6 +3,7 @@
 use serde_json::Value;
 use tfconform_base::json::{self, FieldPath, Segment};
 use tfconform_format::{
+    hcl::Address,
     program::{Errors, Wanted},
     scenario::{Action, Check, Expect, OneOrMany},
 };
@@ -44,16 +45,11 @@ fn of_reply(step: &StepTrace) -> Vec<Fault> {
     texts.into_iter().flatten().map(|text| Fault::new(Check::Expectation, Subject::Step, text)).collect()
 }
 
-/// An address with no index stands for all of its instances, and a module's for all that is in it.
-fn is_under(instance: &str, address: &str) -> bool {
-    instance.strip_prefix(address).is_some_and(|rest| rest.is_empty() || rest.starts_with(['[', '.']))
-}
-
 pub fn allowed<'a>(expect: &'a Expect, instance: &str) -> Option<&'a OneOrMany<Action>> {
     match expect {
         Expect::All(actions) => Some(actions),
         Expect::Each(resources) => {
-            let covering = resources.iter().filter(|(address, _)| is_under(instance, address));
+            let covering = resources.iter().filter(|(address, _)| Address::covers(address, instance));
             covering.max_by_key(|(address, _)| address.len()).map(|(_, actions)| actions)
         }
     }
@@ -85,7 +81,7 @@ fn of_actions(plan: &Plan, expect: &Expect) -> Vec<Fault> {
         }
         Expect::All(_) => Vec::new(),
         Expect::Each(resources) => (resources.iter())
-            .filter(|(address, _)| !plan.changes().any(|change| is_under(&change.address, address)))
+            .filter(|(address, _)| !plan.changes().any(|change| Address::covers(address, &change.address)))
             .map(|(address, actions)| {
                 let text = format!("expected {actions} for {address}, but it is not in the plan");
                 Fault::of_resource(Check::Expectation, address, text)

@@ -19,6 +19,8 @@ pub fn findings(_: &[StepTrace], step: &StepTrace) -> Vec<Finding> {
     let planned = step.work.iter().filter_map(|work| work.plan.as_ref()).flat_map(|plan| plan.changes());
     let replaced =
         planned.filter(|change| change.action() == Action::Replace && !may(step, &change.address, Action::Replace));
+    // The engine makes such a replacement itself, for `replace_triggered_by`.
+    let replaced = replaced.filter(|change| change.action_reason.as_deref() != Some("replace_by_triggers"));
     replaced.map(planned_replacement).chain(recreated_objects(step)).map(Finding::Fault).collect()
 }
 

@@ -1,26 +1,23 @@
-//! `live` for manifests, which the API server's dry runs judge, and for objects that an apply should have deleted.
+//! `live` for manifests, which the API server's dry runs judge, and for objects that an apply deleted, or should have.
 //! Every other object is held to its twin, in [`crate::judge::twin`].
 
-use serde_json::Value;
-use tfconform_base::json::{self, Difference, FieldPath};
-use tfconform_format::scenario::Check;
+use tfconform_base::json::{Difference, FieldPath};
+use tfconform_format::{
+    provider::Role,
+    scenario::{Action, Check},
+};
 
 use super::destroys::survivors;
 use crate::{
-    judge::{Fault, Finding},
-    trace::{DryRun, StepKind, StepTrace},
+    judge::{Fault, Finding, fields},
+    trace::{DryRun, Object, StepKind, StepTrace, Verb},
 };
-
-/// The server's own bookkeeping, which any write changes.
-const BOOKKEEPING: [&str; 3] = ["managedFields", "resourceVersion", "generation"];
-/// The server rewrites this for a manager called `kubectl`, from the very bytes that were sent.
-const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
 
 pub fn findings(_: &[StepTrace], step: &StepTrace) -> Vec<Finding> {
     let is_deleted =
         |owner: Option<&str>| owner.and_then(|owner| step.plan()?.change(owner)).is_some_and(|change| change.deletes());
     let survivors = if step.kind == StepKind::Apply { survivors(step, Check::Live, is_deleted) } else { Vec::new() };
-    step.dry_runs.iter().flat_map(of_manifest).chain(survivors).map(Finding::Fault).collect()
+    step.dry_runs.iter().flat_map(of_manifest).chain(survivors).chain(doomed(step)).map(Finding::Fault).collect()
 }
 
 fn of_manifest(DryRun { name, address, objects, leftovers, computed_fields }: &DryRun) -> Vec<Fault> {
@@ -41,22 +38,28 @@ fn of_manifest(DryRun { name, address, objects, leftovers, computed_fields }: &D
         };
         fault(text).with([path])
     };
-    let differences = json::differences(&content(live), &content(plain)).into_iter().flat_map(Difference::leaves);
+    let differences = fields::differences(live, plain).into_iter();
     let leftovers = leftovers.iter().map(|(path, value)| {
         fault(format!("{path} is still {value}, but the manifest no longer declares it")).with([path])
     });
     differences.filter(|difference| !is_computed(&difference.path)).map(describe).chain(leftovers).collect()
 }
 
-fn content(object: &Value) -> Value {
-    let mut object = object.clone();
-    if let Some(metadata) = object["metadata"].as_object_mut() {
-        metadata.retain(|key, _| !BOOKKEEPING.contains(&key.as_str()));
-        if let Some(annotations) =
-            metadata.entry("annotations").or_insert(Value::Object(Default::default())).as_object_mut()
-        {
-            annotations.shift_remove(LAST_APPLIED);
-        }
-    }
-    object
+/// The objects that an apply has just "created", and that the server is deleting. The provider wrote to the old object
+/// before that had gone, so the new one goes with it.
+fn doomed(step: &StepTrace) -> Vec<Fault> {
+    let Some((objects, plan)) = step.objects.as_ref().zip(step.plan()).filter(|_| step.succeeded()) else {
+        return Vec::new();
+    };
+    let describe = |object: &Object| {
+        let Object { location, owner, .. } = object;
+        let address = owner.as_deref().filter(|_| object.terminating && object.role != Role::Ignored)?;
+        let last_write = step.exchanges().filter(|write| write.wrote() && write.location.same_object(location)).last();
+        let has_other = objects.after.iter().any(|other| other.owner == *owner && !other.terminating);
+        let is_wanted = last_write.is_some_and(|write| write.verb != Verb::Delete) || !has_other;
+        let text = format!("{location} of {address} is still being deleted, so nothing will be left of it");
+        (is_wanted && matches!(plan.change(address)?.action(), Action::Create | Action::Replace))
+            .then(|| Fault::of_resource(Check::Live, address, text).with([location]))
+    };
+    objects.after.iter().filter_map(describe).collect()
 }

@@ -10,5 +10,5 @@ mod succeeds;
 mod table;
 
 pub use expectation::observation_holds;
-pub use succeeds::cut_short;
+pub use succeeds::{cut_short, stopped_by_cluster};
 pub use table::findings;

@@ -12,7 +12,7 @@ use tfconform_format::{
 use crate::{
     engine::{Diagnostic, ProcessEnd, Reply, TimeOut},
     judge::{
-        Fault, Finding, Subject,
+        Fault, Finding, Party, Subject,
         blame::{self, Cause},
     },
     trace::{Exchange, Obstacle, StepKind, StepTrace, Verb},
@@ -68,20 +68,32 @@ pub fn of_reply(steps: &[StepTrace], step: &StepTrace, reply: &Reply, allowed: &
         Some(_) => return faults(step, reply, check),
         None => {}
     }
-    if let Some((error, _)) = find(&|error, cause| matches!(cause, Cause::Misfit) && is_new(error)) {
+    if let Some((error, _)) = find(&|error, cause| matches!(cause, Cause::Misfit(_)) && is_new(error)) {
         return refused(error);
+    }
+    let missing_api = step.exchanges().find(|write| is_for_missing_api(write));
+    if let Some(write) = missing_api.filter(|_| is_orderly && reply.errors.iter().all(is_new)) {
+        let Location { group, version, plural, .. } = &write.location;
+        let reason = format!("this Kubernetes version does not serve {plural} in {group}/{version}");
+        return only(Finding::Unsupported(reason));
     }
     let waited = step.obstacles.iter().any(|obstacle| matches!(obstacle, Obstacle::NoController(_)));
     if (is_orderly && *allowed == Errors::Any) || (waited && reply.crash().is_none()) {
         return Vec::new();
     }
-    match step.exchanges().find(|write| is_for_missing_api(write)).filter(|_| reply.errors.iter().all(is_new)) {
-        Some(write) if is_orderly => {
-            let Location { group, version, plural, .. } = &write.location;
-            only(Finding::Unsupported(format!("this Kubernetes version does not serve {plural} in {group}/{version}")))
-        }
-        _ => faults(step, reply, check),
-    }
+    faults(step, reply, check)
+}
+
+/// Why a step under `may_fail` failed, if the cluster stood in its way. A refusal of what was sent does not count.
+pub fn stopped_by_cluster(step: &StepTrace) -> Option<String> {
+    let errors = &step.work.as_ref().filter(|_| step.expected.errors == Errors::Any)?.reply.errors;
+    let by_cluster = |write: &Exchange| {
+        let refusal = write.refusal.as_ref().filter(|_| !write.injected && write.verb != Verb::Read)?;
+        let is_admission = ["admission webhook", "AdmissionPolicy"].iter().any(|words| refusal.message.contains(words));
+        (is_admission || !matches!(refusal.code, 400 | 422)).then(|| format!("{} ({refusal})", write.location))
+    };
+    let no_kind = errors.iter().map(ToString::to_string).find(|error| error.contains("no matches for kind"));
+    step.exchanges().find_map(by_cluster).filter(|_| !errors.is_empty()).or(no_kind)
 }
 
 /// Whether it creates an object in a built-in API that the server has not got yet, or no longer has.
@@ -102,7 +114,7 @@ pub fn cut_short(reply: &Reply) -> Option<String> {
     {
         return Some(format!("something ended the provider's process as it started: {error}"));
     }
-    let TimeOut { limit, quiet, open_call } = reply.timed_out.as_ref()?;
+    let TimeOut { limit, quiet, open_call, .. } = reply.timed_out.as_ref()?;
     let limit_text = humantime::format_duration(*limit);
     match open_call {
         None => Some(format!("the engine timed out after {limit_text}, and was not waiting for the provider")),
@@ -139,13 +151,28 @@ fn placed(error: &Diagnostic) -> String {
 }
 
 fn faults(step: &StepTrace, reply: &Reply, check: Check) -> Vec<Finding> {
-    let errors = reply.errors.iter().map(|error| Fault::quoting(check, subject(step, error), error.to_string()));
+    let of_process = Party::of_process(reply, step);
+    let errors = reply.errors.iter().map(|error| {
+        let party = match blame::cause(error, step) {
+            _ if error.lost_provider() => of_process.clone(),
+            Cause::Provider(provider)
+            | Cause::Lacks(provider)
+            | Cause::Misfit(provider)
+            | Cause::Unloadable(provider) => Party::of(Some(provider)),
+            // It gets here only if another release has applied the same.
+            Cause::Scenario => Party::of_scenario(step),
+            Cause::Machine | Cause::Unknown => Party::Unknown,
+        };
+        Fault { party, ..Fault::quoting(check, subject(step, error), error.to_string()) }
+    });
     let crash = reply.crash().map(|crash| Fault {
         detail: crash.site.as_ref().map(|site| format!("\n  in {site}")),
+        party: of_process.clone(),
         ..Fault::quoting(check, Subject::Process, crash.line.clone())
     });
     let hang = reply.timed_out.as_ref().map(|TimeOut { limit, open_call, .. }| Fault {
         detail: open_call.as_ref().map(|call| format!(": the provider never answered the call {call}")),
+        party: of_process.clone(),
         ..Fault::quoting(check, Subject::Process, format!("timed out after {}", humantime::format_duration(*limit)))
     });
     errors.chain(crash).chain(hang).map(Finding::Fault).collect()

@@ -1,10 +1,10 @@
 //! Runs every check on a step, and sorts out the findings that do not count against the tested provider.
 
-use tfconform_format::scenario::Check;
+use tfconform_format::{hcl::Address, scenario::Check};
 
 use super::{converges, destroys, expectation, in_place, live, secrets, succeeds};
 use crate::{
-    judge::{Finding, Subject, blame, twin},
+    judge::{Fault, Finding, Party, Subject, party::is_built_in, twin},
     trace::{Obstacle, StepTrace, Trace},
 };
 
@@ -29,32 +29,52 @@ pub fn findings(trace: &Trace, index: usize) -> Vec<Finding> {
         Obstacle::NoController(reason) | Obstacle::NoRelease(reason) => Finding::Unsupported(reason),
         Obstacle::Broken(cause) => Finding::Broken(cause),
     });
-    let found = CHECKS.iter().flat_map(|check| check(steps, step));
-    obstacles.chain(found.filter_map(|finding| weigh(finding, step, &trace.counted_checks))).collect()
+    let mut found: Vec<Finding> = CHECKS.iter().flat_map(|check| check(steps, step)).collect();
+    for finding in &mut found {
+        if let Finding::Fault(fault @ Fault { is_quoted: false, .. }) = finding {
+            fault.party = party(fault, step);
+        }
+    }
+    // A fault of an unknown party is most likely a consequence of one whose party is known.
+    let is_unknown = |finding: &Finding| matches!(finding, Finding::Fault(Fault { party: Party::Unknown, .. }));
+    if found.iter().any(|finding| matches!(finding, Finding::Fault(fault) if fault.is_quoted) && !is_unknown(finding)) {
+        found.retain(|finding| !is_unknown(finding));
+    }
+    obstacles.chain(found.into_iter().filter_map(|finding| weigh(finding, step, &trace.counted_checks))).collect()
+}
+
+fn party(fault: &Fault, step: &StepTrace) -> Party {
+    let is_stated = fault.check == Check::Expectation;
+    match &fault.subject {
+        Subject::Resource(name) if !is_stated || (Address::parse(name).is_some() && !is_built_in(name)) => {
+            Party::of_resource(name, step)
+        }
+        _ => Party::of_scenario(step),
+    }
 }
 
 fn weigh(finding: Finding, step: &StepTrace, counted: &[Check]) -> Option<Finding> {
-    let of_resource = match &finding {
-        Finding::Fault(fault) => match &fault.subject {
-            Subject::Resource(address) => blame::provider_of(address, step),
-            Subject::Process | Subject::Step => None,
-        },
-        _ => None,
+    let not_tested =
+        |label: &str, what: String| Finding::Unsupported(format!("{label}, which is not under test, {what}"));
+    let fault = match (finding, Party::of_scenario(step)) {
+        (Finding::Fault(fault), _) => fault,
+        (Finding::Accepted, Party::Other(label)) => {
+            return Some(not_tested(&label, "refused as `may_error` allows".into()));
+        }
+        (other, _) => return Some(other),
     };
-    let other = of_resource.or(step.providers.first()).filter(|provider| !provider.is_tested);
-    Some(match (finding, other) {
-        (Finding::Fault(fault), _) if step.expected.skips(fault.check) && !fault.is_quoted => return None,
-        (Finding::Fault(fault), Some(_)) if fault.check.is_advisory() => return None,
-        (Finding::Fault(fault), None) if fault.check.is_advisory() && !counted.contains(&fault.check) => {
-            Finding::Advice(fault)
+    let is_advisory = fault.check.is_advisory();
+    Some(match &fault.party {
+        _ if step.expected.skips(fault.check) && !fault.is_quoted => return None,
+        Party::Tested if is_advisory && !counted.contains(&fault.check) => Finding::Advice(fault),
+        Party::Tested => Finding::Fault(fault),
+        _ if is_advisory => return None,
+        // Such a resource is there to be replaced, or to change, when its inputs do.
+        Party::Engine | Party::Helper(_) if !fault.is_quoted && fault.check != Check::Expectation => return None,
+        Party::Other(label) | Party::Helper(label) => {
+            not_tested(label, format!("failed `{}`: {}", fault.check, fault.text))
         }
-        (Finding::Fault(fault), Some(other)) => Finding::Unsupported(format!(
-            "{}, which is not under test, failed `{}`: {}",
-            other.label, fault.check, fault.text
-        )),
-        (Finding::Accepted, Some(other)) => {
-            Finding::Unsupported(format!("{}, which is not under test, refused as `may_error` allows", other.label))
-        }
-        (finding, _) => finding,
+        Party::Engine => Finding::Broken(format!("a resource of the engine's own failed: {}", fault.text)),
+        Party::Unknown => Finding::Broken(format!("cannot tell which provider is at fault: {}", fault.text)),
     })
 }

@@ -1,15 +1,19 @@
 //! What it means that a field differs between an object and its twin.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use serde_json::Value;
 use tfconform_base::json::{self, FieldPath};
-use tfconform_format::{hcl, scenario::Check};
+use tfconform_format::{module::Declaration, object::kind_in, scenario::Check};
 
-use super::plans::{PlanDifferences, Reason, are_related, last_name};
+use super::plans::{PlanDifferences, Reason};
 use crate::{
-    judge::fields::{Field, Fields, MergeKeys, Place, Turn, differing},
-    trace::{Exchange, Original, Verb},
+    engine::{Plan, ResourceChange},
+    judge::{
+        fields::{Field, Fields, MergeKeys, Place, Turn, differing},
+        names::{are_related, last_name, same},
+    },
+    trace::{Exchange, Original, StepTrace, Twins, Verb},
 };
 
 /// A shorter word of a configuration is part of too many fields' names.
@@ -19,21 +23,26 @@ const ALLOCATED: [&str; 4] = ["clusterIP", "clusterIPs", "nodePort", "healthChec
 
 /// One object, and all that is known around it.
 pub struct Comparison<'a> {
+    pub step: &'a StepTrace,
+    pub twins: &'a Twins,
     pub original: &'a Original,
     pub now: &'a Value,
-    pub twin: Value,
-    /// From a second fresh apply.
-    pub second: Option<Value>,
+    /// Its twin in each fresh apply. There is at least one.
+    pub fresh: Vec<Value>,
     /// The field managers that the providers have written as.
     pub managers: &'a HashSet<&'a str>,
-    pub plans: PlanDifferences,
-    pub reads_data: bool,
-    /// See [`super::plans::holds_back_write_only`].
-    pub holds_back_write_only: bool,
-    /// The text of each file of the configuration.
-    pub files: Vec<&'a str>,
     /// All that was written to the object, and to its twin.
-    pub writes: Vec<&'a Exchange>,
+    pub writes: &'a [&'a Exchange],
+}
+
+/// The resource of an object that differs.
+struct Resource<'a> {
+    /// In the run's plan, and in that of a fresh apply.
+    changes: Option<(&'a ResourceChange, &'a ResourceChange)>,
+    declaration: Result<Declaration<'a>, String>,
+    plans: PlanDifferences,
+    /// Why any of its fields may rightly differ.
+    doubt: Option<String>,
 }
 
 /// A field that differs. Each value is `None` where the field is absent.
@@ -49,45 +58,82 @@ pub struct Differing {
 #[derive(Debug, Clone, PartialEq)]
 pub enum Class {
     Fails(Check),
-    /// With the reason.
+    /// It is meant to differ, for this reason.
+    Intended(&'static str),
+    /// Nothing tells whether it should, for this reason.
     Undecided(String),
 }
 
 impl Comparison<'_> {
     /// The fields that differ, but for those that mean nothing.
     pub fn fields(&self) -> Vec<Differing> {
-        let original = self.original;
-        let twin = if original.imported { in_order_of(self.now, &self.twin) } else { self.twin.clone() };
+        let (original, first) = (self.original, &self.fresh[0]);
+        let twin = if original.imported { in_order_of(self.now, first) } else { first.clone() };
         let before = original.before.as_ref().filter(|before| before["metadata"]["uid"] == self.now["metadata"]["uid"]);
-        let keys = MergeKeys::of([self.now, &self.twin].into_iter().chain(before));
+        let keys = MergeKeys::of([self.now, first].into_iter().chain(before));
         let (now, twin, before) = (keys.fields(self.now), keys.fields(&twin), before.map(|before| keys.fields(before)));
-        let varying: Vec<Place> = match &self.second {
-            Some(second) => differing(&keys.fields(&self.twin), &keys.fields(second)).cloned().collect(),
-            None => Vec::new(),
-        };
+        let mut varying: BTreeSet<Place> = BTreeSet::new();
+        for later in &self.fresh[1..] {
+            varying.extend(differing(&keys.fields(first), &keys.fields(later)).cloned());
+        }
         let outside: Vec<(Fields, Fields)> =
             original.outside_changes.iter().map(|(old, new)| (keys.fields(old), keys.fields(new))).collect();
 
-        let describe = |place: &Place| {
+        let facts = |place: &Place| {
             let value = |fields: &Fields| fields.get(place).map(|field| field.value.clone());
             let is_order = place.last() == Some(&Turn::Order);
             if !self.is_providers(now.get(place), twin.get(place)) || (is_order && original.imported) {
                 return None;
             }
-            let facts = Facts {
+            Some(Facts {
                 path: &now.get(place).or(twin.get(place))?.path,
+                is_order,
                 now: value(&now),
                 fresh: value(&twin),
+                before: before.as_ref().and_then(value),
                 is_unchanged: before.as_ref().is_some_and(|before| value(before) == value(&now)),
                 was_changed_outside: outside
                     .iter()
                     .any(|(old, new)| value(old) != value(new) && value(new) == value(&now))
                     || (!original.imported && now.get(place).is_some_and(|field| self.is_only_others(field))),
-            };
-            let (class, before) = (self.class(&facts)?, before.as_ref().and_then(value));
-            Some(Differing { path: facts.path.clone(), is_order, now: facts.now, fresh: facts.fresh, before, class })
+            })
         };
-        differing(&now, &twin).filter(|place| !varying.contains(place)).filter_map(describe).collect()
+        let all: Vec<Facts> = differing(&now, &twin).filter(|it| !varying.contains(*it)).filter_map(facts).collect();
+        if all.is_empty() {
+            return Vec::new();
+        }
+        let resource = self.resource(&all);
+        let describe = |facts: Facts| {
+            let (class, Facts { path, is_order, now, fresh, before, .. }) = (self.class(&facts, &resource)?, facts);
+            Some(Differing { path: path.clone(), is_order, now, fresh, before, class })
+        };
+        all.into_iter().filter_map(describe).collect()
+    }
+
+    fn resource(&self, fields: &[Facts]) -> Resource<'_> {
+        let owner = self.original.owner.as_deref().unwrap_or_default();
+        let planned = self.twins.fresh.iter().find(|fresh| fresh.plan.is_some());
+        let change = |plan| Plan::change(plan?, owner);
+        let changes = change(self.step.plan()).zip(change(planned.and_then(|fresh| fresh.plan.as_ref())));
+        let declaration = self.step.declarations().of_resource(owner);
+        let states = [Some(&self.step.state), planned.map(|fresh| &fresh.attributes)];
+        let states = states.map(|state| state.and_then(|state| state.get(owner)).unwrap_or(&Value::Null));
+        let plans = match (changes, &declaration) {
+            (Some((own, fresh)), Ok(declaration)) => PlanDifferences::of(own, fresh, states, declaration),
+            _ => PlanDifferences::default(),
+        };
+        // Each attribute of a typed resource is one field, so it explains no other.
+        let kind = self.now["kind"].as_str().unwrap_or_default();
+        let is_typed = changes.is_some_and(|(own, _)| kind_in(&own.resource_type).eq_ignore_ascii_case(kind));
+        let unexplained = plans.unexplained(fields.iter().map(|it| (it.path, it.now.as_ref(), it.fresh.as_ref())));
+        let doubt = match (&declaration, unexplained.filter(|_| !is_typed)) {
+            (Err(unreadable), _) => Some(format!("the configuration cannot be read: {unreadable}")),
+            _ if self.twins.keep_history.iter().any(|it| it == owner) => Some(format!("{owner} keeps earlier values")),
+            (_, Some((Reason::Ignored, path))) => Some(format!("`ignore_changes` holds back {path}")),
+            (_, Some((_, path))) => Some(format!("{path} comes from elsewhere, and is not the same in a fresh create")),
+            (_, None) => None,
+        };
+        Resource { changes, declaration, plans, doubt }
     }
 
     fn has_provider(&self, field: &Field) -> bool {
@@ -112,37 +158,41 @@ impl Comparison<'_> {
     }
 
     /// `None` if the difference means nothing.
-    fn class(&self, facts: &Facts) -> Option<Class> {
+    fn class(&self, facts: &Facts, resource: &Resource) -> Option<Class> {
         let Facts { path, is_unchanged, was_changed_outside, .. } = *facts;
-        let explains = |reason| self.plans.explains(reason, path, facts.now.as_ref(), facts.fresh.as_ref());
-        let undecided = |reason: &str| Some(Class::Undecided(reason.to_owned()));
+        let explains = |reason| resource.plans.explains(reason, path, facts.now.as_ref(), facts.fresh.as_ref());
         if explains(Reason::Ignored) {
             None
-        } else if self.plans.ignores_something() && is_unchanged && !explains(Reason::Kept) {
-            undecided("`ignore_changes` may be the cause")
         } else if was_changed_outside {
             Some(Class::Fails(Check::Repairs))
-        } else if self.original.imported && is_unchanged && facts.now.is_none() && !self.is_configured(path) {
-            undecided("the imported object never had it, and the configuration does not ask for it")
+        } else if explains(Reason::Derived) {
+            None
+        } else if self.original.imported && is_unchanged && facts.now.is_none() && !resource.names(path) {
+            Some(Class::Intended("the imported object never had it, and the configuration does not ask for it"))
         } else if is_unchanged && explains(Reason::Kept) {
             Some(Class::Fails(Check::Clears))
         } else if (is_unchanged || (facts.now.is_some() && facts.fresh.is_some())) && self.is_servers(path) {
             None
-        } else if is_unchanged && self.holds_back_write_only {
-            undecided("a write-only value is sent only when its revision changes")
-        } else if self.reads_data && (explains(Reason::Differs) || explains(Reason::Kept)) {
-            undecided("a data source may give the fresh apply another value")
-        } else if let Some(word) = &self.original.history_word {
-            undecided(&format!("its template may use `{}`", word.trim()))
+        } else if is_unchanged && self.is_held_back(facts, resource) {
+            Some(Class::Intended("a write-only value is sent only when its revision changes"))
         } else {
-            Some(Class::Fails(Check::Live))
+            Some(resource.doubt.clone().map_or(Class::Fails(Check::Live), Class::Undecided))
         }
     }
 
-    fn is_configured(&self, path: &FieldPath) -> bool {
-        let mut words = self.files.iter().flat_map(|text| hcl::words(text));
-        let name = last_name(path);
-        words.any(|word| word.len() >= name.len().min(SHORTEST_PART) && are_related(word, name))
+    /// Whether the field comes from a write-only attribute, which the plan gives the provider no cause to send. No plan
+    /// shows such a value. The attribute that makes the provider send it has a name that starts with its own.
+    fn is_held_back(&self, facts: &Facts, resource: &Resource) -> bool {
+        let (Some((own, fresh)), Ok(declaration)) = (resource.changes, &resource.declaration) else { return false };
+        let (before, after, arguments) = (&own.values.before, &own.values.after, declaration.arguments());
+        let write_only = self.twins.write_only.get(&own.resource_type).into_iter().flatten();
+        let mut set = write_only.filter(|name| arguments.iter().any(|argument| argument.names[0] == *name));
+        let is_sent = |name: &String| {
+            let mut others = after.as_object().into_iter().flat_map(|attributes| attributes.keys());
+            others.any(|other| other.starts_with(name) && before[other] != after[other])
+        };
+        let is_planned = |value: &Value| json::descendants(&fresh.values.after).any(|planned| same(planned, value));
+        set.any(|name| !is_sent(name)) && !facts.fresh.as_ref().is_some_and(is_planned)
     }
 
     /// Whether no write had the field. Then it is a default, which stays when the field that it follows from changes,
@@ -160,8 +210,30 @@ impl Comparison<'_> {
     }
 }
 
+impl Resource<'_> {
+    /// Whether its block sets an argument, or a key inside one, with this field's name.
+    fn names(&self, field: &FieldPath) -> bool {
+        let name = last_name(field);
+        let is_like = |word: &str| word.len() >= name.len().min(SHORTEST_PART) && are_related(word, name);
+        let arguments = self.declaration.iter().flat_map(Declaration::arguments);
+        let holds = |value: &Value| match value {
+            Value::Object(map) => map.keys().any(|key| is_like(key)),
+            // Such as a text of YAML.
+            Value::String(text) => text.contains(&format!("{name}:")) || text.contains(&format!("{name}\":")),
+            _ => false,
+        };
+        arguments.into_iter().any(|argument| {
+            let planned = self.changes.map(|(own, _)| &own.values.after[argument.names[0]]);
+            let inside = planned.filter(|_| argument.names.len() == 1).or(argument.literal);
+            argument.names.iter().any(|word| is_like(word)) || inside.into_iter().flat_map(json::descendants).any(holds)
+        })
+    }
+}
+
 struct Facts<'a> {
     path: &'a FieldPath,
+    is_order: bool,
+    before: Option<Value>,
     now: Option<Value>,
     fresh: Option<Value>,
     /// It is as it was before this apply.

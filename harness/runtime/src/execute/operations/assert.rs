@@ -4,6 +4,7 @@ use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 use tfconform_format::{
+    hcl::Address,
     object::Location,
     program::{Assertion, Configuration, Wanted},
     provider::Rendering,
@@ -94,10 +95,7 @@ async fn state(
 }
 
 fn of_resource(state: &State, address: String, wanted: Wanted) -> StepResult<Observation> {
-    let is_under = |resource: &&Value| {
-        let rest = resource["address"].as_str().and_then(|instance| instance.strip_prefix(&address));
-        rest.is_some_and(|rest| rest.is_empty() || rest.starts_with(['[', '.']))
-    };
+    let is_under = |resource: &&Value| resource["address"].as_str().is_some_and(|it| Address::covers(&address, it));
     let instances: Vec<&Value> = state.resources().into_iter().filter(is_under).collect();
     if let ([first, _, ..], Wanted::Present { .. }) = (&instances[..], &wanted) {
         let example = first["address"].as_str().unwrap_or_default();

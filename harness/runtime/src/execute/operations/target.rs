@@ -38,7 +38,6 @@ pub async fn locate(
 
 /// The name that the configuration gives outright to a resource's object.
 pub fn written_name(context: &Context<'_>, configuration: &Configuration, address: &str) -> Option<String> {
-    let (resource_type, name) = address.split_once('.')?;
-    let (written, _) = configuration.sources().find_map(|source| source.outline.object_name(resource_type, name))?;
+    let (written, _) = configuration.sources().find_map(|source| source.outline.object_name(address))?;
     Some(context.rendering().text(written))
 }

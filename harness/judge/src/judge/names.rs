@@ -1,0 +1,40 @@
+//! How an attribute of a resource is recognised in a field of its object. No table leads from one to the other.
+
+use base64::{Engine, prelude::BASE64_STANDARD};
+use serde_json::Value;
+use tfconform_base::json::{self, FieldPath, Segment};
+
+/// The keys of a path, without its positions.
+pub fn names(path: &FieldPath) -> Vec<&str> {
+    path.0
+        .iter()
+        .filter_map(|segment| if let Segment::Key(key) = segment { Some(key.as_str()) } else { None })
+        .collect()
+}
+
+pub fn last_name(path: &FieldPath) -> &str {
+    names(path).pop().unwrap_or_default()
+}
+
+/// As `service_account_name` is to `serviceAccount`.
+pub fn are_related(left: &str, right: &str) -> bool {
+    let [left, right] = [left, right].map(|name| name.replace('_', "").to_lowercase());
+    left.contains(&right) || right.contains(&left)
+}
+
+pub fn is_zero(value: &Value) -> bool {
+    match value {
+        Value::Array(_) | Value::Object(_) => json::children(value).next().is_none(),
+        _ => value.is_null() || *value == "" || *value == false || *value == 0,
+    }
+}
+
+/// An attribute may hold a number as text, a file mode in octal, or a Secret's value before it is encoded.
+pub fn same(attribute: &Value, field: &Value) -> bool {
+    let text = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+    let (attribute, field) = (text(attribute), text(field));
+    attribute == field
+        || BASE64_STANDARD.encode(&attribute) == field
+        || (attribute.starts_with('0')
+            && u32::from_str_radix(&attribute, 8).is_ok_and(|mode| mode.to_string() == field))
+}
