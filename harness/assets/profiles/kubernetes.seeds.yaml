@@ -6,6 +6,8 @@ common:
   wait_for_load_balancer: false
   wait_until_bound: false
 
+upgrade_from: [2.38.0, 2.24.0, 2.12.0]
+
 # The first type that has a shared block is where that block is tried first.
 types:
   deployment: &workload

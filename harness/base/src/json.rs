@@ -30,6 +30,14 @@ impl FieldPath {
         Self([self.0.as_slice(), &[Segment::Index(index)]].concat())
     }
 
+    /// Its keys, without the positions in lists.
+    pub fn keys(&self) -> Vec<String> {
+        self.0
+            .iter()
+            .filter_map(|segment| if let Segment::Key(key) = segment { Some(key.clone()) } else { None })
+            .collect()
+    }
+
     /// Reads a JSON Pointer, taking each number for an index.
     pub fn of_pointer(pointer: &str) -> Self {
         let tokens = json_patch::jsonptr::Pointer::parse(pointer).into_iter().flat_map(|pointer| pointer.tokens());

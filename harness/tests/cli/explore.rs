@@ -45,7 +45,7 @@ fn a_finding_is_shrunk_and_confirmed_and_runs_from_anywhere() {
 #[test]
 fn an_interrupt_keeps_the_findings_so_far() {
     let project = Project::new();
-    let mut child = project.command(istio(&project)).stdout(Stdio::piped()).spawn().unwrap();
+    let mut child = project.command(&format!("{} --cases 1", istio(&project))).stdout(Stdio::piped()).spawn().unwrap();
     let mut output = BufReader::new(child.stdout.take().unwrap());
     assert!(output.by_ref().lines().any(|line| line.unwrap().contains(" fail ")));
     kill(Pid::from_raw(child.id().try_into().unwrap()), Signal::SIGINT).unwrap();
@@ -76,7 +76,27 @@ fn what_the_server_refuses_to_any_client_is_neither_run_nor_counted() {
     let verdicts: Vec<&Value> = report["cases"].as_array().unwrap().iter().map(|case| &case["verdict"]).collect();
     assert_eq!(verdicts, ["pass"; 3]);
     assert!(report["settings"][0]["dropped"].as_u64().unwrap() > 0, "{report:#}");
-    assert_eq!(fs::read_dir(project.path("found")).unwrap().count(), 0);
+    assert_eq!(fs::read_dir(project.path("found")).unwrap().count(), 1, "only the journal");
+
+    // A second run carries on where the first has stopped.
+    project
+        .tfconform(&command.replace("--cases 3", "--cases 1"))
+        .exits(0)
+        .says("4 cases")
+        .says("3 answered by an earlier run");
+}
+
+#[test]
+fn a_finding_holds_no_value_of_the_users_secret() {
+    let project = Project::new();
+    // The provider fails on the empty map, and nothing is shrunk.
+    let secret =
+        "{apiVersion: v1, kind: Secret, metadata: {name: login}, data: {password: aHVudGVyMg==}, stringData: {}}";
+    project.write("secret.yaml", secret);
+    let finished = project.tfconform("explore secret.yaml --cases 1 --seed 1 --shrink-runs 0 --out found");
+    let written =
+        String::from_iter(walk(&project.path("found")).iter().map(|file| fs::read_to_string(file.path()).unwrap()));
+    assert!(written.contains("password") && !(written + &finished.exits(1).text).contains("aHVudGVyMg"));
 }
 
 #[rstest]

@@ -50,6 +50,22 @@ fn what_differs_in_every_object_of_a_type_is_one_finding() {
 }
 
 #[test]
+fn a_broken_type_that_the_baseline_lacks_is_a_finding() {
+    let project = Project::new();
+    let policy = r#"resource "kubernetes_validating_admission_policy_v1" "a" {
+      metadata = { name = "a", generation = 2 }
+      spec = {
+        failure_policy    = "Ignore"
+        match_constraints = { resource_rules = [{ api_versions = ["v1"] }] }
+        validations       = [{ expression = "true" }]
+      }
+    }"#;
+    project.write("main.tf", policy);
+    let finished = project.tfconform("explore main.tf --provider 3.1.0 --baseline 2.38.0 --cases 1 --out found");
+    finished.exits(1).says("inconsistent result after apply").says("1 finding");
+}
+
+#[test]
 fn a_type_whose_seeds_rule_out_imports_is_not_imported() {
     let project = Project::new();
     let search = "explore --resource kubernetes_env --seed 1 --shrink-runs 1 --out found --json explore.json";

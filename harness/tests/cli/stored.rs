@@ -60,3 +60,32 @@ fn a_sweeps_results_stay_measured_when_they_are_saved_again(#[case] commit: &str
     }
     project.tfconform(&format!("site {suite} --out site")).exits(0);
 }
+
+#[test]
+fn a_folder_of_explore_keeps_its_findings() {
+    let (project, stored) = (Project::new(), format!("{REPOSITORY}/harness/tests/stored/explore-1"));
+    let findings = |folder: &std::path::Path| {
+        let files = std::fs::read_dir(folder).unwrap().map(|file| file.unwrap().file_name().into_string().unwrap());
+        let read = |name: String| (std::fs::read_to_string(folder.join(&name)).unwrap(), name);
+        std::collections::BTreeSet::from_iter(files.filter(|name| name.ends_with(".yaml")).map(read))
+    };
+    let before = findings(stored.as_ref());
+    before.iter().for_each(|(text, name)| drop(project.write(&format!("found/{name}"), text)));
+    project.write("found/explored.jsonl", project.read(&format!("{stored}/explored.jsonl")));
+    project.tfconform("lint found").exits(0);
+
+    // Each of these fails as one of the stored findings does.
+    project.write("map.yaml", "{apiVersion: v1, kind: ConfigMap, metadata: {name: settings}, data: {}}");
+    let selector = "cluster_role_selectors {\nmatch_labels = { a = \"b\" }\nmatch_expressions {}\n}";
+    project.write(
+        "role.tf",
+        format!("resource \"kubernetes_cluster_role_v1\" \"a\" {{\naggregation_rule {{\n{selector}\n}}\n}}"),
+    );
+    project.tfconform("explore map.yaml role.tf --cases 1 --seed 1 --out found --json report.json").exits(1);
+    let report = project.json("report.json");
+    for name in ["configmap-create-succeeds", "clusterrole-cluster-role-selectors-match-expressions-converges"] {
+        let is_it = |finding: &&serde_json::Value| finding["file"] == format!("found/{name}.yaml");
+        assert_eq!(report["findings"].as_array().unwrap().iter().find(is_it).unwrap()["earlier"], true);
+    }
+    assert!(findings(&project.path("found")).is_superset(&before));
+}

@@ -1,6 +1,6 @@
 //! `tfconform explore`.
 
-use std::{num::NonZeroUsize, path::PathBuf, sync::Arc, time::Duration};
+use std::{cell::RefCell, num::NonZeroUsize, path::PathBuf, sync::Arc, time::Duration};
 
 use tfconform_base::{
     error::{Context, Error, Result},
@@ -18,10 +18,7 @@ use tfconform_runtime::{
 
 use super::{choices, setting::Setting};
 use crate::{
-    explore::{
-        self, Budget, Folder, Input, Progress, Search,
-        typed::{Request, UserResource},
-    },
+    explore::{self, Budget, Exploration, Input, Request, ScenarioFolder, UserResource},
     matrix::ShardChoice,
     suite::Suite,
 };
@@ -40,7 +37,7 @@ pub struct Args {
     /// Explore only this part of the resources' attributes, such as 2/4
     #[arg(long, value_name = "I/N")]
     shard: Option<ShardChoice>,
-    /// How many resources share one configuration
+    /// How many cases share one configuration
     #[arg(long, value_name = "N", default_value = "50", value_parser = clap::value_parser!(u16).range(1..=1000))]
     batch: u16,
     /// Valid values for a provider's resources, in place of the built-in ones
@@ -55,7 +52,7 @@ pub struct Args {
     /// How many valid cases to run [default: 100 for manifests, one pass for resources, no limit with --time]
     #[arg(long, value_name = "N")]
     cases: Option<NonZeroUsize>,
-    /// Start no case after this long, such as 10m; shrinking comes on top
+    /// Start no case after this long, such as 10m; shrinking counts too
     #[arg(long, value_name = "D", value_parser = humantime::parse_duration)]
     time: Option<Duration>,
     /// The same seed gives the same cases [default: a random one]
@@ -84,10 +81,9 @@ pub async fn run(args: Args) -> Result<Exit> {
             "--shard splits the attributes of resources; for manifests give each run its own --seed".into(),
         ));
     }
-    let request =
-        Request { types: &args.types, resources: &resources, shard: args.shard, batch_size: args.batch.into() };
     let runner = args.setting.runner(false)?;
-    let (out, drafts) = (Folder::create(&args.out)?, Folder::create(&runner.scratch.path().join("cases"))?);
+    let (out, drafts) =
+        (ScenarioFolder::create(&args.out)?, ScenarioFolder::create(&runner.scratch.path().join("cases"))?);
     let groundwork = [explore::groundwork(&input, &drafts)?];
     let axes = args.setting.axes(&runner, &groundwork).await?;
     let cells = axes.cells(&groundwork)?;
@@ -96,10 +92,13 @@ pub async fn run(args: Args) -> Result<Exit> {
         None => None,
     };
     let (suite, flags) = (Suite::open(None, None, &runner.scratch)?.select(&[], &[])?, args.setting.flags());
-    let search = Search {
+    let request = Request {
         runner: &runner,
         input: &input,
-        resources: (!args.types.is_empty() || !resources.is_empty()).then_some(&request),
+        types: &args.types,
+        resources: &resources,
+        shard: args.shard,
+        batch_size: args.batch.into(),
         seeds: args.seeds.as_deref(),
         baseline: baseline.as_ref(),
         suite: &suite,
@@ -110,11 +109,11 @@ pub async fn run(args: Args) -> Result<Exit> {
         out: &out,
     };
 
-    let mut progress = Progress::new(args.seed.unwrap_or_else(|| fastrand::u64(..1_000_000)));
+    let report = RefCell::new(Exploration::new(args.seed.unwrap_or_else(|| fastrand::u64(..1_000_000))));
     let work = async {
         for same_cluster in cells.chunk_by(|one, other| one.kubernetes == other.kubernetes) {
             for cell in same_cluster {
-                search.explore(cell, &mut progress).await?;
+                request.explore(cell, &report).await?;
             }
             runner.stop().await?;
         }
@@ -126,7 +125,7 @@ pub async fn run(args: Args) -> Result<Exit> {
     };
     let stopped = runner.stop().await;
 
-    let mut report = progress.into_report(&search);
+    let mut report = report.into_inner();
     report.interrupted = finished.is_none();
     let broken = finished.and_then(Result::err);
     if let Some(error) = broken.clone().filter(|_| report.cases.is_empty()) {

@@ -1,24 +1,18 @@
-//! A case is an object before and after a change, and a path through the lifecycle. It runs as a scenario.
+//! A case is a manifest or a resource before and after a change, and a path through its life.
 
 use std::fmt;
 
 use serde::Serialize;
-use serde_json::{Map, Value, json};
-use tfconform_base::{
-    json::{self, FieldPath},
-    version::Version,
-};
+use serde_json::{Value, json};
+use tfconform_base::{json, version::Version};
 
-use super::{crd_fields::CrdField, seeds::NAME};
-
-/// The field manager that a scenario names where another manager takes part.
-const MANAGER: &str = "platform";
+use super::manifests::CrdField;
 
 /// A path through a resource's life, from the simplest on.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Lifecycle {
-    /// Has no change, so only shrinking comes to it.
+    #[default]
     Create,
     Update,
     ImportCommand,
@@ -31,10 +25,23 @@ pub enum Lifecycle {
     CrdLoses,
 }
 
-impl Lifecycle {
-    /// Those that import alternate with the others, so that a change meets both sorts early.
-    pub const EXPLORED: [Self; 6] =
-        [Self::ImportCommand, Self::Update, Self::ImportBlock, Self::Drift, Self::Adopt, Self::Upgrade];
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum MutationKind {
+    Set,
+    Remove,
+    AddItem,
+    DropItem,
+    Reorder,
+    Switch,
+    Empty,
+    Null,
+    Scalar,
+    IntOrString,
+    Reshape,
+    Zero,
+    #[default]
+    Nothing,
 }
 
 impl fmt::Display for Lifecycle {
@@ -43,133 +50,108 @@ impl fmt::Display for Lifecycle {
     }
 }
 
-/// The release that writes the state on the upgrade path.
-#[derive(Debug, Clone)]
-pub struct OlderRelease {
-    pub source: String,
-    pub version: Version,
+impl fmt::Display for MutationKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub struct Case {
+    /// The position, in its source, of the manifest or the resource that it varies.
+    pub prototype: usize,
     pub path: Lifecycle,
     pub before: Value,
     pub after: Value,
     /// Those that its CRD gains or loses.
     pub crd_fields: Vec<CrdField>,
-}
-
-/// What a case's scenario needs beside the case.
-#[derive(Default)]
-pub struct Surroundings<'a> {
-    /// The file of its CRD, and of the same without the case's `crd_fields`.
-    pub crd: Option<String>,
-    pub lesser_crd: Option<String>,
-    pub older: Option<&'a OlderRelease>,
-    pub second_writer: Option<&'a str>,
+    /// The names that lead to what it tries. There are none if it tries the prototype as a whole.
+    pub at: Vec<String>,
+    pub change: MutationKind,
+    /// Whether it goes from the changed form back to the first.
+    pub backwards: bool,
 }
 
 impl Case {
-    /// The creation of one object.
-    pub fn create(object: &Value) -> Self {
-        Self { path: Lifecycle::Create, before: object.clone(), after: object.clone(), crd_fields: Vec::new() }
+    /// The creation of a prototype in one form.
+    pub fn create(prototype: usize, form: &Value) -> Self {
+        Self { prototype, before: form.clone(), after: form.clone(), ..Self::default() }
     }
 
-    pub fn kind(&self) -> &str {
-        self.before["kind"].as_str().unwrap_or_default()
+    /// The same case on another path, or between other forms.
+    pub fn on(&self, path: Lifecycle, before: &Value, after: &Value) -> Self {
+        let (before, after, at) = (before.clone(), after.clone(), self.at.clone());
+        Self { path, before, after, at, crd_fields: Vec::new(), ..*self }
     }
 
-    /// The number of values in both objects.
-    pub fn size(&self) -> usize {
-        json::descendants(&self.before).chain(json::descendants(&self.after)).count()
+    /// The creations of both its forms.
+    pub fn ends(&self) -> [Self; 2] {
+        [&self.before, &self.after].map(|end| self.on(Lifecycle::Create, end, end))
     }
 
-    /// The deepest place that holds the whole change, if there is a change.
-    pub fn place(&self) -> Option<FieldPath> {
-        let paths = json::differences(&self.before, &self.after).into_iter().map(|difference| difference.path);
-        paths.reduce(|FieldPath(one), FieldPath(other)| {
-            FieldPath(one.into_iter().zip(other).take_while(|(one, other)| one == other).map(|pair| pair.0).collect())
-        })
+    pub fn changes(&self) -> bool {
+        self.before != self.after
     }
 
-    /// What a correct provider does.
-    pub fn description(&self) -> String {
-        let kind = self.kind();
-        let change = match self.place() {
-            None => format!("This {kind} applies unchanged"),
-            Some(FieldPath(place)) if place.is_empty() => format!("This {kind} can change"),
-            Some(place) => format!("This {kind}'s {place} can change"),
+    /// Lower is simpler.
+    pub fn complexity(&self) -> (Lifecycle, usize) {
+        (self.path, json::descendants(&self.before).chain(json::descendants(&self.after)).count())
+    }
+
+    /// What a correct provider does. `title` names the prototype, and `can` is what happens to the `attribute`.
+    pub fn description(&self, title: &str, attribute: &str, can: &str) -> String {
+        let this =
+            if attribute.is_empty() { format!("This {title}") } else { format!("A {title} with this {attribute}") };
+        let change = match (self.changes(), attribute) {
+            (false, _) => format!("{this} applies unchanged"),
+            (true, "") => format!("{this} can change"),
+            (true, _) => format!("The {attribute} of a {title} can {can}"),
         };
         let fields = match self.crd_fields.as_slice() {
             [only] => only.in_object.to_string(),
             several => format!("{} fields", several.len()),
         };
         match self.path {
-            Lifecycle::SecondWriter => format!("A second resource can write to this {kind}."),
-            Lifecycle::CrdGains => format!("{change} after its CRD gains {fields}."),
-            Lifecycle::CrdLoses => format!("{change} after its CRD loses {fields}."),
-            Lifecycle::Create => format!("This {kind} can be created and destroyed."),
+            Lifecycle::Create => format!("{this} can be created and destroyed."),
             Lifecycle::Update => format!("{change} in a second apply."),
             Lifecycle::ImportCommand => format!("{change} in the first apply after an import."),
             Lifecycle::ImportBlock => format!("{change} in the apply that imports it."),
             Lifecycle::Adopt => format!("{change} after someone else created it and it was imported."),
-            Lifecycle::Drift => {
-                format!("{change} behind the provider's back, and the next apply restores the manifest.")
-            }
+            Lifecycle::Drift => format!("{change} from outside, and the next apply restores the manifest."),
             Lifecycle::Upgrade => format!("{change} with state from an older release."),
+            Lifecycle::SecondWriter => format!("A second resource can write to this {title}."),
+            Lifecycle::CrdGains => format!("{change} after its CRD gains {fields}."),
+            Lifecycle::CrdLoses => format!("{change} after its CRD loses {fields}."),
         }
-    }
-
-    /// The scenario, as the JSON of its file.
-    pub fn document(&self, surroundings: Surroundings) -> Value {
-        let Surroundings { crd, lesser_crd, older, second_writer } = surroundings;
-        let (crd, later_crd) = if self.path == Lifecycle::CrdGains { (lesser_crd, crd) } else { (crd, lesser_crd) };
-        let name = self.kind().to_lowercase();
-        let edit =
-            (self.before != self.after).then(|| json!({"edit": {&name: json_patch::diff(&self.before, &self.after)}}));
-        let step = |verb: &str| Some(json!({verb: name}));
-        let (create, change) = (Some(json!({"apply": {"name": "create"}})), Some(json!({"apply": {"name": "change"}})));
-        let older = older.filter(|_| self.path == Lifecycle::Upgrade);
-        let steps = match self.path {
-            Lifecycle::Create => vec![create],
-            Lifecycle::Update => vec![create, edit, change],
-            Lifecycle::SecondWriter => {
-                vec![create, second_writer.map(|hcl| json!({"configure": {"hcl": hcl.replace(NAME, &name)}})), change]
-            }
-            Lifecycle::CrdGains | Lifecycle::CrdLoses => vec![create, Some(json!({"crds": [later_crd]})), change],
-            Lifecycle::ImportCommand => vec![create, step("forget"), step("import"), edit, change],
-            Lifecycle::ImportBlock => {
-                vec![create, step("forget"), edit, Some(json!({"import": {"resource": name, "via": "block"}})), change]
-            }
-            Lifecycle::Adopt => vec![step("create"), step("import"), edit, change],
-            Lifecycle::Drift => {
-                let merge = merge_patch(&json::without_nulls(&self.before), &json::without_nulls(&self.after));
-                vec![create, Some(json!({"patch": {"object": name, "merge": merge}})), change]
-            }
-            Lifecycle::Upgrade => {
-                let first = older.map(|older| json!({"use": older.version}));
-                vec![first, create, Some(json!({"use": "tested"})), edit, change]
-            }
-        };
-        let shared = matches!(self.path, Lifecycle::Adopt | Lifecycle::Drift);
-        let keys = [
-            ("description", Some(json!(self.description()))),
-            ("tags", Some(json!(["found"]))),
-            ("requires", older.map(|older| json!({"provider": older.source}))),
-            ("crds", crd.map(|crd| json!([crd]))),
-            ("field_manager", shared.then(|| json!({"name": MANAGER, "force": true}))),
-            ("manifests", Some(json!({&name: self.before}))),
-            ("steps", Some(steps.into_iter().flatten().collect())),
-        ];
-        keys.into_iter().filter_map(|(key, value)| Some((key, value?))).collect()
     }
 }
 
-/// The JSON merge patch from one value to another. Neither may hold a null.
-fn merge_patch(from: &Value, to: &Value) -> Value {
-    let (Value::Object(from), Value::Object(to)) = (from, to) else { return to.clone() };
-    let removed = from.keys().filter(|key| !to.contains_key(*key)).map(|key| (key.clone(), Value::Null));
-    let set = (to.iter().filter(|(key, value)| from.get(*key) != Some(value)))
-        .map(|(key, value)| (key.clone(), merge_patch(from.get(key).unwrap_or(&Value::Null), value)));
-    removed.chain(set).collect::<Map<_, _>>().into()
+/// The parts of a scenario's steps that depend on the source.
+pub struct Steps<'a> {
+    /// What the steps call each case.
+    pub resources: Vec<String>,
+    /// What happens between the two applies, such as an `edit`.
+    pub between: Vec<Value>,
+    /// The options of the first apply, and of the second.
+    pub create: Value,
+    pub change: Value,
+    pub older: Option<&'a Version>,
+}
+
+impl Steps<'_> {
+    pub fn on(self, path: Lifecycle) -> Value {
+        let each = |verb: &str| Vec::from_iter(self.resources.iter().map(|resource| json!({verb: resource})));
+        let by_block = self.resources.iter().map(|resource| json!({"import": {"resource": resource, "via": "block"}}));
+        let [create, change] = [self.create, self.change].map(|options| vec![json!({"apply": options})]);
+        let [older, tested] = [json!(self.older), json!("tested")].map(|release| vec![json!({"use": release})]);
+        let parts = match path {
+            Lifecycle::Create => vec![create],
+            Lifecycle::ImportCommand => vec![create, each("forget"), each("import"), self.between, change],
+            Lifecycle::ImportBlock => vec![create, each("forget"), self.between, by_block.collect(), change],
+            Lifecycle::Adopt => vec![each("create"), each("import"), self.between, change],
+            Lifecycle::Upgrade => vec![older, create, tested, self.between, change],
+            _ => vec![create, self.between, change],
+        };
+        parts.concat().into()
+    }
 }

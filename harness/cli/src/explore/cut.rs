@@ -3,15 +3,13 @@
 use serde_json::Value;
 use tfconform_base::json::FieldPath;
 
-use super::{case::Case, schema::is_fixed};
+use super::case::Case;
 
 /// One field or item, by its place in each object that has it.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Cut {
     before: Option<FieldPath>,
     after: Option<FieldPath>,
-    /// Whether the change leaves it as it is and where it is.
-    pub untouched: bool,
 }
 
 impl Cut {
@@ -24,17 +22,18 @@ impl Cut {
     }
 }
 
-/// Every cut, each before those inside it.
-pub fn cuts(case: &Case) -> Vec<Cut> {
+/// Every cut at a place that `may_cut` allows, each before those inside it.
+pub fn cuts(case: &Case, may_cut: impl Fn(&FieldPath) -> bool) -> Vec<Cut> {
     let mut found = Vec::new();
     walk(Some((FieldPath::default(), &case.before)), Some((FieldPath::default(), &case.after)), &mut found);
+    found.retain(|cut| cut.before.iter().chain(&cut.after).all(&may_cut));
     found
 }
 
 /// The case with these of its cuts made.
-pub fn without(case: &Case, cuts: &[&Cut]) -> Case {
+pub fn without<'a>(case: &Case, cuts: impl Iterator<Item = &'a Cut> + Clone) -> Case {
     let side = |object, place: fn(&Cut) -> Option<&FieldPath>| {
-        prune(object, &FieldPath::default(), &cuts.iter().filter_map(|cut| place(cut)).collect::<Vec<_>>())
+        prune(object, &FieldPath::default(), &cuts.clone().filter_map(place).collect::<Vec<_>>())
     };
     Case {
         before: side(&case.before, |cut| cut.before.as_ref()),
@@ -47,9 +46,7 @@ type Side<'a> = Option<(FieldPath, &'a Value)>;
 
 fn walk(before: Side, after: Side, found: &mut Vec<Cut>) {
     let place = |side: &Side| side.as_ref().map(|(path, _)| path.clone());
-    if !before.iter().chain(&after).any(|(path, _)| is_fixed(path)) {
-        found.push(Cut { before: place(&before), after: place(&after), untouched: before == after });
-    }
+    found.push(Cut { before: place(&before), after: place(&after) });
     let (mut left, mut right) = (children(&before), children(&after));
     let is_list = before.iter().chain(&after).any(|(_, value)| value.is_array());
     // An item that moved is still one piece. Those that are left over changed in place, or are on one side only.

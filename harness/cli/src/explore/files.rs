@@ -1,6 +1,8 @@
 //! A folder of scenarios, with the CRDs that they need beside them.
 
 use std::{
+    cell::RefCell,
+    collections::HashMap,
     fs,
     path::{Path, PathBuf},
 };
@@ -8,7 +10,7 @@ use std::{
 use serde_json::Value;
 use tfconform_base::{
     error::{Context, Result},
-    output::{self, Access, Created},
+    output::{self, Access},
 };
 use tfconform_format::{
     scenario::{Crd, CrdFolders, Scenario},
@@ -17,17 +19,19 @@ use tfconform_format::{
 
 const JOURNAL: &str = "explored.jsonl";
 
-pub struct Folder {
+pub struct ScenarioFolder {
     root: PathBuf,
     crds: CrdFolders,
+    /// The path of each CRD that has been written, by its digest.
+    written: RefCell<HashMap<String, String>>,
 }
 
-impl Folder {
+impl ScenarioFolder {
     pub fn create(root: &Path) -> Result<Self> {
         let what = format!("cannot write findings in {}", root.display());
         Access::Private.make_folder(root).and_then(|()| tempfile::tempfile_in(root)).usage(what)?;
         output::check_update(&root.join(JOURNAL), is_journal)?;
-        Ok(Self { root: root.to_owned(), crds: CrdFolders::default() })
+        Ok(Self { root: root.to_owned(), crds: CrdFolders::default(), written: RefCell::default() })
     }
 
     pub fn path(&self) -> &Path {
@@ -43,8 +47,13 @@ impl Folder {
     /// Writes a CRD, and returns the path by which a scenario in this folder names it. The name holds a digest, so
     /// that a later exploration with another definition leaves earlier findings as they were.
     pub fn add_crd(&self, crd: &Crd) -> Result<String> {
+        if let Some(path) = self.written.borrow().get(&crd.digest) {
+            return Ok(path.clone());
+        }
         let (stem, text) = (format!("crds/{}-{}", file_word(&crd.name), &crd.digest[..8]), yaml::write(&crd.object));
-        Ok(format!("./{}", output::share(&self.root, &stem, &text, Access::Private)?))
+        let path = format!("./{}", output::share(&self.root, &stem, &text, Access::Private)?);
+        self.written.borrow_mut().insert(crd.digest.clone(), path.clone());
+        Ok(path)
     }
 
     /// The scenario that this document would be as a file of the folder, so that a finding is just what ran.
@@ -53,14 +62,15 @@ impl Folder {
     }
 
     /// Writes a scenario under a name that starts with `stem`. It never replaces a file: one may have been edited.
-    pub fn add(&self, stem: &str, text: &str) -> Result<Created> {
-        output::create_numbered(&self.root, stem, text, Access::Private)
+    pub fn add(&self, stem: &str, text: &str) -> Result<PathBuf> {
+        output::create_numbered(&self.root, stem, text, Access::Private).map(|file| file.path)
     }
 }
 
 /// Whether a text starts as our journal does. A run that was killed early may have left only a part of that.
 fn is_journal(text: &str) -> bool {
-    [r#"{"answer":[""#, r#"{"values":[""#].iter().any(|start| text.starts_with(start) || start.starts_with(text))
+    const START: &str = r#"{"answer":[""#;
+    text.starts_with(START) || START.starts_with(text)
 }
 
 /// Someone else's name as a part of a file's.

@@ -1,129 +1,148 @@
-//! A group of cases that fail alike, the one that stands for them, and its file.
+//! A group of cases that fail alike, and the file and the entry in the report that stand for it.
 
-use std::{path::Path, sync::Arc};
-
-use tfconform_base::{error::Result, output::Created};
-use tfconform_format::{
-    scenario::{Check, Scenario},
-    yaml,
+use std::{
+    fs,
+    path::{Path, PathBuf},
+    sync::Arc,
 };
-use tfconform_judge::judge::Failure;
-use tfconform_runtime::{runner::Cell, session::ProviderChoice};
+
+use serde_json::{Value, json};
+use tfconform_base::error::Result;
+use tfconform_format::{scenario::Scenario, yaml};
+use tfconform_judge::judge::{
+    Failure,
+    batch::{Sign, Symptom},
+};
+use tfconform_runtime::runner::Cell;
 
 use super::{
-    case::{Case, Lifecycle},
-    case_runner::CaseRunner,
-    files::{Folder, file_word},
-    known::{self, About},
+    case::Case,
+    files::{ScenarioFolder, file_word},
+    known,
     record::FindingRecord,
-    search::Search,
-    symptom::{Group, Symptom},
+    request::Assignment,
+    show,
+    source::{CaseSource, Layout, batch_name},
 };
 use crate::matrix;
 
-pub struct Finding {
-    pub subject: usize,
+/// Starts the line of a finding's file by which a later run knows it.
+const CAUSE: &str = "# Cause: ";
+
+#[derive(Clone)]
+pub struct Group {
+    /// The one that stands for all.
     pub case: Case,
-    pub failure: Failure,
-    /// The numbers of the cases in the group.
-    pub cases: Vec<usize>,
+    pub symptom: Symptom,
+    pub numbers: Vec<usize>,
     pub shrunk: bool,
-    pub confirmed: bool,
-    file: Option<Created>,
 }
 
-impl Finding {
-    pub fn new(subject: usize, case: Case, failure: Failure, number: usize) -> Self {
-        // The first step of these paths is a creation, so nothing after it has run.
-        let is_creation = failure.step == Some(1)
-            && !matches!(case.path, Lifecycle::Adopt | Lifecycle::Upgrade | Lifecycle::CrdGains);
-        let case = if is_creation { Case::create(&case.before) } else { case };
-        Self { subject, case, failure, cases: vec![number], shrunk: false, confirmed: false, file: None }
+/// A scenario that was in the folder when the search began.
+struct Earlier {
+    path: PathBuf,
+    cause: Option<String>,
+    scenario: Value,
+}
+
+pub struct Publisher<'a, S> {
+    assignment: Assignment<'a>,
+    source: &'a S,
+    earlier: Vec<Earlier>,
+}
+
+impl<'a, S: CaseSource> Publisher<'a, S> {
+    pub fn new(assignment: Assignment<'a>, source: &'a S) -> Self {
+        let read = |path: PathBuf| {
+            let text = yaml::read(&path).ok()?;
+            let cause = text.lines().find_map(|line| line.strip_prefix(CAUSE)).map(str::to_owned);
+            Some(Earlier { path, cause, scenario: yaml::document(&text).ok()?.to_json().ok()? })
+        };
+        let files = fs::read_dir(assignment.request.out.path()).into_iter().flatten().flatten().map(|file| file.path());
+        let files = files.filter(|path| path.is_file() && path.extension().is_some_and(|end| end == "yaml"));
+        Self { assignment, source, earlier: files.filter_map(read).collect() }
     }
 
-    pub fn symptom(&self) -> Symptom {
-        Symptom::of(&self.failure, self.case.kind())
-    }
-
-    pub fn group(&self) -> Group {
-        self.symptom().group(&self.case)
-    }
-
-    /// Takes in another finding of the same group. The simpler case stands for both.
-    pub fn absorb(&mut self, mut other: Self) -> Result<()> {
-        other.discard()?;
-        self.cases.append(&mut other.cases);
-        self.cases.sort_unstable();
-        if (other.case.path, other.case.size()) < (self.case.path, self.case.size()) {
-            (self.subject, self.case, self.failure) = (other.subject, other.case, other.failure);
+    /// A group's case as a scenario of its own, which fails for as long as the fault is there.
+    pub fn scenario(&self, Group { case, symptom, .. }: &Group, folder: &ScenarioFolder) -> Result<Value> {
+        let mut scenario = json!({"description": self.source.about(case).description, "tags": ["found"]});
+        let rest = self.source.scenario(&[case], Layout::Alone, folder)?;
+        rest.as_object().into_iter().flatten().for_each(|(key, value)| scenario[key] = value.clone());
+        let steps = scenario["steps"].as_array_mut().expect("a list");
+        let is_doubtful = steps.len() == 1 && self.source.member(case, batch_name(0)).may_be_invalid;
+        let last = steps.last_mut().expect("a scenario has a step");
+        match symptom.sign {
+            // Nothing has shown that the configuration is valid, so a mended provider may refuse it.
+            Sign::Crash(_) if is_doubtful => last["apply"]["may_fail"] = true.into(),
+            Sign::Replacement => last["apply"]["expect"] = "update".into(),
+            _ => steps.extend(symptom.assertion.iter().map(|assertion| json!({"assert": assertion}))),
         }
+        Ok(scenario)
+    }
+
+    /// Adds cases to this run's finding for a cause, and says whether there is one.
+    pub fn add_cases(&self, cause: &str, numbers: &[usize]) -> bool {
+        let report = &mut *self.assignment.report.borrow_mut();
+        let mut own = report.findings.iter_mut().filter(|finding| finding.setting + 1 == report.settings.len());
+        own.find(|finding| finding.cause == cause).map(|finding| finding.cases.extend(numbers)).is_some()
+    }
+
+    /// The same, but a file that an earlier run has written for the cause counts too.
+    pub fn join(&self, cause: &str, group: &Group) -> bool {
+        let earlier = self.earlier.iter().find(|earlier| earlier.cause.as_deref() == Some(cause));
+        self.add_cases(cause, &group.numbers)
+            || earlier.map(|earlier| self.report(cause, group, &earlier.path, None, true)).is_some()
+    }
+
+    /// Writes a group's file, unless the folder has its scenario already. `failure` is that of the run which confirmed it.
+    pub fn publish(&self, cause: &str, group: &Group, failure: Option<Failure>) -> Result<()> {
+        if self.join(cause, group) {
+            return Ok(());
+        }
+        let (Assignment { request, cell, .. }, check) = (self.assignment, group.symptom.check);
+        let scenario = self.scenario(group, request.out)?;
+        let is_same =
+            |earlier: &&Earlier| ["manifests", "hcl", "steps"].iter().all(|key| earlier.scenario[key] == scenario[key]);
+        if let Some(earlier) = self.earlier.iter().find(is_same) {
+            self.report(cause, group, &earlier.path, failure, true);
+            return Ok(());
+        }
+        let since = request.baseline.map(|baseline| format!(" That is new since {baseline}.")).unwrap_or_default();
+        let heading = format!("Failed `{check}` on {} under {}.{since}", cell.provider, cell.engine);
+        // A file with no cause does not keep a later run from shrinking and confirming its case.
+        let status = if failure.is_some() { format!("{CAUSE}{cause}") } else { "# Not yet confirmed.".into() };
+        let [heading, status] = [heading, status].map(|line| line.replace(char::is_control, " "));
+        let stem = file_word(&format!("{}-{check}", self.source.about(&group.case).words.join("-")));
+        let file = request.out.add(&stem, &format!("# {heading}\n{status}\n{}", yaml::write(&scenario)))?;
+        self.report(cause, group, &file, failure, false);
         Ok(())
     }
 
-    /// Writes the finding as it stands, in the place of what was written of it before.
-    pub fn save(&mut self, runner: &CaseRunner, out: &Folder) -> Result<()> {
-        let text = yaml::write(&runner.document(&runner.subjects[self.subject], &self.case, out)?);
-        let (check, caveat) =
-            (self.failure.check, if self.confirmed { "" } else { " Not yet confirmed with a fresh provider." });
-        let heading = heading(runner.cell, check, runner.baseline.as_ref()) + caveat;
-        self.discard()?;
-        let stem = format!("{}-{}-{check}", file_word(self.case.kind()), self.case.path);
-        self.file = Some(out.add(&stem, &format!("# {heading}\n{text}"))?);
-        Ok(())
+    fn report(&self, cause: &str, group: &Group, file: &Path, failure: Option<Failure>, earlier: bool) {
+        let (Assignment { request, cell, report, .. }, Group { case, symptom, .. }) = (self.assignment, group);
+        let message = failure.as_ref().map_or(&symptom.message, |failure| &failure.message).clone();
+        let own = self.scenario(group, request.drafts).and_then(|scenario| request.drafts.load(&scenario));
+        let about = |own| known::Found { scenario: own, attribute: &case.at, check: symptom.check, message: &message };
+        let known_as = own.as_ref().ok().and_then(|own| known::scenario(request.suite, &cell.provider, &about(own)));
+        let at_file = Arc::new(Scenario { path: file.to_owned(), ..Scenario::clone(&cell.scenario) });
+        let mut report = report.borrow_mut();
+        let record = FindingRecord {
+            setting: report.settings.len() - 1,
+            file: file.to_owned(),
+            description: self.source.about(case).description,
+            path: case.path,
+            step: failure.as_ref().and_then(|failure| failure.step),
+            check: symptom.check,
+            message,
+            silent: !matches!(symptom.sign, Sign::Crash(_) | Sign::Error(_) | Sign::Refusal),
+            cases: group.numbers.clone(),
+            shrunk: group.shrunk || earlier,
+            confirmed: failure.is_some() || self.earlier.iter().any(|own| own.path == file && own.cause.is_some()),
+            repeat: matrix::repeat_command(&Cell { scenario: at_file, ..cell.clone() }, request.flags),
+            cause: cause.to_owned(),
+            known_as,
+            earlier,
+        };
+        show::finding(report.findings.push_mut(record));
     }
-
-    pub fn discard(&mut self) -> Result<()> {
-        self.file.take().map_or(Ok(()), Created::remove)
-    }
-
-    /// `None` if it has no file.
-    pub fn record(&self, setting: usize, cell: &Cell, search: &Search) -> Option<FindingRecord> {
-        let file = self.file.as_ref()?.path.clone();
-        Some(FindingRecord {
-            setting,
-            repeat: repeat_command(cell, &file, search.flags),
-            file,
-            description: self.case.description(),
-            path: self.case.path,
-            step: self.failure.step,
-            check: self.failure.check,
-            message: self.failure.message.clone(),
-            silent: self.symptom().is_silent(),
-            cases: self.cases.clone(),
-            shrunk: self.shrunk,
-            confirmed: self.confirmed,
-            cause: None,
-            known_as: known::scenario(
-                search.suite,
-                &cell.provider,
-                About::Manifest,
-                self.failure.check,
-                &self.failure.message,
-            ),
-            earlier: false,
-        })
-    }
-}
-
-/// The first line of a finding's file.
-pub fn heading(Cell { provider, engine, .. }: &Cell, check: Check, baseline: Option<&ProviderChoice>) -> String {
-    let passes = baseline.map(|baseline| format!(" It passes on {baseline}.")).unwrap_or_default();
-    format!("Failed `{check}` on {provider} under {engine}.{passes}").replace(char::is_control, " ")
-}
-
-/// The command that runs a finding's file as the cell was run.
-pub fn repeat_command(cell: &Cell, file: &Path, flags: &[String]) -> String {
-    let scenario = Scenario { path: file.to_owned(), ..Scenario::clone(&cell.scenario) };
-    matrix::repeat_command(&Cell { scenario: Arc::new(scenario), ..cell.clone() }, flags)
-}
-
-/// Adds a finding to its group, or as a new one, and writes that group's file.
-pub fn file_under(groups: &mut Vec<Finding>, finding: Finding, runner: &CaseRunner, out: &Folder) -> Result<()> {
-    let group = finding.group();
-    let position = groups.iter().position(|other| other.group() == group).unwrap_or(groups.len());
-    match groups.get_mut(position) {
-        Some(first) => first.absorb(finding)?,
-        None => groups.push(finding),
-    }
-    groups[position].save(runner, out)
 }

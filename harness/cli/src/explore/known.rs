@@ -1,101 +1,103 @@
 //! Whether the suite already has a scenario for a finding.
 
-use std::{
-    collections::HashSet,
-    sync::{Arc, LazyLock},
-};
+use std::{collections::BTreeSet, sync::Arc};
 
-use regex::Regex;
+use serde_json::Value;
+use tfconform_base::json;
 use tfconform_format::{
-    hcl::words,
     object::{is_version, kind_in},
+    program::{Operation, Write, compile},
     scenario::{Check, KnownBug, Scenario},
 };
 use tfconform_judge::judge::holds;
 use tfconform_runtime::session::ProviderChoice;
 
-static RESOURCE: LazyLock<Regex> = LazyLock::new(|| Regex::new(r#"resource "(\w+)""#).expect("valid"));
-
-/// What a finding is about.
-#[derive(Clone, Copy)]
-pub enum About<'a> {
-    Manifest,
-    Resource(Resource<'a>),
-}
-
-#[derive(Clone, Copy)]
-pub struct Resource<'a> {
-    pub resource_type: &'a str,
+pub struct Found<'a> {
+    pub scenario: &'a Scenario,
+    /// The names that lead to the attribute of a typed resource that it is about.
     pub attribute: &'a [String],
-    /// The resource before and after its change.
-    pub hcl: &'a str,
+    pub check: Check,
+    pub message: &'a str,
 }
 
-/// The id of a scenario with a known bug of this release that fails the same check, with the same message if it names
-/// one. Of several scenarios for a typed resource, it is the one with the most similar configuration.
-pub fn scenario(
-    suite: &[Arc<Scenario>],
-    provider: &ProviderChoice,
-    about: About,
-    check: Check,
-    message: &str,
-) -> Option<String> {
-    let is_same = |bug: &&KnownBug| {
-        provider.profile.is(&bug.provider)
-            && bug.version.includes(&provider.counts_as())
-            && bug.check == check
-            && bug.message.as_ref().is_none_or(|texts| texts.iter().any(|text| holds(message, text)))
-    };
-    let bugs =
-        suite.iter().flat_map(|scenario| scenario.known_bugs.iter().filter(is_same).map(move |bug| (scenario, bug)));
-    let candidates = bugs.filter_map(|(scenario, bug)| {
-        let has_message = bug.message.is_some();
-        let distance = match about {
-            About::Manifest => (has_message && !scenario.manifests.is_empty()).then_some(0),
-            About::Resource(resource) => {
-                resource.distance(scenario.hcl.as_ref()?, &format!("{:?}", scenario.steps), has_message)
-            }
+/// What a scenario is made of.
+#[derive(Default)]
+struct Facts {
+    /// Each resource type, with an alias counted as its `_v1` name.
+    types: BTreeSet<(String, String)>,
+    has_manifests: bool,
+    /// The names of all attributes, blocks and fields, in each form that the configuration takes.
+    names: BTreeSet<String>,
+    /// What happens besides applies.
+    events: BTreeSet<&'static str>,
+}
+
+impl Facts {
+    fn of(scenario: &Scenario) -> Option<Self> {
+        let program = compile(scenario).ok()?;
+        let resources = || program.sources().flat_map(|source| source.outline.resources());
+        let version = |name: &str| name.rsplit('_').find(|word| is_version(word)).unwrap_or("v1").to_owned();
+        let bodies = resources().map(|(.., body)| body).chain(program.manifests());
+        let maps = bodies.flat_map(json::descendants).filter_map(Value::as_object);
+        let event = |operation: &Operation| match operation {
+            Operation::Import(_) | Operation::ImportBlock(_) => Some("import"),
+            Operation::Use(_) => Some("upgrade"),
+            Operation::Write(Write::Patch { .. }) => Some("drift"),
+            Operation::Write(Write::Delete(_)) => Some("deletion"),
+            Operation::Write(Write::Crds(_)) => Some("new CRD"),
+            _ => None,
         };
-        Some((distance?, &scenario.id))
-    });
-    candidates.min_by_key(|(distance, _)| *distance).map(|(_, id)| id.clone())
-}
+        Some(Self {
+            types: resources().map(|(name, ..)| (kind_in(name), version(name))).collect(),
+            has_manifests: program.manifests().next().is_some(),
+            names: maps.flat_map(|map| map.keys().cloned()).collect(),
+            events: program.operations().filter_map(event).collect(),
+        })
+    }
 
-impl Resource<'_> {
-    /// How many words only one of the two configurations has. `None` if the scenario lacks the type, the attribute or
-    /// the block around it.
-    ///
-    /// A finding can come from leaving an attribute out. If the messages agree, the blocks around that are enough.
-    fn distance(&self, hcl: &str, steps: &str, messages_agree: bool) -> Option<usize> {
-        if !RESOURCE.captures_iter(hcl).any(|found| is_alias(&found[1], self.resource_type)) {
-            return None;
-        }
-        let [own, written, edited] = [self.hcl, hcl, steps].map(|text| words(text).collect::<HashSet<_>>());
-        let names = self.attribute.iter().rev().map(String::as_str);
-        let mut needed = names.filter(|name| own.contains(name) || !messages_agree).take(2);
-        needed
-            .all(|name| written.contains(name) || edited.contains(name))
-            .then(|| own.symmetric_difference(&written).count())
+    /// How many names only one of the two has. `None` if the other does something else, or lacks the attribute or the
+    /// block around it. A finding can come from leaving an attribute out: if the messages agree, its blocks are enough.
+    fn distance(&self, other: &Self, attribute: &[String], messages_agree: bool) -> Option<usize> {
+        let mut needed = attribute.iter().rev().filter(|name| self.names.contains(*name) || !messages_agree).take(2);
+        let is_about_the_same = match self.has_manifests {
+            true => other.has_manifests && messages_agree && self.types == other.types,
+            false => self.types.is_subset(&other.types) && needed.all(|name| other.names.contains(name)),
+        };
+        (is_about_the_same && self.events == other.events)
+            .then(|| self.names.symmetric_difference(&other.names).count())
     }
 }
 
-/// A type with no version in its name counts as that of version 1.
-fn is_alias(one: &str, other: &str) -> bool {
-    let version = |name: &str| name.rsplit('_').find(|word| is_version(word)).unwrap_or("v1").to_owned();
-    kind_in(one) == kind_in(other) && version(one) == version(other)
+/// The id of the most similar scenario with a known bug of this release that fails the same check, with the same
+/// message if it names one.
+pub fn scenario(suite: &[Arc<Scenario>], provider: &ProviderChoice, found: &Found) -> Option<String> {
+    let is_same = |bug: &&KnownBug| {
+        provider.profile.is(&bug.provider)
+            && bug.version.includes(&provider.counts_as())
+            && bug.check == found.check
+            && bug.message.as_ref().is_none_or(|texts| texts.iter().any(|text| holds(found.message, text)))
+    };
+    let own = Facts::of(found.scenario)?;
+    let candidates = suite.iter().filter_map(|scenario| {
+        let has_message = scenario.known_bugs.iter().filter(is_same).map(|bug| bug.message.is_some()).max()?;
+        Some((own.distance(&Facts::of(scenario)?, found.attribute, has_message)?, &scenario.id))
+    });
+    candidates.min().map(|(_, id)| id.clone())
 }
 
 #[cfg(test)]
 mod tests {
     use rstest::rstest;
+    use serde_json::json;
 
     use super::*;
 
-    const JOB: &str = r#"resource "kubernetes_job_v1" "a" { rule { on_exit_codes { values = [2] } } }"#;
-
-    fn distance(resource_type: &str, attribute: &str, hcl: &str, scenario: &str, agree: bool) -> Option<usize> {
-        let attribute = Vec::from_iter(attribute.split('.').map(String::from));
-        Resource { resource_type, attribute: &attribute, hcl }.distance(scenario, "", agree)
+    fn facts(resource_type: &str, comment: &str) -> Facts {
+        let hcl = format!(
+            "# {comment}\nresource \"{resource_type}\" \"a\" {{\nrule {{\non_exit_codes {{\nvalues = [2]\n}}\n}}\n}}"
+        );
+        let text = json!({"description": "A test.", "hcl": hcl, "steps": ["apply"]}).to_string();
+        Facts::of(&crate::suite::from_text(&text, "a", "a.yaml".as_ref(), &Default::default()).unwrap()).unwrap()
     }
 
     #[rstest]
@@ -104,22 +106,15 @@ mod tests {
     #[case::another_version("kubernetes_job_v2", "rule.on_exit_codes.values", true, false)]
     #[case::another_kind("kubernetes_pod_v1", "rule.on_exit_codes.values", true, false)]
     #[case::left_out_with_the_same_message("kubernetes_job_v1", "rule.on_exit_codes.container_name", true, true)]
-    #[case::left_out_with_no_message("kubernetes_job_v1", "rule.on_exit_codes.container_name", false, false)]
-    #[case::part_of_a_word("kubernetes_job_v1", "rule.exit_codes", false, false)]
+    #[case::only_in_a_comment("kubernetes_job_v1", "rule.on_exit_codes.container_name", false, false)]
     fn a_scenario_needs_the_type_and_the_attribute(
         #[case] resource_type: &str,
         #[case] attribute: &str,
         #[case] messages_agree: bool,
         #[case] is_about: bool,
     ) {
-        assert_eq!(distance(resource_type, attribute, JOB, JOB, messages_agree).is_some(), is_about);
-    }
-
-    #[test]
-    fn a_scenario_with_more_in_it_is_further_away() {
-        let plain = r#"resource "kubernetes_pod_v1" "a" { spec { volume {} } }"#;
-        let fuller = r#"resource "kubernetes_pod_v1" "a" { spec { volume { config_map { items {} } } } }"#;
-        let from = |scenario| distance("kubernetes_pod_v1", "spec.volume", plain, scenario, true);
-        assert_eq!((from(plain), from(fuller)), (Some(0), Some(2)));
+        let (attribute, known) =
+            (Vec::from_iter(attribute.split('.').map(String::from)), facts("kubernetes_job_v1", "container_name"));
+        assert_eq!(facts(resource_type, "").distance(&known, &attribute, messages_agree).is_some(), is_about);
     }
 }

@@ -1,34 +1,30 @@
-//! Making up cases from a user's manifests or a provider's schema, and reducing those that a provider fails to a few small scenarios.
+//! Making up cases, and reducing those that a provider fails to a few small scenarios.
+//!
+//! There is one `search`. It gets its cases from a `source`, which is `manifests` or `typed`. `trials` runs them in
+//! batches, and the `journal` remembers how each ended. Failures are grouped by their cause, and `shrink` makes one
+//! case of each group small.
 
 mod case;
-mod case_runner;
-mod change;
-mod crd_fields;
 mod cut;
 mod files;
 mod finding;
-mod input;
+mod journal;
 mod known;
-mod plain;
-#[cfg(test)]
-mod properties;
+mod manifests;
 mod record;
-mod reduce;
-mod sample;
-mod schedule;
-mod schema;
+mod request;
 mod search;
 mod seeds;
-mod setting;
 mod show;
 mod shrink;
 mod source;
-mod subject;
-mod symptom;
-pub mod typed;
+mod trials;
+mod typed;
+mod wording;
 
-pub use case_runner::groundwork;
-pub use files::Folder;
-pub use input::Input;
-pub use search::{Budget, Progress, Search};
+pub use files::ScenarioFolder;
+pub use manifests::{Input, groundwork};
+pub use record::Exploration;
+pub use request::{Budget, Request};
 pub use show::summary;
+pub use typed::UserResource;

@@ -7,11 +7,11 @@ use serde::Serialize;
 use tfconform_base::exit::Exit;
 use tfconform_format::scenario::Check;
 
-use super::{case::Lifecycle, change::ChangeKind};
+use super::case::{Lifecycle, MutationKind};
 use crate::report::{EngineRecord, ProviderRecord, Verdict};
 
 #[derive(Debug, Serialize)]
-pub struct Report {
+pub struct Exploration {
     format: u32,
     pub seed: u64,
     pub interrupted: bool,
@@ -32,7 +32,7 @@ pub struct SettingRecord {
     pub left_out: Vec<String>,
     /// How many drawn cases were not valid.
     pub dropped: usize,
-    /// The time that the cases took, without shrinking.
+    /// The time that it took.
     pub seconds: f64,
     /// The messages of failures that a fresh provider did not repeat.
     pub unconfirmed: Vec<String>,
@@ -43,7 +43,7 @@ pub struct SettingRecord {
     pub coverage: Option<Coverage>,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Clone, Serialize)]
 pub struct SchemaChange {
     /// A type, or an attribute or a block of one.
     pub at: String,
@@ -81,7 +81,7 @@ pub struct CaseRecord {
     pub number: usize,
     pub object: String,
     pub path: Lifecycle,
-    pub change: ChangeKind,
+    pub change: MutationKind,
     pub at: String,
     /// Whether it goes from the changed object to the manifest.
     pub backwards: bool,
@@ -113,17 +113,16 @@ pub struct FindingRecord {
     /// Whether it failed with a fresh provider too. False only if the exploration was cut off.
     pub confirmed: bool,
     pub repeat: String,
-    /// For a typed resource: what its cases have in common.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub cause: Option<String>,
+    /// What its cases have in common.
+    pub cause: String,
     /// The scenario of the suite that has this as a known bug.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub known_as: Option<String>,
-    /// Whether an earlier run into the same folder wrote its file. It is then not confirmed again, and has no `step`.
+    /// Whether an earlier run into the same folder wrote its file. It may then have no `step`.
     pub earlier: bool,
 }
 
-impl Report {
+impl Exploration {
     pub fn new(seed: u64) -> Self {
         Self { format: 1, seed, interrupted: false, settings: Vec::new(), cases: Vec::new(), findings: Vec::new() }
     }

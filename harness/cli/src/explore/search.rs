@@ -1,175 +1,263 @@
-//! An exploration: draws cases, runs those that are valid, and groups the failures.
+//! The search: runs the cases of a source, groups the failures, and makes a finding of each group.
 
 use std::{
-    path::Path,
-    pin::pin,
-    sync::Arc,
-    time::{Duration, Instant},
+    cell::{RefCell, RefMut},
+    collections::{HashMap, HashSet},
+    time::Instant,
 };
 
-use futures::{TryStreamExt, stream};
-use tfconform_base::{
-    error::{Error, Result},
-    terminal,
-    version::Version,
-};
-use tfconform_format::{object::ObjectRef, scenario::Scenario};
-use tfconform_judge::judge::Ending;
-use tfconform_runtime::{
-    runner::{Cell, Runner},
-    session::ProviderChoice,
+use futures::future::try_join_all;
+use indexmap::IndexMap;
+use tfconform_base::{error::Result, terminal};
+use tfconform_judge::judge::{
+    Ending, baseline,
+    batch::{Assessment, Ruling, Symptom},
 };
 
 use super::{
-    case_runner::CaseRunner,
-    files::Folder,
-    finding::{self, Finding},
-    input::{Input, nothing_to_explore},
-    record::{CaseRecord, Report, SettingRecord},
-    reduce::reduce,
-    seeds::Seeds,
-    setting::{self, Releases},
+    case::{Case, Lifecycle},
+    finding::{Group, Publisher},
+    record::{CaseRecord, SettingRecord},
+    request::Assignment,
     show,
-    source::{Drawn, Source},
-    typed,
+    shrink::Shrinker,
+    source::CaseSource,
+    trials::{Trial, Trials},
 };
-use crate::{
-    matrix,
-    report::{Record, Verdict},
-};
+use crate::report::Verdict;
 
-/// For manifests, where there is no other budget.
-const DEFAULT_CASES: usize = 100;
-/// After this many in a row, the machine or the cluster is broken for every case.
-const MOST_ERRORS: usize = 3;
-
-/// How far to go on each provider, engine and cluster.
-pub struct Budget {
-    pub cases: Option<usize>,
-    pub time: Option<Duration>,
-    /// For each finding.
-    pub shrink_runs: usize,
+pub struct Search<'a, S: CaseSource> {
+    pub trials: Trials<'a, S>,
+    assignment: Assignment<'a>,
+    source: &'a S,
+    publisher: Publisher<'a, S>,
+    began: Instant,
+    state: RefCell<State>,
 }
 
-pub struct Search<'a> {
-    pub runner: &'a Runner,
-    pub input: &'a Input,
-    pub resources: Option<&'a typed::Request<'a>>,
-    pub seeds: Option<&'a Path>,
-    pub budget: Budget,
-    pub baseline: Option<&'a ProviderChoice>,
-    /// Its known bugs mark the findings that are not news.
-    pub suite: &'a [Arc<Scenario>],
-    /// Those that a command needs to repeat a finding.
-    pub flags: &'a [String],
-    pub upgrade_from: Option<&'a Version>,
-    /// Holds the CRDs of the cases that run.
-    pub drafts: &'a Folder,
-    pub out: &'a Folder,
+#[derive(Default)]
+struct State {
+    /// The digests of the cases that the report has counted.
+    counted: HashSet<String>,
+    numbered: usize,
+    /// How many cases count against `--cases`.
+    spent: usize,
+    /// The failures that are in no group yet, each with its case's number.
+    loose: Vec<(Case, Vec<Symptom>, usize)>,
+    /// By prototype: what is wrong with its plainest creation, and so with all its cases. Each has its group's key.
+    general: HashMap<usize, Vec<(Symptom, String)>>,
+    /// Those that are being shrunk or confirmed, by key.
+    unsettled: IndexMap<String, Group>,
 }
 
-/// What is known so far. It outlives a search that is interrupted.
-pub struct Progress {
-    report: Report,
-    /// Those of manifests, each with its position in the report's settings.
-    findings: Vec<(usize, Cell, Vec<Finding>)>,
-}
-
-impl Progress {
-    pub fn new(seed: u64) -> Self {
-        Self { report: Report::new(seed), findings: Vec::new() }
+impl<'a, S: CaseSource> Search<'a, S> {
+    pub async fn explore(assignment: Assignment<'a>, source: &'a S) -> Result<()> {
+        let setting = assignment.record().await?;
+        let (trials, publisher) = (Trials::new(assignment, source, &setting)?, Publisher::new(assignment, source));
+        assignment.report.borrow_mut().settings.push(setting);
+        let search = Self { trials, assignment, source, publisher, began: Instant::now(), state: RefCell::default() };
+        source.walk(&search).await?;
+        search.settle().await
     }
 
-    pub fn into_report(mut self, search: &Search) -> Report {
-        for (setting, cell, findings) in &self.findings {
-            self.report.findings.extend(findings.iter().filter_map(|finding| finding.record(*setting, cell, search)));
-        }
-        self.report
-    }
-}
-
-impl Search<'_> {
-    pub async fn explore(&self, cell: &Cell, progress: &mut Progress) -> Result<()> {
-        let seeds = Seeds::load(&cell.provider.profile, self.seeds)?;
-        if let Some(request) = self.resources {
-            typed::explore(self, request, cell, &seeds, &mut progress.report).await?;
-        }
-        if self.input.manifests.is_empty() {
-            return Ok(());
-        }
-        let releases = Releases::fetch(self, cell).await?;
-        let setting = setting::record(self, cell, &releases).await?;
-        let mut runner = CaseRunner::new(self.runner, cell, self.drafts, releases, seeds.second_writer).await?;
-        let left_out = runner.admit(self.input).await?;
-        if runner.subjects.is_empty() {
-            return Err(nothing_to_explore(&left_out));
-        }
-        let (report, setting) = (&mut progress.report, SettingRecord { left_out, ..setting });
-        show::start(&setting, runner.subjects.len(), "object", report.seed, runner.older.is_some());
-        report.settings.push(setting);
-        let (.., findings) = progress.findings.push_mut((report.settings.len() - 1, cell.clone(), Vec::new()));
-
-        self.cases(&runner, report, findings).await?;
-        show::shrinking(findings.len());
-        let unconfirmed = reduce(&runner, findings, self.budget.shrink_runs, self.out).await?;
-        report.settings.last_mut().expect("added above").unconfirmed = unconfirmed;
-        runner.release().await
+    /// Its entry in the report.
+    pub fn setting(&self) -> RefMut<'_, SettingRecord> {
+        RefMut::map(self.assignment.report.borrow_mut(), |report| report.settings.last_mut().expect("it was added"))
     }
 
-    /// Results are taken in the order of the draws, so that a seed gives the same groups however runs overlap.
-    async fn cases(&self, runner: &CaseRunner<'_>, report: &mut Report, findings: &mut Vec<Finding>) -> Result<()> {
-        let (began, setting) = (Instant::now(), report.settings.len() - 1);
-        let deadline = self.budget.time.and_then(|time| began.checked_add(time));
-        let most = self.budget.cases.or(self.budget.time.is_none().then_some(DEFAULT_CASES));
-        let draws = stream::try_unfold(Source::new(runner, report.seed), |mut source| async move {
-            let is_spent = Some(source.given) == most;
-            let next = if is_spent { None } else { source.next(deadline).await? };
-            Ok::<_, Error>(next.map(|draw| ((draw, source.given, source.dropped), source)))
-        });
-        let runs = draws.map_ok(|(draw, number, dropped)| async move {
-            let subject = &runner.subjects[draw.subject];
-            let outcome = runner.run(subject, &draw.case, self.runner.options.mode).await?;
-            let failed_before = outcome.failure().is_some() && !runner.is_news(subject, &draw.case).await?;
-            Ok((draw, number, dropped, outcome, failed_before))
-        });
-        let mut results = pin!(runs.try_buffered(self.runner.options.jobs));
-        let (bar, mut errors) = (most.map(terminal::progress), 0);
-        while let Some((draw, number, dropped, outcome, failed_before)) = results.try_next().await? {
-            let own = &mut report.settings[setting];
-            (own.dropped, own.seconds) = (dropped, began.elapsed().as_secs_f64());
-            let record = matrix::record_of(self.runner, runner.cell, &outcome, &[]);
-            show::case(report.cases.push_mut(case_record(setting, number, &draw, record, failed_before)));
-            bar.iter().for_each(|bar| bar.inc(1));
-            errors = if matches!(outcome.ending, Ending::Error(_)) { errors + 1 } else { 0 };
-            match outcome.ending {
-                Ending::Failed(failure) if !failed_before => {
-                    let finding = Finding::new(draw.subject, draw.case, failure, number);
-                    finding::file_under(findings, finding, runner, self.out)?;
+    /// How many more cases the budget allows. `default` is for a request that has neither `--cases` nor `--time`.
+    pub fn cases_left(&self, default: usize) -> usize {
+        let budget = &self.assignment.request.budget;
+        let most = budget.cases.unwrap_or(if budget.time.is_some() { usize::MAX } else { default });
+        if self.trials.is_late() { 0 } else { most.saturating_sub(self.state.borrow().spent) }
+    }
+
+    /// Counts a case against the budget, and says whether it may run. One that has run before costs nothing.
+    pub fn affords(&self, case: &Case, default: usize) -> Result<bool> {
+        let (is_known, has_room) = (self.trials.is_known(case)?, self.cases_left(default) > 0);
+        self.state.borrow_mut().spent += usize::from(!is_known && has_room);
+        Ok(is_known || has_room)
+    }
+
+    /// Runs cases, and puts them into the report. One that the time did not reach has no assessment.
+    pub async fn run(&self, cases: &[Case]) -> Result<Vec<Option<Assessment>>> {
+        let trials = self.trials.run(cases).await?;
+        cases.iter().zip(&trials).for_each(|(case, trial)| trial.iter().for_each(|trial| self.count(case, trial)));
+        Ok(trials.into_iter().map(|trial| Some(trial?.assessment)).collect())
+    }
+
+    /// A case counts once, however often the source comes to it.
+    fn count(&self, case: &Case, Trial { assessment, digest, earlier }: &Trial) {
+        let mut state = self.state.borrow_mut();
+        if !state.counted.insert(digest.clone()) {
+            return;
+        }
+        let verdict = match &assessment.ruling {
+            Ruling::Refused(_) => return self.setting().dropped += 1,
+            Ruling::Passed => Verdict::Pass,
+            Ruling::Failed(_) => Verdict::Fail,
+            Ruling::FailedBefore(_) => Verdict::KnownBug,
+            Ruling::Unsupported(_) => Verdict::Unsupported,
+            Ruling::Broken(_) => Verdict::Error,
+        };
+        state.numbered += 1;
+        let (number, mut report) = (state.numbered, self.assignment.report.borrow_mut());
+        let record = CaseRecord {
+            setting: report.settings.len() - 1,
+            number,
+            object: self.source.about(case).title,
+            path: case.path,
+            change: case.change,
+            at: case.at.join("."),
+            backwards: case.backwards,
+            verdict,
+            check: assessment.symptoms().first().map(|symptom| symptom.check),
+            message: assessment.message().map(str::to_owned),
+            earlier: *earlier,
+        };
+        show::case(report.cases.push_mut(record));
+        if let Ruling::Failed(symptoms) = &assessment.ruling {
+            state.loose.push((case.clone(), symptoms.clone(), number));
+        }
+    }
+
+    /// Puts each loose failure into its group. Returns the keys of the groups that are new.
+    fn sort_failures(&self) -> Vec<String> {
+        let (state, mut new) = (&mut *self.state.borrow_mut(), Vec::new());
+        for (case, symptoms, number) in std::mem::take(&mut state.loose) {
+            let general = state.general.entry(case.prototype).or_default();
+            let general_key = |own: &Symptom| {
+                general
+                    .iter()
+                    .find(|(other, _)| (other.check, &other.sign) == (own.check, &own.sign))
+                    .map(|(_, key)| key)
+            };
+            // What is wrong in all cases must not hide what else is wrong in this one.
+            let symptom = symptoms.iter().find(|own| general_key(own).is_none()).unwrap_or(&symptoms[0]).clone();
+            let key = general_key(&symptom).cloned().unwrap_or_else(|| self.source.group(&case, &symptom));
+            if case.at.is_empty() && case.path == Lifecycle::Create {
+                general.extend(symptoms.into_iter().map(|symptom| (symptom, key.clone())));
+            }
+            if !self.publisher.add_cases(&key, &[number]) {
+                let is_new = !state.unsettled.contains_key(&key) || new.contains(&key);
+                let first =
+                    || Group { case: case.clone(), symptom: symptom.clone(), numbers: Vec::new(), shrunk: false };
+                let group = state.unsettled.entry(key.clone()).or_insert_with(first);
+                group.numbers.push(number);
+                if is_new && case.complexity() < group.case.complexity() {
+                    (group.case, group.symptom) = (case, symptom);
                 }
-                Ending::Error(cause) if errors == MOST_ERRORS => {
-                    return Err(Error::Environment(format!("{MOST_ERRORS} cases in a row broke off: {cause}")));
-                }
-                _ => {}
+                new.extend((group.numbers.len() == 1).then_some(key));
             }
         }
+        new
+    }
+
+    /// Makes findings of the failures so far: shrinks the simplest case of each new group, and confirms it alone.
+    pub async fn settle(&self) -> Result<()> {
+        let mut keys = self.sort_failures();
+        keys.retain(|key| !self.joins_known(key, key));
+        let group = |key: &String| self.state.borrow().unsettled[key].clone();
+        let firsts = Vec::from_iter(keys.iter().map(group));
+        let smaller = self.shrink(firsts.clone()).await?;
+        try_join_all(keys.iter().zip(smaller).zip(firsts).map(|((key, small), first)| self.confirm(key, small, first)))
+            .await
+            .map(drop)
+    }
+
+    /// Ends the unsettled group `key` if there is a finding for `cause`, of this run or of an earlier one.
+    fn joins_known(&self, key: &str, cause: &str) -> bool {
+        let unsettled = &mut self.state.borrow_mut().unsettled;
+        let is_known = self.publisher.join(cause, &unsettled[key]);
+        is_known && unsettled.shift_remove(key).is_some()
+    }
+
+    /// All groups take each round together, so that their candidates share batches.
+    async fn shrink(&self, mut groups: Vec<Group>) -> Result<Vec<Group>> {
+        let new = |group: &Group| Shrinker::new(group.case.clone(), |case, place| self.source.may_cut(case, place));
+        let mut shrinkers = Vec::from_iter(groups.iter().map(new));
+        for _ in 0..self.assignment.request.budget.shrink_runs {
+            let candidates = Vec::from_iter(shrinkers.iter().map(Shrinker::candidates));
+            let all = candidates.concat();
+            if all.is_empty() || self.trials.is_late() {
+                break;
+            }
+            let valid = self.source.valid(&all, &self.trials).await?;
+            let to_run = Vec::from_iter(all.into_iter().zip(&valid).filter_map(|(case, valid)| valid.then_some(case)));
+            let mut ran = self.trials.run(&to_run).await?.into_iter();
+            if ran.as_slice().iter().any(Option::is_none) {
+                break;
+            }
+            let mut trials = valid.iter().map(|valid| valid.then(|| ran.next()).flatten().flatten());
+            for ((shrinker, group), candidates) in shrinkers.iter_mut().zip(&mut groups).zip(candidates) {
+                let cause = self.source.cause(&group.case, &group.symptom);
+                let alike = |(case, trial): (&Case, Option<Trial>)| match trial?.assessment.ruling {
+                    Ruling::Failed(all) => all.into_iter().find(|symptom| self.source.cause(case, symptom) == cause),
+                    _ => None,
+                };
+                let mut symptoms = Vec::from_iter(candidates.iter().zip(trials.by_ref()).map(alike));
+                if let Some(best) = shrinker.learn(&Vec::from_iter(symptoms.iter().map(Option::is_some))) {
+                    (group.case, group.symptom) = (shrinker.best.clone(), symptoms[best].take().expect("it fails"));
+                }
+            }
+        }
+        groups.iter_mut().zip(shrinkers).for_each(|(group, shrinker)| group.shrunk = shrinker.candidates().is_empty());
+        Ok(groups)
+    }
+
+    /// Runs the small case alone, as `run` would. If it does not fail then, the group's first case gets a try.
+    async fn confirm(&self, key: &str, small: Group, first: Group) -> Result<()> {
+        let (Assignment { request, cell, .. }, is_smaller) = (self.assignment, small.case != first.case);
+        for mut group in [small].into_iter().chain(is_smaller.then_some(first)) {
+            // Shrinking may have led to the path of another group.
+            let is_moved = group.case.path != self.state.borrow().unsettled[key].case.path;
+            let cause = if is_moved { self.source.group(&group.case, &group.symptom) } else { key.to_owned() };
+            if self.joins_known(key, &cause) {
+                return Ok(());
+            }
+            let scenario = self.publisher.scenario(&group, request.drafts)?;
+            let tested = self.trials.alone(&scenario, &cell.provider).await?;
+            let old = match request.baseline {
+                Some(baseline) => Some(self.trials.alone(&scenario, baseline).await?),
+                None => None,
+            };
+            if let (Ending::Error(error), _) | (_, Some(Ending::Error(error))) = (&tested, &old) {
+                self.break_off(self.take(key).numbers[0], error);
+                return Ok(());
+            }
+            if let Some(failure) = baseline::confirmed(group.symptom.check, tested, old.as_ref()) {
+                group.numbers = self.take(key).numbers;
+                return self.publisher.publish(&cause, &group, Some(failure));
+            }
+        }
+        let Group { case, symptom, .. } = self.take(key);
+        self.setting().unconfirmed.push(format!("{} {}", self.source.about(&case).description, symptom.message));
         Ok(())
+    }
+
+    /// A failure that could not be confirmed for a reason of the machine's is an `error`.
+    fn break_off(&self, number: usize, cause: &str) {
+        let mut report = self.assignment.report.borrow_mut();
+        let case = report.cases.iter_mut().rfind(|case| case.number == number).expect("it was counted");
+        (case.verdict, case.earlier) = (Verdict::Error, false);
+        case.message = Some(format!("its failure could not be confirmed: {cause}"));
+        show::case(case);
+    }
+
+    fn take(&self, key: &str) -> Group {
+        self.state.borrow_mut().unsettled.shift_remove(key).expect("only the one who began a group ends it")
     }
 }
 
-/// `failed_before` says that the baseline does not pass the case either.
-fn case_record(setting: usize, number: usize, draw: &Drawn, record: Record, failed_before: bool) -> CaseRecord {
-    let Record { verdict, check, message, .. } = record;
-    CaseRecord {
-        setting,
-        number,
-        object: ObjectRef::of(&draw.case.before).to_string(),
-        path: draw.case.path,
-        change: draw.change,
-        at: draw.at.clone(),
-        backwards: draw.backwards,
-        verdict: if failed_before { Verdict::KnownBug } else { verdict },
-        check,
-        message,
-        earlier: false,
+/// After an interrupt or an error, the groups that are not settled are written as they stand.
+impl<S: CaseSource> Drop for Search<'_, S> {
+    fn drop(&mut self) {
+        self.sort_failures();
+        for (key, group) in std::mem::take(&mut self.state.get_mut().unsettled) {
+            self.publisher.publish(&key, &group, None).unwrap_or_else(terminal::error);
+        }
+        let mut setting = self.setting();
+        setting.seconds = self.began.elapsed().as_secs_f64();
+        self.source.conclude(&mut setting);
     }
 }

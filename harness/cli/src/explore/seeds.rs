@@ -2,10 +2,11 @@
 
 use std::path::Path;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use indexmap::IndexMap;
 use serde::Deserialize;
 use serde_json::Value;
-use tfconform_base::error::Result;
+use tfconform_base::{error::Result, version::Version};
 use tfconform_format::{object::kind_in, provider::Profile, yaml};
 
 const BUILT_IN: [(&str, &str); 2] = [
@@ -31,9 +32,11 @@ pub struct Seeds {
     attributes: IndexMap<String, AttributeSeed>,
     /// HCL of a resource that writes to the object of the manifest called [`NAME`].
     pub second_writer: Option<String>,
+    /// An upgrade starts from the first of these that is older than the tested release.
+    pub upgrade_from: Vec<Version>,
 }
 
-#[derive(Debug, Default, Deserialize)]
+#[derive(Debug, Clone, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct TypeSeed {
     /// What a valid configuration needs beyond its required attributes.
@@ -60,13 +63,16 @@ pub struct AttributeSeed {
 impl Seeds {
     /// Those of `file`, or else the built-in ones for this provider, if there are any.
     pub fn load(profile: &Profile, file: Option<&Path>) -> Result<Self> {
-        let (text, path) = match (file, BUILT_IN.iter().find(|(source, _)| profile.is(source))) {
-            (Some(file), _) => (yaml::read(file)?, file),
-            (None, Some((_, text))) => ((*text).to_owned(), Path::new("built-in seeds")),
-            (None, None) => return Ok(Self::default()),
+        let parse = |text: &str, path: &Path| -> Result<Self> {
+            let seeds = yaml::document(text).and_then(|document| document.deserialize(document.to_json()?));
+            seeds.map_err(|problem| problem.in_file(path))
         };
-        let seeds = yaml::document(&text).and_then(|document| document.deserialize(document.to_json()?));
-        seeds.map_err(|problem| problem.in_file(path))
+        let text = BUILT_IN.iter().find(|(source, _)| profile.is(source)).map_or("{}", |(_, text)| text);
+        let built_in = parse(text, Path::new("built-in seeds"))?;
+        let Some(file) = file else { return Ok(built_in) };
+        let mut seeds = parse(&yaml::read(file)?, file)?;
+        seeds.upgrade_from.extend(built_in.upgrade_from);
+        Ok(seeds)
     }
 
     /// A type's seed, and its place among them.
@@ -84,5 +90,18 @@ impl Seeds {
 
     pub fn alternatives_to<'a>(&'a self, name: &'a String) -> impl Iterator<Item = &'a String> {
         self.alternatives.iter().filter(|list| list.contains(name)).flatten().filter(move |other| *other != name)
+    }
+}
+
+/// Puts a made-up text in the place of each in a secret value. It is JSON, as some types of Secret need, and it is in
+/// base64 if the original could be.
+pub fn disguise(secret: &mut Value) {
+    const MADE_UP: &str = r#"{"made":"up"}"#;
+    match secret {
+        Value::String(text) if BASE64_STANDARD.decode(&text).is_ok() => *text = BASE64_STANDARD.encode(MADE_UP),
+        Value::String(text) => *text = MADE_UP.into(),
+        Value::Array(list) => list.iter_mut().for_each(disguise),
+        Value::Object(map) => map.values_mut().for_each(disguise),
+        _ => {}
     }
 }

@@ -1,10 +1,10 @@
-//! What `explore` shows: a line for each case, then each finding, and what was covered.
+//! What `explore` shows: a line for each failing case, each finding when it is confirmed, and a summary.
 
 use std::{collections::BTreeMap, fmt::Display};
 
 use tfconform_base::terminal::{self, BAD, BOLD, DIM, GOOD, NOTABLE, printable, remark, say};
 
-use super::record::{CaseRecord, Coverage, FindingRecord, Report, SettingRecord};
+use super::record::{CaseRecord, Coverage, Exploration, FindingRecord, SettingRecord};
 use crate::report::Verdict;
 
 /// Of a finding's message. `run` on its file shows all of it.
@@ -33,9 +33,10 @@ pub fn start(setting: &SettingRecord, count: usize, noun: &str, seed: u64, upgra
 pub fn case(case: &CaseRecord) {
     let CaseRecord { number, object, path, change, at, .. } = case;
     let (style, reason) = match (case.verdict, case.check) {
-        (Verdict::Pass, _) => (GOOD, String::new()),
-        (_, Some(check)) => (BAD, format!(" ({check})")),
-        _ => (NOTABLE, format!(" ({})", case.message.iter().flat_map(|text| text.lines()).next().unwrap_or_default())),
+        _ if case.earlier => return,
+        (Verdict::Fail, Some(check)) => (BAD, format!(" ({check})")),
+        (Verdict::Error, _) => (NOTABLE, format!(" ({})", first_line(case.message.as_deref().unwrap_or_default()))),
+        _ => return,
     };
     let direction = if case.backwards { ", backwards" } else { "" };
     let (verdict, path) = (case.verdict.to_string(), path.to_string());
@@ -43,14 +44,7 @@ pub fn case(case: &CaseRecord) {
     say(format_args!("{DIM}{number:>4}{DIM:#} {style}{verdict:<5}{style:#} {path:<14} {rest}"));
 }
 
-pub fn shrinking(groups: usize) {
-    if groups > 0 {
-        say(format_args!("{DIM}shrinking and confirming {} of failures{DIM:#}", counted(groups, "group")));
-    }
-}
-
-pub fn summary(report: &Report) {
-    report.findings.iter().for_each(finding);
+pub fn summary(report: &Exploration) {
     for (index, setting) in report.settings.iter().enumerate() {
         let cases: Vec<&CaseRecord> = report.cases.iter().filter(|case| case.setting == index).collect();
         say(format_args!(
@@ -79,6 +73,10 @@ pub fn summary(report: &Report) {
         for message in &setting.unconfirmed {
             say(format_args!("  not repeated by a fresh provider: {}", printable(first_line(message))));
         }
+    }
+    for (index, FindingRecord { check, file, cases, .. }) in report.findings.iter().enumerate() {
+        let (gap, file) = (if index == 0 { "\n" } else { "" }, printable(&file.display().to_string()));
+        say(format_args!("{gap}  {BAD}{:<11}{BAD:#} {file} ({})", check.to_string(), counted(cases.len(), "case")));
     }
     let style = if report.findings.is_empty() && report.schema_changes() == 0 { GOOD } else { BAD };
     let breaking = match report.schema_changes() {
@@ -117,7 +115,7 @@ fn coverage(Coverage { distinct_runnable: all, distinct_tried: tried, types, .. 
     }
 }
 
-fn finding(finding: &FindingRecord) {
+pub fn finding(finding: &FindingRecord) {
     let remarks = [
         (finding.silent, ", silent"),
         (!finding.shrunk, ", not fully shrunk"),
@@ -126,7 +124,7 @@ fn finding(finding: &FindingRecord) {
     ];
     let remarks: String = remarks.into_iter().filter_map(|(applies, remark)| applies.then_some(remark)).collect();
     let (file, cases) = (printable(&finding.file.display().to_string()), counted(finding.cases.len(), "case"));
-    say(format_args!("\n{BAD}--- {}{BAD:#} {BOLD}{file}{BOLD:#} ({cases}{remarks})", finding.check));
+    say(format_args!("{BAD}--- {}{BAD:#} {BOLD}{file}{BOLD:#} ({cases}{remarks})", finding.check));
     say(format_args!("    {DIM}should hold:{DIM:#} {}", printable(&finding.description)));
     if let Some(scenario) = &finding.known_as {
         say(format_args!("    {DIM}known to the suite as:{DIM:#} {}", printable(scenario)));

@@ -1,141 +1,127 @@
-//! Cutting a failing case down. Asking the server is cheap and running the provider is not, so each run tries the
-//! largest cut that the server allows, and a run that loses the failure halves that cut.
+//! Cutting a failing case down, in rounds. The candidates of a round can share one batch.
 
-use std::collections::HashMap;
-
-use tfconform_base::error::Result;
+use tfconform_base::json::FieldPath;
 
 use super::{
     case::{Case, Lifecycle},
     cut::{self, Cut},
 };
 
-pub trait Judge {
-    /// Whether a plain client gets through the case.
-    async fn is_valid(&self, case: &Case) -> Result<bool>;
-    /// Whether the provider fails it in the same way as the first case.
-    async fn fails_alike(&self, case: &Case) -> Result<bool>;
+const MOST_CUTS_IN_A_ROUND: usize = 50;
+
+enum Round {
+    /// Simpler paths, and the case without its change.
+    Paths,
+    /// Each of the outermost cuts that are still open.
+    Singles(Vec<Cut>),
+    /// Of the cuts that kept the failure: all, all but the last, and so on.
+    Together(Vec<Cut>),
 }
 
-pub struct Shrinker<J> {
-    judge: J,
-    /// The smallest case yet that is valid and fails.
+pub struct Shrinker<F> {
+    /// The simplest case yet that fails.
     pub best: Case,
-    runs_left: usize,
-    ran: HashMap<Case, bool>,
-    /// Whether a smaller case was left untried for want of runs.
-    pub cut_short: bool,
+    /// The case that the cuts are places of.
+    uncut: Case,
+    may_cut: F,
+    open: Vec<Cut>,
+    made: Vec<Cut>,
+    round: Round,
 }
 
-impl<J: Judge> Shrinker<J> {
-    pub fn new(judge: J, failing: Case, runs: usize) -> Self {
-        Self { judge, ran: HashMap::from([(failing.clone(), true)]), best: failing, runs_left: runs, cut_short: false }
-    }
-
-    /// Takes the simplest path that still fails, and does without the change if it can.
-    pub async fn path(&mut self) -> Result<()> {
-        let Case { path, before, after, .. } = self.best.clone();
-        match path {
-            Lifecycle::Create | Lifecycle::SecondWriter => return Ok(()),
-            Lifecycle::CrdGains | Lifecycle::CrdLoses => return self.crd_fields().await,
-            _ => {}
-        }
-        let on = |path, before: &_, after: &_| Case { path, after: Clone::clone(after), ..Case::create(before) };
-        // On the drift path the provider's own change is the one back.
-        let update = match path {
-            Lifecycle::Drift => on(Lifecycle::Update, &after, &before),
-            _ => on(Lifecycle::Update, &before, &after),
+impl<F: Fn(&Case, &FieldPath) -> bool> Shrinker<F> {
+    pub fn new(failing: Case, may_cut: F) -> Self {
+        let mut shrinker = Self {
+            best: failing.clone(),
+            uncut: failing,
+            may_cut,
+            open: Vec::new(),
+            made: Vec::new(),
+            round: Round::Paths,
         };
-        // What fails on creation fails in an update too, so one run rules out both.
-        if self.attempt(update).await? {
-            let _ = self.attempt(Case::create(&after)).await? || self.attempt(Case::create(&before)).await?;
-        } else if path != Lifecycle::Drift {
-            if matches!(path, Lifecycle::Adopt | Lifecycle::ImportBlock) {
-                self.attempt(on(Lifecycle::ImportCommand, &before, &after)).await?;
+        if shrinker.candidates().is_empty() {
+            shrinker.learn(&[]);
+        }
+        shrinker
+    }
+
+    /// The cases to try next. There are none when it is done.
+    pub fn candidates(&self) -> Vec<Case> {
+        let without = |cuts: &[Cut]| cut::without(&self.uncut, self.made.iter().chain(cuts));
+        match &self.round {
+            Round::Paths => simpler_paths(&self.best),
+            Round::Singles(cuts) => cuts.chunks(1).map(without).collect(),
+            Round::Together(cuts) => (2..=cuts.len()).rev().map(|count| without(&cuts[..count])).collect(),
+        }
+    }
+
+    /// Takes for each candidate whether it is valid and fails in the same way. Says which is now the best, if any.
+    pub fn learn(&mut self, fails: &[bool]) -> Option<usize> {
+        let first = fails.iter().position(|fails| *fails);
+        if let Some(first) = first {
+            self.best = self.candidates().swap_remove(first);
+        }
+        match std::mem::replace(&mut self.round, Round::Paths) {
+            Round::Paths if first.is_some() && self.best.crd_fields.len() > 1 => return first,
+            Round::Paths => {
+                self.uncut = self.best.clone();
+                self.open = cut::cuts(&self.uncut, |place| (self.may_cut)(&self.uncut, place));
             }
-            let path = self.best.path;
-            let _ = self.attempt(on(path, &before, &before)).await? || self.attempt(on(path, &after, &after)).await?;
-        }
-        Ok(())
-    }
-
-    /// Halves the fields that the CRD gains or loses, while one half still fails.
-    async fn crd_fields(&mut self) -> Result<()> {
-        while self.best.crd_fields.len() > 1 {
-            let (first, second) = self.best.crd_fields.split_at(self.best.crd_fields.len() / 2);
-            let [first, second] = [first, second].map(|half| Case { crd_fields: half.to_vec(), ..self.best.clone() });
-            if !(self.run(first).await? || self.run(second).await?) {
-                break;
-            }
-        }
-        Ok(())
-    }
-
-    /// Cuts what the change does not touch, and then the change itself.
-    pub async fn objects(&mut self) -> Result<()> {
-        self.pass(true).await?;
-        let size = self.best.size();
-        self.pass(false).await?;
-        if self.best.size() < size {
-            self.pass(true).await?;
-        }
-        Ok(())
-    }
-
-    async fn pass(&mut self, untouched: bool) -> Result<()> {
-        let start = self.best.clone();
-        let all = cut::cuts(&start);
-        let mut open: Vec<&Cut> = all.iter().filter(|cut| cut.untouched == untouched).collect();
-        let mut made: Vec<&Cut> = Vec::new();
-        let mut halves: Vec<Vec<&Cut>> = Vec::new();
-        while !self.cut_short {
-            let half = halves.pop();
-            let mut trial = made.clone();
-            for cut in half.as_ref().unwrap_or(&open) {
-                if !trial.iter().any(|outer| outer.covers(cut)) {
-                    trial.push(cut);
-                    let case = cut::without(&start, &trial);
-                    let keeps_change = case.before != case.after || start.before == start.after;
-                    if !(keeps_change && self.judge.is_valid(&case).await?) {
-                        trial.pop();
-                    }
+            Round::Singles(cuts) => {
+                let harmless =
+                    Vec::from_iter(cuts.into_iter().zip(fails).filter_map(|(cut, fails)| fails.then_some(cut)));
+                if harmless.len() > 1 {
+                    self.round = Round::Together(harmless);
+                    return first;
                 }
+                self.made.extend(harmless);
             }
-            match &trial[made.len()..] {
-                [] if half.is_none() => break,
-                [] => {}
-                _ if self.run(cut::without(&start, &trial)).await? => made = trial,
-                // The failure needs this piece, but perhaps not all that is inside it.
-                [needed] => open.retain(|cut| cut != needed),
-                batch => {
-                    let (first, second) = batch.split_at(batch.len() / 2);
-                    halves.extend([second.to_vec(), first.to_vec()]);
-                }
+            Round::Together(mut cuts) => {
+                // The cut after these took the failure away, or made the case invalid. The others get another try.
+                let rest = cuts.split_off(first.map_or(1, |first| cuts.len() - first));
+                self.made.extend(cuts);
+                self.open.splice(..0, rest.into_iter().skip(1));
             }
         }
-        Ok(())
+        self.round = Round::Singles(self.outermost());
+        first
     }
 
-    async fn attempt(&mut self, case: Case) -> Result<bool> {
-        Ok(self.judge.is_valid(&case).await? && self.run(case).await?)
+    fn outermost(&mut self) -> Vec<Cut> {
+        let mut taken: Vec<Cut> = Vec::new();
+        self.open.retain(|cut| {
+            if self.made.iter().any(|made| made.covers(cut)) {
+                return false;
+            }
+            let waits = taken.len() == MOST_CUTS_IN_A_ROUND || taken.iter().any(|outer| outer.covers(cut));
+            // The case without its change has been tried.
+            if !waits && cut::without(&self.uncut, self.made.iter().chain([cut])).changes() == self.uncut.changes() {
+                taken.push(cut.clone());
+            }
+            waits
+        });
+        taken
     }
+}
 
-    async fn run(&mut self, case: Case) -> Result<bool> {
-        let fails = match self.ran.get(&case) {
-            Some(fails) => *fails,
-            None if self.runs_left == 0 => {
-                self.cut_short = true;
-                return Ok(false);
-            }
-            None => {
-                self.runs_left -= 1;
-                self.judge.fails_alike(&case).await?
-            }
-        };
-        self.ran.insert(case.clone(), fails);
-        if fails {
-            self.best = case;
-        }
-        Ok(fails)
+/// From the simplest on.
+fn simpler_paths(case: &Case) -> Vec<Case> {
+    let Case { path, before, after, crd_fields, .. } = case;
+    if !crd_fields.is_empty() {
+        let halves = crd_fields.chunks(crd_fields.len().div_ceil(2)).filter(|_| crd_fields.len() > 1);
+        let halves = halves.map(|half| Case { crd_fields: half.to_vec(), ..case.clone() });
+        return [case.on(Lifecycle::Create, before, before)].into_iter().chain(halves).collect();
     }
+    let mut all = Vec::from(case.ends());
+    // On the drift path the provider's own change is the one back.
+    let (from, to) = if *path == Lifecycle::Drift { (after, before) } else { (before, after) };
+    all.extend(case.changes().then(|| case.on(Lifecycle::Update, from, to)));
+    let by_command = *path == Lifecycle::Adopt || (*path == Lifecycle::ImportBlock && case.changes());
+    let paths = by_command.then_some(Lifecycle::ImportCommand).into_iter().chain([*path]);
+    for path in paths.filter(|path| !matches!(path, Lifecycle::Update | Lifecycle::Drift)) {
+        all.extend([(before, before), (after, after), (before, after)].map(|(from, to)| case.on(path, from, to)));
+    }
+    all.dedup();
+    all.retain(|other| other != case);
+    all
 }

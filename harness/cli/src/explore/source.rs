@@ -1,104 +1,69 @@
-//! The cases of an exploration of manifests, in their order.
+//! What the search needs from the manifests or the resources that it explores.
 
-use std::{
-    collections::{HashSet, VecDeque},
-    time::Instant,
-};
+use serde_json::Value;
+use tfconform_base::{error::Result, json::FieldPath};
+use tfconform_judge::judge::batch::{Member, Symptom};
 
-use tfconform_base::error::Result;
+use super::{case::Case, files::ScenarioFolder, record::SettingRecord, search::Search, trials::Trials};
 
-use super::{
-    case::{Case, Lifecycle},
-    case_runner::CaseRunner,
-    change::ChangeKind,
-    crd_fields,
-    schedule::Schedule,
-};
-
-/// One case in so many leaves the manifest as it is, while there are such cases.
-const UNCHANGED_EVERY: usize = 4;
-
-/// A valid case, and how the report names its change.
-pub struct Drawn {
-    pub subject: usize,
-    pub case: Case,
-    pub change: ChangeKind,
-    pub at: String,
-    pub backwards: bool,
+/// How cases are written into a scenario.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Layout {
+    /// Each has the name that [`batch_name`] gives its position.
+    Batch,
+    /// There is one case, written for a person to read.
+    Alone,
 }
 
-/// The schedule, without its repeats and the cases that the server refuses.
-pub struct Source<'a> {
-    runner: &'a CaseRunner<'a>,
-    schedule: Schedule,
-    unchanged: VecDeque<Drawn>,
-    seen: HashSet<Case>,
-    pub given: usize,
-    pub dropped: usize,
+pub fn batch_name(position: usize) -> String {
+    format!("case-{position:04}")
 }
 
-impl<'a> Source<'a> {
-    pub fn new(runner: &'a CaseRunner<'a>, seed: u64) -> Self {
-        let subjects: Vec<_> = runner.subjects.iter().map(|subject| (&subject.object, &subject.schema)).collect();
-        let mut paths = Lifecycle::EXPLORED.to_vec();
-        paths.retain(|path| *path != Lifecycle::Upgrade || runner.older.is_some());
-        let (schedule, unchanged) = (Schedule::new(&subjects, &paths, seed), unchanged(runner));
-        Self { runner, schedule, unchanged, seen: HashSet::new(), given: 0, dropped: 0 }
-    }
-
-    pub async fn next(&mut self, deadline: Option<Instant>) -> Result<Option<Drawn>> {
-        let has_time = || deadline.is_none_or(|end| Instant::now() < end);
-        let is_turn_of_unchanged = (self.given + 1).is_multiple_of(UNCHANGED_EVERY) && !self.unchanged.is_empty();
-        let changed = if is_turn_of_unchanged { None } else { self.next_changed(has_time).await? };
-        let next = changed.or_else(|| self.unchanged.pop_front().filter(|_| has_time()));
-        self.given += usize::from(next.is_some());
-        Ok(next)
-    }
-
-    async fn next_changed(&mut self, has_time: impl Fn() -> bool) -> Result<Option<Drawn>> {
-        while let Some(draw) = self.schedule.draw().filter(|_| has_time()) {
-            let subject = &self.runner.subjects[draw.subject];
-            if let Some(both) = draw.change.both_alternatives(&subject.object)
-                && self.runner.refusal_to_create(subject, &both).await?.is_none()
-            {
-                continue;
-            }
-            if !self.seen.insert(draw.case.clone()) {
-                continue;
-            }
-            if self.runner.refusal(subject, &draw.case).await?.is_none() {
-                self.schedule.advance();
-                let (change, at) = (draw.change.kind, draw.change.at.to_string());
-                return Ok(Some(Drawn {
-                    subject: draw.subject,
-                    case: draw.case,
-                    change,
-                    at,
-                    backwards: draw.backwards,
-                }));
-            }
-            self.dropped += 1;
-        }
-        Ok(None)
-    }
+/// How a case is named and described.
+pub struct About {
+    /// Its prototype, in the report.
+    pub title: String,
+    pub description: String,
+    /// The words that its file's name starts with.
+    pub words: Vec<String>,
 }
 
-/// The cases in which something happens around a manifest. The subjects take turns.
-fn unchanged(runner: &CaseRunner) -> VecDeque<Drawn> {
-    let mut all = Vec::new();
-    for (index, subject) in runner.subjects.iter().enumerate() {
-        let on = |path| Case { path, ..Case::create(&subject.object) };
-        let sorts = subject.crd.iter().flat_map(|crd| crd_fields::spare(&crd.object, &subject.object));
-        let of_crd = sorts.flat_map(|fields| {
-            [Lifecycle::CrdGains, Lifecycle::CrdLoses].map(|path| Case { crd_fields: fields.clone(), ..on(path) })
-        });
-        let second_writer = runner.second_writer.as_ref().map(|_| on(Lifecycle::SecondWriter));
-        let cases = [on(Lifecycle::Adopt)].into_iter().chain(second_writer).chain(of_crd);
-        all.extend(cases.enumerate().map(|(turn, case)| {
-            let at = case.crd_fields.first().map(|field| field.in_object.to_string()).unwrap_or_default();
-            (turn, Drawn { subject: index, case, change: ChangeKind::Nothing, at, backwards: false })
-        }));
+/// The cases that may share a batch.
+#[derive(PartialEq, Eq, Hash)]
+pub struct Company {
+    /// Equal for such cases, if they are on the same path.
+    pub key: String,
+    pub most: usize,
+}
+
+pub trait CaseSource: Sized {
+    /// Hands its cases to the search, the most telling first, until they or the budget end.
+    async fn walk(&self, search: &Search<'_, Self>) -> Result<()>;
+
+    /// Says of each case whether a correct provider could get through it.
+    async fn valid(&self, cases: &[Case], trials: &Trials<'_, Self>) -> Result<Vec<bool>>;
+
+    /// The scenario for cases of one path and one company, without its description. Its CRDs go into `folder`.
+    fn scenario(&self, cases: &[&Case], layout: Layout, folder: &ScenarioFolder) -> Result<Value>;
+
+    fn company(&self, case: &Case) -> Company;
+
+    /// What the judge must know of a case that has this name in its batch.
+    fn member(&self, case: &Case, name: String) -> Member;
+
+    /// Whether shrinking may take this place out of a case.
+    fn may_cut(&self, case: &Case, place: &FieldPath) -> bool;
+
+    /// A short text that is the same for faults which probably need the same fix. Shrinking keeps it.
+    fn cause(&self, case: &Case, symptom: &Symptom) -> String;
+
+    /// Failures that agree in this text are one finding.
+    fn group(&self, case: &Case, symptom: &Symptom) -> String {
+        self.cause(case, symptom)
     }
-    all.sort_by_key(|(turn, _)| *turn);
-    all.into_iter().map(|(_, drawn)| drawn).collect()
+
+    fn about(&self, case: &Case) -> About;
+
+    /// Adds what it knows at the end, such as its coverage.
+    fn conclude(&self, _: &mut SettingRecord) {}
 }

@@ -51,7 +51,7 @@ pub struct Shape {
 #[derive(Debug, Default, Deserialize)]
 #[serde(default)]
 pub struct AttributeType {
-    sensitive: bool,
+    pub sensitive: bool,
     pub write_only: bool,
     pub nested_type: Option<Shape>,
     #[serde(rename = "type")]

@@ -1,8 +1,11 @@
 //! From a [`crate::trace::Trace`] to a verdict, with no side effect.
 //!
 //! Each check reads one step and gives [`Finding`]s. `blame` says what caused an error, and `party` whose doing a
-//! fault is. `precedence` picks the finding that ends the run, and holds it against the scenario's known bugs.
+//! fault is. `precedence` picks the finding that ends the run, and holds it against the scenario's known bugs. `batch`
+//! rules on each resource of a run by itself, and `baseline` holds those rulings against another release's.
 
+pub mod baseline;
+pub mod batch;
 mod blame;
 mod checks;
 pub mod fields;

@@ -55,6 +55,11 @@ impl Catalog {
         let found = (0..=names.len()).rev().find_map(|depth| own?.get(&names[..depth]));
         found.map_or(resource_type, String::as_str).to_owned()
     }
+
+    /// The type in which that attribute was first met.
+    pub fn owner(&self, resource_type: &str, names: &[String]) -> String {
+        self.identity(resource_type, names).split('.').next().unwrap_or_default().to_owned()
+    }
 }
 
 fn walk(

@@ -69,6 +69,15 @@ pub fn merge(schema: &Node, block: &mut Value, patch: &Value) {
     }
 }
 
+/// The keys in its maps, which are no names of the schema.
+pub fn map_keys<'a>(schema: &Node, block: &'a Value) -> Vec<&'a String> {
+    let of_entry = |(name, value): (&String, &'a Value)| match schema.children.get(name) {
+        Some(node) if node.is_group() => items(value).iter().flat_map(|item| map_keys(node, item)).collect(),
+        _ => Vec::from_iter(value.as_object().into_iter().flat_map(Map::keys)),
+    };
+    block.as_object().into_iter().flatten().flat_map(of_entry).collect()
+}
+
 /// The value of a block that has these items.
 pub fn of_items(node: &Node, items: Vec<Value>) -> Value {
     if node.repeats { items.into() } else { items.into_iter().next().unwrap_or(Map::new().into()) }

@@ -19,22 +19,22 @@ impl Tally {
         self.left_out.insert(resource_type.to_owned(), reason.to_owned());
     }
 
-    pub fn tried(&mut self, resource_type: &str, names: &Names) {
-        self.tried.insert((resource_type.to_owned(), names.clone()));
+    pub fn tried(&mut self, resource_type: &str, names: &[String]) {
+        self.tried.insert((resource_type.to_owned(), names.to_vec()));
     }
 
-    pub fn not_tried(&mut self, resource_type: &str, names: &Names, reason: &str) {
-        self.reasons.entry((resource_type.to_owned(), names.clone())).or_insert_with(|| reason.to_owned());
+    pub fn not_tried(&mut self, resource_type: &str, names: &[String], reason: &str) {
+        self.reasons.entry((resource_type.to_owned(), names.to_vec())).or_insert_with(|| reason.to_owned());
     }
 
     /// The copies of each attribute that has no case yet, once for each kind.
     pub fn stand_ins<'a>(&self, copies: &[Place<'a>], catalog: &Catalog) -> Vec<Place<'a>> {
         let tried: HashSet<String> = self.tried.iter().map(|(name, names)| catalog.identity(name, names)).collect();
         let mut met = HashSet::new();
-        let is_wanted = |(subject, names): &Place<'a>| {
-            subject.schema.at(names).is_some_and(|node| !node.is_group())
-                && !tried.contains(&catalog.identity(subject.resource_type, names))
-                && met.insert((&subject.kind, *names))
+        let is_wanted = |(prototype, names): &Place<'a>| {
+            prototype.schema.at(names).is_some_and(|node| !node.is_group())
+                && !tried.contains(&catalog.identity(prototype.resource_type, names))
+                && met.insert((&prototype.kind, *names))
         };
         copies.iter().copied().filter(is_wanted).collect()
     }

@@ -1,27 +1,19 @@
-//! Exploring a provider's resource types from its schema.
+//! Cases from a provider's schema, for its typed resources.
 //!
-//! `catalog` lists the attributes, and `plan` orders them. `variations` finds valid values for each and makes cases of
-//! them. `trials` runs those in batches and remembers the answers.
-//! `findings` groups the failures, and confirms each group alone.
+//! `catalog` lists the attributes, and `plan` orders them. `variations` finds valid values for each, and makes cases of
+//! them. `walk` hands those to the search.
 
-mod batch;
 mod breaking;
-mod case;
 mod catalog;
-mod cause;
 mod configuration;
 mod coverage;
-mod findings;
-mod journal;
-mod objects;
 mod plan;
+mod prototype;
 mod resources;
-mod results;
 mod schema;
-mod search;
-mod subject;
-mod trials;
+mod source;
 mod variations;
+mod walk;
 
 pub use resources::UserResource;
-pub use search::{Request, explore};
+pub use source::explore;

@@ -10,9 +10,9 @@ use tfconform_base::{
 
 use super::{
     catalog::Catalog,
+    prototype::Prototype,
     resources::UserResource,
     schema::{Form, Names},
-    subject::Subject,
 };
 use crate::{
     explore::{case::Lifecycle, seeds::Seeds},
@@ -21,31 +21,28 @@ use crate::{
 
 /// Which of an attribute's cases a round has.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Changes {
+pub enum Variations {
     /// Set and remove or, for what cannot be removed, another value.
     First,
     Further,
     None,
 }
 
-pub type Round = (Changes, Lifecycle);
+pub type Round = (Variations, &'static [Lifecycle]);
 
 /// These are what a search with no budget runs.
-pub const ONE_PASS: [Round; 4] = [
-    (Changes::First, Lifecycle::Update),
-    (Changes::Further, Lifecycle::Update),
-    (Changes::None, Lifecycle::ImportBlock),
-    (Changes::None, Lifecycle::Upgrade),
+pub const ONE_PASS: [Round; 3] = [
+    (Variations::First, &[Lifecycle::Update]),
+    (Variations::Further, &[Lifecycle::Update]),
+    (Variations::None, &[Lifecycle::ImportBlock, Lifecycle::Upgrade]),
 ];
-pub const LATER: [Round; 4] = [
-    (Changes::First, Lifecycle::ImportBlock),
-    (Changes::First, Lifecycle::Upgrade),
-    (Changes::Further, Lifecycle::ImportBlock),
-    (Changes::Further, Lifecycle::Upgrade),
+pub const LATER: [Round; 2] = [
+    (Variations::First, &[Lifecycle::ImportBlock, Lifecycle::Upgrade]),
+    (Variations::Further, &[Lifecycle::ImportBlock, Lifecycle::Upgrade]),
 ];
 
-/// An attribute or a block of a subject.
-pub type Place<'a> = (&'a Subject<'a>, &'a Names);
+/// An attribute or a block of a prototype.
+pub type Place<'a> = (&'a Prototype<'a>, &'a Names);
 
 /// The names of the catalog that `--resource` asks for. `gone` are those that only the baseline has.
 pub fn chosen<'a>(catalog: &'a Catalog, named: &[String], gone: &[&String]) -> Result<Vec<&'a str>> {
@@ -60,7 +57,7 @@ pub fn chosen<'a>(catalog: &'a Catalog, named: &[String], gone: &[&String]) -> R
 }
 
 /// The error says why a type cannot be explored, and continues its name.
-pub fn subject<'a>(catalog: &'a Catalog, seeds: &'a Seeds, resource_type: &str) -> Result<Subject<'a>, String> {
+pub fn prototype<'a>(catalog: &'a Catalog, seeds: &'a Seeds, resource_type: &str) -> Result<Prototype<'a>, String> {
     let (name, schema) = catalog.get(resource_type).ok_or("is not a type of this provider")?;
     let seed = seeds.of_type(name).map(|(_, seed)| seed);
     if let Some(reason) = seed.and_then(|seed| seed.skip.clone()) {
@@ -69,40 +66,43 @@ pub fn subject<'a>(catalog: &'a Catalog, seeds: &'a Seeds, resource_type: &str) 
     if schema.children.values().any(|child| child.required && child.form == Form::Plain("dynamic".into())) {
         return Err("takes a value of any shape; explore it with a file of manifests".into());
     }
-    let mut subject = Subject::new(name, schema, seeds);
+    let mut prototype = Prototype::new(name, schema, seeds);
     if let Some(host) = seed.and_then(|seed| seed.host.as_ref()) {
         let (name, schema) = catalog.get(host).ok_or(format!("needs {host}, which this provider lacks"))?;
-        subject.host = Some(Box::new(Subject::new(name, schema, seeds)));
+        prototype.host = Some(Box::new(Prototype::new(name, schema, seeds)));
     }
-    Ok(subject)
+    Ok(prototype)
 }
 
-pub fn users_subject<'a>(
+pub fn users_prototype<'a>(
     catalog: &'a Catalog,
     seeds: &'a Seeds,
     resource: &UserResource,
-) -> Result<Subject<'a>, String> {
-    let subject = subject(catalog, seeds, &resource.resource_type)?;
-    if subject.host.is_some() {
+) -> Result<Prototype<'a>, String> {
+    let prototype = prototype(catalog, seeds, &resource.resource_type)?;
+    if prototype.host.is_some() {
         return Err("writes to an object that it does not make; explore it with --resource".into());
     }
-    Ok(subject.starting_from(&resource.configuration, resource.label.clone()))
+    Ok(prototype.starting_from(&resource.configuration, resource.label.clone()))
 }
 
 /// The places of this shard: first one of each identity, and then the copies of those.
 ///
 /// In a user's resource only what is written, and what could stand beside that, is explored.
 pub fn places<'a>(
-    subjects: &[&'a Subject<'a>],
+    prototypes: &[&'a Prototype<'a>],
     catalog: &'a Catalog,
     shard: Option<ShardChoice>,
 ) -> [Vec<Place<'a>>; 2] {
     let (mut met, mut places) = (HashSet::new(), [Vec::new(), Vec::new()]);
-    for subject in subjects {
-        for (names, identity) in catalog.places(subject.resource_type) {
-            let is_near = super::configuration::get(&subject.base, &names[..names.len() - 1]).is_some();
-            if is_in(shard, identity) && subject.skip_reason(names).is_none() && (is_near || subject.origin.is_none()) {
-                places[usize::from(!met.insert((&subject.origin, identity)))].push((*subject, names));
+    for prototype in prototypes {
+        for (names, identity) in catalog.places(prototype.resource_type) {
+            let is_near = super::configuration::get(&prototype.base, &names[..names.len() - 1]).is_some();
+            if is_in(shard, identity)
+                && prototype.skip_reason(names).is_none()
+                && (is_near || prototype.origin.is_none())
+            {
+                places[usize::from(!met.insert((&prototype.origin, identity)))].push((*prototype, names));
             }
         }
     }

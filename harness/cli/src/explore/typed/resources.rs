@@ -2,17 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use hcl_edit::{
-    expr::{Expression, ObjectKey},
-    structure::Body,
-};
 use serde_json::{Map, Value, json};
 use tfconform_base::error::{Context, Error, Result};
-use tfconform_format::{hcl, yaml};
-
-/// These belong to the engine, and not to the resource's type.
-const META_ARGUMENTS: [&str; 7] =
-    ["count", "for_each", "depends_on", "provider", "lifecycle", "provisioner", "connection"];
+use tfconform_format::{
+    hcl::syntax::{Entry, File},
+    module::META_ARGUMENTS,
+};
 
 pub struct UserResource {
     pub resource_type: String,
@@ -49,53 +44,28 @@ impl UserResource {
     }
 
     fn read(file: &Path) -> Result<Vec<Self>> {
-        let resources = |body: Body| {
-            let resource = |block: &hcl_edit::structure::Block| {
-                let [resource_type, name] = block.labels.as_slice() else { return None };
-                let (resource_type, mut computed) = (resource_type.as_str().to_owned(), Vec::new());
-                let label = format!("{}: {resource_type}.{}", file.display(), name.as_str());
-                Some(Self { resource_type, label, configuration: of_body(&block.body, "", &mut computed), computed })
-            };
-            body.get_blocks("resource").filter_map(resource).collect()
+        let resource = |block: &Entry| {
+            let ([resource_type, name], mut computed) = (<&[String; 2]>::try_from(&block.labels[..]).ok()?, Vec::new());
+            let (label, configuration) =
+                (format!("{}: {resource_type}.{name}", file.display()), of_block(block, "", &mut computed));
+            Some(Self { resource_type: resource_type.clone(), label, configuration, computed })
         };
-        hcl::read(&yaml::read(file)?, resources).map_err(|cause| Error::Usage(format!("{} {cause}", file.display())))
+        Ok(File::read(file)?.entries.iter().filter(|entry| entry.name == "resource").filter_map(resource).collect())
     }
 }
 
-fn of_body(body: &Body, at: &str, computed: &mut Vec<String>) -> Value {
-    let is_own = |name: &str| !at.is_empty() || !META_ARGUMENTS.contains(&name);
+fn of_block(block: &Entry, at: &str, computed: &mut Vec<String>) -> Value {
     let mut map = Map::new();
-    for attribute in body.attributes().filter(|attribute| is_own(&attribute.key)) {
-        match literal(&attribute.value) {
-            Some(value) => drop(map.insert(attribute.key.to_string(), value)),
-            None => computed.push(format!("{at}{}", attribute.key.as_str())),
-        }
-    }
-    for block in body.blocks().filter(|block| is_own(&block.ident)) {
-        let name = block.ident.as_str();
-        if let Some(label) = block.labels.first() {
-            computed.push(format!("{at}{}", label.as_str()));
+    for entry in block.children.iter().filter(|entry| !at.is_empty() || !META_ARGUMENTS.contains(&entry.name.as_str()))
+    {
+        let name = entry.gives();
+        if entry.expression.is_some() && entry.is_literal {
+            map.insert(name.to_owned(), entry.value.clone());
+        } else if entry.expression.is_some() || !entry.labels.is_empty() {
+            computed.push(format!("{at}{name}"));
         } else if let Some(items) = map.entry(name).or_insert(json!([])).as_array_mut() {
-            items.push(of_body(&block.body, &format!("{at}{name}."), computed));
+            items.push(of_block(entry, &format!("{at}{name}."), computed));
         }
     }
     map.into()
-}
-
-fn literal(expression: &Expression) -> Option<Value> {
-    Some(match expression {
-        Expression::Null(_) => Value::Null,
-        Expression::Bool(flag) => json!(flag.value()),
-        Expression::Number(number) => number.as_i64().map_or(json!(number.as_f64()), Value::from),
-        Expression::String(text) => json!(text.value()),
-        Expression::Array(list) => list.iter().map(literal).collect::<Option<_>>()?,
-        Expression::Object(entries) => {
-            let key = |key: &ObjectKey| match key {
-                ObjectKey::Ident(name) => Some(name.as_str().to_owned()),
-                ObjectKey::Expression(name) => name.as_str().map(str::to_owned),
-            };
-            entries.iter().map(|(name, value)| key(name).zip(literal(value.expr()))).collect::<Option<_>>()?
-        }
-        _ => return None,
-    })
 }

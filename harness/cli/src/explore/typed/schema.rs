@@ -22,6 +22,7 @@ pub struct Node {
     pub form: Form,
     pub required: bool,
     pub settable: bool,
+    pub sensitive: bool,
     /// For a block or a nested attribute: whether its value is a list of items, and not one item.
     pub repeats: bool,
     pub children: BTreeMap<String, Node>,
@@ -41,18 +42,25 @@ impl Node {
                 Some(inner) => Self::group(Form::Nested, inner, required, is_list(&inner.nesting_mode)),
                 None => Self::plain(&attribute.value_type, required),
             };
-            (name.clone(), Self { settable: settable && name != "id", ..node })
+            (
+                name.clone(),
+                Self {
+                    settable: settable && name != "id",
+                    sensitive: attribute.sensitive || attribute.write_only,
+                    ..node
+                },
+            )
         });
         let blocks = shape.block_types.iter().map(|(name, block)| {
             let repeats = is_list(&block.nesting_mode) && block.max_items != 1;
             (name.clone(), Self::group(Form::Block, &block.block, block.min_items > 0, repeats))
         });
-        Self { form, required, settable: true, repeats, children: attributes.chain(blocks).collect() }
+        Self { form, required, settable: true, sensitive: false, repeats, children: attributes.chain(blocks).collect() }
     }
 
     fn plain(value_type: &Value, required: bool) -> Self {
         let form = Form::Plain(value_type.clone());
-        Self { form, required, settable: true, repeats: false, children: BTreeMap::new() }
+        Self { form, required, settable: true, sensitive: false, repeats: false, children: BTreeMap::new() }
     }
 
     pub fn is_group(&self) -> bool {

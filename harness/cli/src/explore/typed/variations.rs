@@ -1,22 +1,28 @@
 //! The cases for one attribute or block: the search for valid values, and the changes between them.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
 use serde_json::{Value, json};
+use tfconform_judge::judge::batch::{Assessment, Ruling};
 
 use super::{
-    batch::Answer,
-    case::Case,
     configuration::{self, of_items, pruned},
+    prototype::{Prototype, zero},
     schema::{Form, Names, Node, child_of},
-    subject::{Subject, zero},
 };
-use crate::explore::{case::Lifecycle, change::ChangeKind};
+use crate::explore::case::{Case, Lifecycle, MutationKind};
 
 /// After this many refusals, an attribute counts as one with no valid value.
 const MOST_REFUSALS: usize = 4;
 
-/// An attribute or a block of one subject, and what is known of its values.
+/// How validators and the API server list the values that they allow.
+static ALLOWED: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r#"(?:one of:? \[|supported values: )((?:"?[\w./*-]*"?,? ?)+)"#).expect("valid"));
+
+/// An attribute or a block of one prototype, and what is known of its values.
 pub struct Slot<'a> {
-    pub subject: &'a Subject<'a>,
+    pub prototype: &'a Prototype<'a>,
     pub names: &'a Names,
     node: &'a Node,
     candidates: Vec<Value>,
@@ -27,22 +33,20 @@ pub struct Slot<'a> {
 }
 
 /// A change, as the configurations on both its sides. It has a case in each direction.
-pub struct Variation<'a> {
-    kinds: [ChangeKind; 2],
-    pub ends: [Case<'a>; 2],
+pub struct Variation {
+    kinds: [MutationKind; 2],
+    pub ends: [Case; 2],
 }
 
 impl<'a> Slot<'a> {
-    /// `stored` are values that were valid in an earlier run.
-    pub fn new(subject: &'a Subject<'a>, names: &'a Names, stored: &[Value]) -> Self {
-        let node = subject.schema.at(names).expect("a place of the schema");
-        let in_base = configuration::get(&subject.base, names);
+    pub fn new(prototype: &'a Prototype<'a>, names: &'a Names) -> Self {
+        let node = prototype.schema.at(names).expect("a place of the schema");
+        let in_base = configuration::get(&prototype.base, names);
         let in_base =
             if node.is_group() { in_base.and_then(|block| configuration::items(block).first()) } else { in_base };
-        let stored = stored.iter().filter(|_| !node.is_group());
-        let candidates = in_base.into_iter().chain(stored).cloned().chain(subject.values(node, names));
+        let candidates = in_base.into_iter().cloned().chain(prototype.values(node, names));
         let candidates = candidates.filter(|value| !node.is_group() || *value != json!({})).collect();
-        Self { subject, names, node, candidates, valid: Vec::new(), refused: Vec::new(), refusal: None }
+        Self { prototype, names, node, candidates, valid: Vec::new(), refused: Vec::new(), refusal: None }
     }
 
     pub fn is_attribute(&self) -> bool {
@@ -50,12 +54,12 @@ impl<'a> Slot<'a> {
     }
 
     fn with_items(&self, items: &[Value]) -> Value {
-        self.subject
+        self.prototype
             .setting(self.names, if self.is_attribute() { joined(items) } else { of_items(self.node, items.to_vec()) })
     }
 
-    fn creation(&self, change: ChangeKind, configuration: Value) -> Case<'a> {
-        Case::create(self.subject, self.names, change, configuration)
+    fn creation(&self, change: MutationKind, configuration: Value) -> Case {
+        Case { at: self.names.clone(), change, ..Case::create(self.prototype.index, &configuration) }
     }
 
     fn next_candidate(&self) -> Option<&Value> {
@@ -63,91 +67,95 @@ impl<'a> Slot<'a> {
     }
 
     /// The creation that tries the next value, unless `wanted` are known or there is none left.
-    pub fn probe(&self, wanted: usize) -> Option<Case<'a>> {
+    pub fn probe(&self, wanted: usize) -> Option<Case> {
         let wanted = if self.is_attribute() || self.node.repeats { wanted } else { 1 };
         let value =
             self.next_candidate().filter(|_| self.valid.len() < wanted && self.refused.len() < MOST_REFUSALS)?;
-        Some(self.creation(ChangeKind::Set, self.with_items(std::slice::from_ref(value))))
+        Some(self.creation(MutationKind::Set, self.with_items(std::slice::from_ref(value))))
     }
 
-    /// Takes the answer to the last probe. Values that an error lists take the place of the guesses.
-    pub fn learn(&mut self, answer: &Answer) {
+    /// Takes the result of the last probe. Values that an error lists take the place of the guesses.
+    pub fn learn(&mut self, probe: &Assessment) {
         let value = self.next_candidate().expect("it was probed").clone();
-        if answer.is_valid() {
+        if probe.was_applied() {
             return self.valid.push(value);
         }
-        self.refusal = self.refusal.take().or(answer.message().map(str::to_owned));
-        match answer {
-            Answer::Refused { allowed, .. }
-                if !allowed.is_empty() && self.refused.is_empty() && self.is_attribute() =>
-            {
-                // The first of such a list is often the default, which would change nothing.
-                let like = |text: &String| if value.is_array() { json!([text]) } else { json!(text) };
-                self.candidates = allowed.iter().rev().map(like).collect();
+        self.refusal = self.refusal.take().or(probe.message().map(str::to_owned));
+        match &probe.ruling {
+            Ruling::Refused(message) if self.refused.is_empty() && self.is_attribute() => {
+                let like = |text: &str| if value.is_array() { json!([text]) } else { json!(text) };
+                if let Some(found) = ALLOWED.captures(message) {
+                    // The first of such a list is often the default, which would change nothing.
+                    self.candidates = found[1].replace(['"', ','], " ").split_whitespace().rev().map(like).collect();
+                }
             }
-            Answer::Refused { .. } => {}
+            Ruling::Refused(_) => {}
             _ => self.candidates.clear(),
         }
         self.refused.push(value);
     }
 
-    fn variation(&self, kinds: [ChangeKind; 2], from: Value, to: Value) -> Variation<'a> {
-        Variation { kinds, ends: [self.creation(ChangeKind::Set, from), self.creation(kinds[0], to)] }
+    fn variation(&self, kinds: [MutationKind; 2], from: Value, to: Value) -> Variation {
+        Variation { kinds, ends: [self.creation(MutationKind::Set, from), self.creation(kinds[0], to)] }
     }
 
     /// Ways to come to the first valid value, from the most direct on. One that is valid is enough.
-    pub fn ways_to_set(&self) -> Vec<Variation<'a>> {
+    pub fn ways_to_set(&self) -> Vec<Variation> {
         let Some(first) = self.valid.get(..1) else { return Vec::new() };
-        let (set, schema) = (self.with_items(first), self.subject.schema);
+        let (set, schema) = (self.with_items(first), self.prototype.schema);
         let without = (!self.node.required).then(|| (configuration::with(&set, self.names, None), self.names.len()));
-        let outer = (0..self.names.len()).rev().map(|depth| (self.subject.reaching(&self.names[..depth]), depth + 1));
+        let outer = (0..self.names.len()).rev().map(|depth| (self.prototype.reaching(&self.names[..depth]), depth + 1));
         let starts = without.into_iter().chain(outer).map(|(start, depth)| pruned(schema, start, &self.names[..depth]));
         let mut ways: Vec<Variation> = starts
             .filter(|start| configuration::get(start, self.names).is_none())
-            .map(|start| self.variation([ChangeKind::Set, ChangeKind::Remove], start, set.clone()))
+            .map(|start| self.variation([MutationKind::Set, MutationKind::Remove], start, set.clone()))
             .collect();
         // What cannot be left out of its block is better changed than added with the block.
         let is_in_seed =
-            configuration::get(&self.subject.reaching(&self.names[..self.names.len() - 1]), self.names).is_some();
+            configuration::get(&self.prototype.reaching(&self.names[..self.names.len() - 1]), self.names).is_some();
         let place = if self.node.required { 0 } else { ways.len().min(1) };
         ways.splice(place..place, self.other_value().filter(|_| is_in_seed));
         ways
     }
 
     /// The change from the first value to the next, which need not be known as valid.
-    fn other_value(&self) -> Option<Variation<'a>> {
+    fn other_value(&self) -> Option<Variation> {
         let (first, second) = (self.valid.first()?, self.valid.get(1).or(self.next_candidate())?);
         let [from, to] = [first, second].map(|value| self.with_items(std::slice::from_ref(value)));
-        self.is_attribute().then(|| self.variation([ChangeKind::Scalar; 2], from, to))
+        self.is_attribute().then(|| self.variation([MutationKind::Scalar; 2], from, to))
     }
 
     /// Another value, a zero value, an empty block, and items added, dropped and reordered.
-    pub fn further_changes(&self) -> Vec<Variation<'a>> {
+    pub fn further_changes(&self) -> Vec<Variation> {
         let mut all = Vec::from_iter(self.other_value().filter(|_| self.valid.len() > 1));
         let first = self.valid.get(..1).map(|first| self.with_items(first));
         match &self.node.form {
             Form::Plain(value_type) => all.extend(first.clone().zip(zero(value_type)).map(|(first, zero)| {
-                self.variation([ChangeKind::Zero; 2], first, self.subject.setting(self.names, zero))
+                self.variation([MutationKind::Zero; 2], first, self.prototype.setting(self.names, zero))
             })),
             _ if self.node.settable_children().any(|(name, child)| child.required || self.is_fixed(name)) => {}
             _ => {
                 let around = || {
-                    pruned(self.subject.schema, self.subject.reaching(&self.names[..self.names.len() - 1]), self.names)
+                    pruned(
+                        self.prototype.schema,
+                        self.prototype.reaching(&self.names[..self.names.len() - 1]),
+                        self.names,
+                    )
                 };
                 let empty = self.with_items(&[json!({})]);
-                all.push(self.variation([ChangeKind::Empty; 2], first.clone().unwrap_or_else(around), empty));
+                all.push(self.variation([MutationKind::Empty; 2], first.clone().unwrap_or_else(around), empty));
             }
         }
         if let [one, other, ..] = self.valid.as_slice()
             && (self.node.repeats || (self.is_attribute() && (one.is_array() || one.is_object())))
         {
             let (both, items) =
-                (self.with_items(&[one.clone(), other.clone()]), [ChangeKind::AddItem, ChangeKind::DropItem]);
+                (self.with_items(&[one.clone(), other.clone()]), [MutationKind::AddItem, MutationKind::DropItem]);
             // The second item moves up when the first is dropped, and must not inherit from it.
             all.push(self.variation(items, self.with_items(std::slice::from_ref(other)), both.clone()));
             if self.node.repeats || one.is_array() {
                 all.push(self.variation(
-                    [ChangeKind::Reorder; 2],
+                    [MutationKind::Reorder; 2],
                     both,
                     self.with_items(&[other.clone(), one.clone()]),
                 ));
@@ -157,20 +165,20 @@ impl<'a> Slot<'a> {
         all
     }
 
-    /// Whether the subject has this attribute of the block, and the seeds say that it must not vary.
+    /// Whether the prototype has this attribute of the block, and the seeds say that it must not vary.
     fn is_fixed(&self, name: &str) -> bool {
         let place = child_of(self.names, name);
-        self.subject.skip_reason(&place).is_some() && configuration::get(&self.subject.base, &place).is_some()
+        self.prototype.skip_reason(&place).is_some() && configuration::get(&self.prototype.base, &place).is_some()
     }
 
     /// The first valid value on a path, with no change.
-    pub fn unchanged(&self, path: Lifecycle) -> Option<Case<'a>> {
-        Some(Case { path, ..self.creation(ChangeKind::Set, self.with_items(self.valid.get(..1)?)) })
+    pub fn unchanged(&self, path: Lifecycle) -> Option<Case> {
+        Some(Case { path, ..self.creation(MutationKind::Set, self.with_items(self.valid.get(..1)?)) })
     }
 }
 
-impl<'a> Variation<'a> {
-    pub fn cases(&self, path: Lifecycle) -> [Case<'a>; 2] {
+impl Variation {
+    pub fn cases(&self, path: Lifecycle) -> [Case; 2] {
         [0, 1].map(|from| Case {
             path,
             change: self.kinds[from],

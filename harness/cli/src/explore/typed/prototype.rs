@@ -8,13 +8,19 @@ use super::{
     configuration::{self, block_mut, braced, merge, of_items},
     schema::{Form, Node, child_of},
 };
-use crate::explore::seeds::{NAME, Seeds};
+use crate::explore::{
+    case::{Case, MutationKind},
+    seeds::{self, NAME, Seeds, TypeSeed},
+};
 
-pub struct Subject<'a> {
+pub struct Prototype<'a> {
+    /// Its position among those that are explored.
+    pub index: usize,
     pub resource_type: &'a str,
     pub kind: String,
     pub schema: &'a Node,
     seeds: &'a Seeds,
+    pub seed: TypeSeed,
     /// What each case starts from.
     pub base: Value,
     /// The resource that makes the object which this one writes to.
@@ -23,18 +29,21 @@ pub struct Subject<'a> {
     pub origin: Option<String>,
 }
 
-impl<'a> Subject<'a> {
+impl<'a> Prototype<'a> {
     pub fn new(resource_type: &'a str, schema: &'a Node, seeds: &'a Seeds) -> Self {
         let (kind, mut base) = (kind_in(resource_type), json!({}));
         merge(schema, &mut base, &seeds.common);
-        seeds.of_type(resource_type).inspect(|(_, seed)| merge(schema, &mut base, &seed.config));
-        let mut subject = Self { resource_type, kind, schema, seeds, base: Value::Null, host: None, origin: None };
-        subject.complete(schema, &[], &mut base);
-        subject.base = base;
-        subject
+        let seed = seeds.of_type(resource_type).map(|(_, seed)| seed.clone()).unwrap_or_default();
+        merge(schema, &mut base, &seed.config);
+        let mut prototype =
+            Self { index: 0, resource_type, kind, schema, seeds, seed, base: Value::Null, host: None, origin: None };
+        prototype.complete(schema, &[], &mut base);
+        prototype.base = base;
+        prototype
     }
 
     /// Starts from the user's configuration, but for what the seeds fix: its name, its namespace and the waits.
+    /// Sensitive values are replaced, since a finding would hold them.
     pub fn starting_from(mut self, written: &Value, origin: String) -> Self {
         let mut base = json!({});
         merge(self.schema, &mut base, written);
@@ -49,7 +58,10 @@ impl<'a> Subject<'a> {
         let Some(block) = block.as_object_mut() else { return };
         block.retain(|name, _| self.skip_reason(&child_of(names, name)).is_none());
         for (name, value) in block {
-            if let Some(child) = node.children.get(name).filter(|child| child.is_group()) {
+            let Some(child) = node.children.get(name) else { continue };
+            if child.sensitive {
+                seeds::disguise(value);
+            } else if child.is_group() {
                 items_mut(value).iter_mut().for_each(|item| self.drop_skipped(child, &child_of(names, name), item));
             }
         }
@@ -75,12 +87,13 @@ impl<'a> Subject<'a> {
         Self::new(self.resource_type, self.schema, self.seeds)
     }
 
-    pub fn is_apart(&self) -> bool {
-        self.seeds.of_type(self.resource_type).is_some_and(|(_, seed)| seed.apart)
+    /// The creation that all its cases start from.
+    pub fn plainest(&self) -> Case {
+        Case { change: MutationKind::Set, ..Case::create(self.index, &self.base) }
     }
 
-    pub fn can_be_imported(&self) -> bool {
-        self.seeds.of_type(self.resource_type).is_none_or(|(_, seed)| !seed.no_import)
+    pub fn address(&self, name: &str) -> String {
+        format!("{}.{name}", self.resource_type)
     }
 
     /// For the attribute and for each block around it, the seed with the longest key decides.
@@ -165,9 +178,9 @@ impl<'a> Subject<'a> {
 
     /// The resource, and its host if it has one. `name` is its label, and the name of its object.
     pub fn hcl(&self, configuration: &Value, name: &str) -> String {
-        let block = |subject: &Self, configuration: &Value, more: &str| {
-            let body = configuration::body(subject.schema, &named(configuration, name));
-            braced(&format!("resource \"{}\" \"{name}\"", subject.resource_type), &(body + more))
+        let block = |prototype: &Self, configuration: &Value, more: &str| {
+            let body = configuration::body(prototype.schema, &named(configuration, name));
+            braced(&format!("resource \"{}\" \"{name}\"", prototype.resource_type), &(body + more))
         };
         match &self.host {
             None => block(self, configuration, ""),

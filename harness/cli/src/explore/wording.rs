@@ -3,10 +3,6 @@
 use std::{collections::BTreeSet, sync::LazyLock};
 
 use regex::Regex;
-use tfconform_format::scenario::Check;
-use tfconform_judge::judge::Failure;
-
-use super::case::{Case, Lifecycle};
 
 /// What stands for a name or a value, in the order in which they are taken out.
 static PARTICULARS: LazyLock<[Regex; 6]> = LazyLock::new(|| {
@@ -24,41 +20,8 @@ static PARTICULARS: LazyLock<[Regex; 6]> = LazyLock::new(|| {
 });
 static CLAUSE_END: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"[:,.;](?:\s|$)|[\n\[\]]").expect("valid"));
 
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub struct Symptom {
-    pub check: Check,
-    /// A set, since errors and their causes come in varying order and number.
-    clauses: BTreeSet<String>,
-}
-
-impl Symptom {
-    pub fn of(failure: &Failure, kind: &str) -> Self {
-        Self { check: failure.check, clauses: clauses(&failure.message, kind) }
-    }
-
-    /// Whether the engine exits 0, so that only the harness sees the fault.
-    pub fn is_silent(&self) -> bool {
-        matches!(self.check, Check::Live | Check::InPlace)
-            || self.clauses.iter().any(|it| it.starts_with("the next plan"))
-    }
-
-    /// The group of a case that fails so. With no error to tell silent faults apart, the path has to.
-    /// What happens around an unchanged object is always a group of its own.
-    pub fn group(&self, case: &Case) -> Group {
-        let path = match case.path {
-            Lifecycle::ImportBlock | Lifecycle::Adopt => Lifecycle::ImportCommand,
-            other => other,
-        };
-        Group(self.clone(), (self.is_silent() || path > Lifecycle::Upgrade).then_some(path))
-    }
-}
-
-/// An error's own words, on one line.
+/// An error's own words, on one line. They are sorted, since errors and their causes come in varying order and number.
 pub fn wording(message: &str, kind: &str) -> String {
-    Vec::from_iter(clauses(message, kind)).join("; ")
-}
-
-fn clauses(message: &str, kind: &str) -> BTreeSet<String> {
     let mut text = message.to_owned();
     for particular in PARTICULARS.iter() {
         while let Some(next) = Some(particular.replace_all(&text, "_")).filter(|next| *next != text) {
@@ -68,21 +31,15 @@ fn clauses(message: &str, kind: &str) -> BTreeSet<String> {
     let is_general = |word: &&str| *word != "_" && !word.eq_ignore_ascii_case(kind);
     let clause = |clause: &str| clause.split_whitespace().filter(is_general).collect::<Vec<_>>().join(" ");
     // A single word is a field's name more often than not.
-    CLAUSE_END.split(&text).map(clause).filter(|clause| clause.contains(' ')).collect()
+    let clauses: BTreeSet<String> = CLAUSE_END.split(&text).map(clause).filter(|clause| clause.contains(' ')).collect();
+    Vec::from_iter(clauses).join("; ")
 }
-
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub struct Group(Symptom, Option<Lifecycle>);
 
 #[cfg(test)]
 mod tests {
     use rstest::rstest;
 
     use super::*;
-
-    fn symptom(message: &str, kind: &str) -> Symptom {
-        Symptom::of(&Failure { step: None, check: Check::Succeeds, message: message.into(), evidence: vec![] }, kind)
-    }
 
     #[rstest]
     #[case(
@@ -98,7 +55,7 @@ mod tests {
         r#"job: rules[0].b is true, but a plain client would not have it"#
     )]
     fn names_and_values_make_no_difference(#[case] of_a_pod: &str, #[case] of_a_job: &str) {
-        assert_eq!(symptom(of_a_pod, "Pod"), symptom(of_a_job, "Job"));
+        assert_eq!(wording(of_a_pod, "Pod"), wording(of_a_job, "Job"));
     }
 
     #[rstest]
@@ -106,6 +63,6 @@ mod tests {
     #[case("a.b is 1, but a plain client would not have it", "a.b is missing; a plain client would make it 1")]
     #[case("spec.a: Invalid value: 1: must be odd", "spec.a: Invalid value: 1: must be even")]
     fn other_words_do(#[case] one: &str, #[case] other: &str) {
-        assert_ne!(symptom(one, "Pod"), symptom(other, "Pod"));
+        assert_ne!(wording(one, "Pod"), wording(other, "Pod"));
     }
 }

@@ -1,10 +1,20 @@
 //! From the user's files to the objects that cases are made of.
 
-use std::path::{Path, PathBuf};
+use std::{
+    collections::BTreeSet,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
-use serde_json::Value;
+use serde_json::{Value, json};
 use tfconform_base::error::{Error, Result};
-use tfconform_format::{object::ObjectRef, scenario::Crd, yaml};
+use tfconform_format::{
+    object::ObjectRef,
+    scenario::{Crd, Scenario},
+    yaml,
+};
+
+use crate::explore::{files::ScenarioFolder, request::nothing_to_explore, seeds};
 
 /// Objects of these groups change how the server treats other requests, so one case would fail the others.
 const INTERFERING: [&str; 3] =
@@ -63,9 +73,7 @@ impl Input {
         if named.kind == Crd::KIND {
             return self.add_crd(object, file);
         }
-        if let Some(metadata) = object["metadata"].as_object_mut() {
-            metadata.retain(|key, _| !TIES.contains(&key.as_str()));
-        }
+        detach(&mut object);
         let manifest = Manifest { file: file.to_owned(), object };
         if INTERFERING.contains(&named.group()) {
             self.left_out.push(format!("{} would change how the server treats the other cases", manifest.label()));
@@ -96,9 +104,28 @@ impl Input {
     }
 }
 
-pub fn nothing_to_explore(left_out: &[String]) -> Error {
-    Error::Usage(match left_out {
-        [] => "there is nothing to explore: the files hold no object but CRDs; name a file of manifests".into(),
-        reasons => format!("there is nothing to explore:\n{}", reasons.join("\n")),
-    })
+/// A scenario that is never run. Its lease has all the CRDs served.
+pub fn groundwork(input: &Input, drafts: &ScenarioFolder) -> Result<Arc<Scenario>> {
+    let crds = input.manifests.iter().filter_map(|manifest| input.crd_of(&manifest.object));
+    let crds = crds.map(|crd| drafts.add_crd(crd)).collect::<Result<BTreeSet<_>>>()?;
+    drafts.load(&json!({"description": "Serves the CRDs.", "crds": crds, "steps": ["plan"]})).map(Arc::new)
+}
+
+/// Takes out what only one object of a cluster can have, and the values of a Secret, which a finding would hold.
+fn detach(object: &mut Value) {
+    if let Some(metadata) = object["metadata"].as_object_mut() {
+        metadata.retain(|key, _| !TIES.contains(&key.as_str()));
+    }
+    let is = |kind: &str| object["apiVersion"] == "v1" && object["kind"] == kind;
+    if is("Secret") {
+        ["data", "stringData"].into_iter().for_each(|key| object.get_mut(key).into_iter().for_each(seeds::disguise));
+    } else if is("Service")
+        && let Some(spec) = object["spec"].as_object_mut()
+    {
+        spec.retain(|key, value| {
+            !["clusterIP", "clusterIPs", "healthCheckNodePort"].contains(&key.as_str()) || value == "None"
+        });
+        let ports = spec.get_mut("ports").and_then(Value::as_array_mut).into_iter().flatten();
+        ports.filter_map(Value::as_object_mut).for_each(|port| drop(port.shift_remove("nodePort")));
+    }
 }

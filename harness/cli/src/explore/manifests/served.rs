@@ -1,4 +1,4 @@
-//! A manifest as one cluster sees it: its schema, and where its object goes.
+//! A manifest as one cluster sees it: its schema, and the names that its object may have.
 
 use std::{collections::HashMap, sync::Arc};
 
@@ -8,16 +8,19 @@ use tfconform_format::{
     object::{Location, ObjectRef},
     scenario::{Crd, namespace},
 };
-use tfconform_runtime::{cluster::Api, sandbox::Lease};
+use tfconform_runtime::cluster::Api;
 
-use super::{input::Manifest, schema::KindSchema};
+use super::{input::Manifest, plain::Plain, schema::KindSchema};
+use crate::explore::{case::Case, source::batch_name};
 
-pub struct Subject {
+pub struct Served {
     pub object: Value,
+    /// As the user wrote it. That of a cluster-scoped object goes on with the run's namespace.
+    pub name: String,
     pub schema: KindSchema,
     pub crd: Option<Crd>,
-    /// The place of the plain client's copy.
-    pub at: Location,
+    /// Whether the server refuses it under another name, so that a batch cannot hold two.
+    pub needs_its_name: bool,
 }
 
 /// The cluster's OpenAPI documents by API version, each read once.
@@ -38,16 +41,16 @@ impl Documents {
     }
 }
 
-impl Subject {
+impl Served {
     /// The inner error says why the manifest cannot be explored, and continues its label.
     pub async fn of(
         manifest: &Manifest,
         crd: Option<&Crd>,
-        lease: &Lease,
+        plain: &Plain,
         documents: &mut Documents,
     ) -> Result<Result<Self, String>> {
         let (mut object, named) = (manifest.object.clone(), ObjectRef::of(&manifest.object));
-        let Some(mut at) = lease.api().locate(&named, &lease.namespace).await? else {
+        let Some(at) = plain.locate(&object).await? else {
             let way_out = if crd.is_some() { "use a version that its CRD serves" } else { "name its CRD with --crd" };
             return Ok(Err(format!(
                 "is of a kind that the cluster does not serve in {}; {way_out}",
@@ -58,12 +61,32 @@ impl Subject {
             // Cases then never meet each other, nor the real object on a cluster of the user's.
             object["metadata"]["name"] = format!("{}-{}", named.name, namespace::PLACEHOLDER).into();
         }
-        at.name = namespace::fill(&ObjectRef::of(&object).name, &lease.namespace);
         let schema = match crd {
             Some(crd) => KindSchema::from_crd(&crd.object, &named),
-            None => documents.schema(lease.api(), &named, &at).await?,
+            None => documents.schema(plain.lease.api(), &named, &at).await?,
         };
-        let subject = schema.map(|schema| Self { object, schema, crd: crd.cloned(), at });
-        Ok(subject.ok_or_else(|| "has no schema in the cluster's OpenAPI document; name its CRD with --crd".into()))
+        let Some(schema) = schema else {
+            return Ok(Err("has no schema in the cluster's OpenAPI document; name its CRD with --crd".into()));
+        };
+        if let Some(refusal) = plain.refuses(&Case::create(0, &object)).await? {
+            return Ok(Err(format!("is refused by the server as it stands: {}", refusal.message)));
+        }
+        let mut served = Self { object, name: named.name, schema, crd: crd.cloned(), needs_its_name: false };
+        served.needs_its_name =
+            plain.refuses_to_create(&served.renamed(&served.object, &batch_name(0))).await?.is_some();
+        Ok(Ok(served))
+    }
+
+    pub fn kind(&self) -> &str {
+        self.object["kind"].as_str().unwrap_or_default()
+    }
+
+    /// One of its forms, under the name that it has in a batch.
+    pub fn renamed(&self, form: &Value, name: &str) -> Value {
+        let mut form = form.clone();
+        if !self.needs_its_name {
+            form["metadata"]["name"] = ObjectRef::of(&form).name.replacen(&self.name, name, 1).into();
+        }
+        form
     }
 }

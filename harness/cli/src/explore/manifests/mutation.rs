@@ -1,44 +1,17 @@
 //! The small changes that a schema suggests for an object: to the fields it declares, and to their siblings.
 
-use std::fmt;
-
 use fastrand::Rng;
-use serde::Serialize;
 use serde_json::{Map, Value, json};
 use tfconform_base::json::{self, FieldPath, Segment};
 
 use super::{
     sample::{self, NEW_KEY},
-    schema::{KindSchema, Schema, Shape, is_fixed},
+    schema::{FieldSchema, KindSchema, ValueType, is_fixed},
 };
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum ChangeKind {
-    Set,
-    Remove,
-    AddItem,
-    DropItem,
-    Reorder,
-    Switch,
-    Empty,
-    Null,
-    Scalar,
-    IntOrString,
-    Reshape,
-    Zero,
-    /// The object stays as it is.
-    Nothing,
-}
-
-impl fmt::Display for ChangeKind {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(f)
-    }
-}
+use crate::explore::case::MutationKind;
 
 #[derive(Debug, Clone, PartialEq)]
-enum Edit {
+enum Alteration {
     /// Sets a field, or replaces an item.
     Put(Value),
     Insert(Value),
@@ -54,13 +27,13 @@ enum Edit {
 }
 
 #[derive(Debug, Clone, PartialEq)]
-pub struct Change {
-    pub kind: ChangeKind,
+pub struct Mutation {
+    pub kind: MutationKind,
     pub at: FieldPath,
-    edit: Edit,
+    edit: Alteration,
 }
 
-impl Change {
+impl Mutation {
     /// The object that the change was made for, changed.
     pub fn apply(&self, object: &Value) -> Value {
         edited(object, &self.at, &self.edit)
@@ -69,7 +42,9 @@ impl Change {
     /// For a switch that the schema does not declare: the object with both fields, which the server must refuse.
     pub fn both_alternatives(&self, object: &Value) -> Option<Value> {
         match &self.edit {
-            Edit::Switch { to, declared: false, .. } => Some(edited(object, &self.at, &Edit::Put(to.clone()))),
+            Alteration::Switch { to, declared: false, .. } => {
+                Some(edited(object, &self.at, &Alteration::Put(to.clone())))
+            }
             _ => None,
         }
     }
@@ -78,29 +53,33 @@ impl Change {
     /// loses a key and gains another. Next come the fields that the user has, then those that they might add.
     pub fn rank(&self, object: &Value) -> u8 {
         match self.edit {
-            Edit::Switch { .. } => 0,
-            Edit::Insert(_) | Edit::Remove | Edit::SwapWithNext if trades_keys(object, &self.apply(object)) => 0,
+            Alteration::Switch { .. } => 0,
+            Alteration::Insert(_) | Alteration::Remove | Alteration::SwapWithNext
+                if trades_keys(object, &self.apply(object)) =>
+            {
+                0
+            }
             _ if object.pointer(&self.at.pointer()).is_some() => 1,
             _ => 2,
         }
     }
 }
 
-fn edited(object: &Value, at: &FieldPath, edit: &Edit) -> Value {
+fn edited(object: &Value, at: &FieldPath, edit: &Alteration) -> Value {
     let mut object = object.clone();
     let (last, parent) = at.0.split_last().expect("the top is never changed");
     let parent = object.pointer_mut(&FieldPath(parent.to_vec()).pointer()).expect("a place in this object");
     match (parent, last, edit.clone()) {
-        (Value::Object(map), Segment::Key(key), Edit::Put(value)) => drop(map.insert(key.clone(), value)),
-        (Value::Object(map), Segment::Key(key), Edit::Remove) => drop(map.shift_remove(key)),
-        (Value::Object(map), Segment::Key(key), Edit::Switch { from, to, .. }) => {
+        (Value::Object(map), Segment::Key(key), Alteration::Put(value)) => drop(map.insert(key.clone(), value)),
+        (Value::Object(map), Segment::Key(key), Alteration::Remove) => drop(map.shift_remove(key)),
+        (Value::Object(map), Segment::Key(key), Alteration::Switch { from, to, .. }) => {
             map.shift_remove(&from);
             map.insert(key.clone(), to);
         }
-        (Value::Array(list), Segment::Index(index), Edit::Put(value)) => list[*index] = value,
-        (Value::Array(list), Segment::Index(index), Edit::Insert(value)) => list.insert(*index, value),
-        (Value::Array(list), Segment::Index(index), Edit::Remove) => drop(list.remove(*index)),
-        (Value::Array(list), Segment::Index(index), Edit::SwapWithNext) => list.swap(*index, index + 1),
+        (Value::Array(list), Segment::Index(index), Alteration::Put(value)) => list[*index] = value,
+        (Value::Array(list), Segment::Index(index), Alteration::Insert(value)) => list.insert(*index, value),
+        (Value::Array(list), Segment::Index(index), Alteration::Remove) => drop(list.remove(*index)),
+        (Value::Array(list), Segment::Index(index), Alteration::SwapWithNext) => list.swap(*index, index + 1),
         _ => unreachable!("an edit is made for the container that it is applied to"),
     }
     object
@@ -119,7 +98,7 @@ fn trades_keys(left: &Value, right: &Value) -> bool {
 }
 
 /// Every change to try on an object. `rng` picks the made-up values.
-pub fn changes(object: &Value, schema: &KindSchema, rng: &mut Rng) -> Vec<Change> {
+pub fn mutations(object: &Value, schema: &KindSchema, rng: &mut Rng) -> Vec<Mutation> {
     let mut walk = Walk { object, rng, found: Vec::new() };
     walk.visit(&FieldPath::default(), object, schema.top());
     walk.found
@@ -128,39 +107,39 @@ pub fn changes(object: &Value, schema: &KindSchema, rng: &mut Rng) -> Vec<Change
 struct Walk<'a> {
     object: &'a Value,
     rng: &'a mut Rng,
-    found: Vec<Change>,
+    found: Vec<Mutation>,
 }
 
 impl Walk<'_> {
-    fn add(&mut self, kind: ChangeKind, at: &FieldPath, edit: Edit) {
+    fn add(&mut self, kind: MutationKind, at: &FieldPath, edit: Alteration) {
         if !is_fixed(at) {
-            self.found.push(Change { kind, at: at.clone(), edit });
+            self.found.push(Mutation { kind, at: at.clone(), edit });
         }
     }
 
-    fn visit(&mut self, at: &FieldPath, value: &Value, schema: Schema) {
+    fn visit(&mut self, at: &FieldPath, value: &Value, schema: FieldSchema) {
         match value {
             Value::Object(map) => self.map(at, map, schema),
             Value::Array(list) => self.list(at, list, schema.item()),
             scalar => self.scalar(at, scalar, schema),
         }
-        if schema.shape() == Shape::Free {
+        if schema.value_type() == ValueType::Free {
             for other in sample::reshaped(value) {
-                self.add(ChangeKind::Reshape, at, Edit::Put(other));
+                self.add(MutationKind::Reshape, at, Alteration::Put(other));
             }
         }
     }
 
-    fn map(&mut self, at: &FieldPath, map: &Map<String, Value>, schema: Schema) {
+    fn map(&mut self, at: &FieldPath, map: &Map<String, Value>, schema: FieldSchema) {
         if !map.is_empty() {
-            self.add(ChangeKind::Empty, at, Edit::Put(json!({})));
+            self.add(MutationKind::Empty, at, Alteration::Put(json!({})));
         }
         for (key, value) in map {
             let at = at.key(key);
             if !schema.required().any(|required| required == key) {
-                self.add(ChangeKind::Remove, &at, Edit::Remove);
+                self.add(MutationKind::Remove, &at, Alteration::Remove);
                 if !value.is_null() {
-                    self.add(ChangeKind::Null, &at, Edit::Put(Value::Null));
+                    self.add(MutationKind::Null, &at, Alteration::Put(Value::Null));
                 }
             }
             self.visit(&at, value, schema.field(key));
@@ -172,11 +151,11 @@ impl Walk<'_> {
         }
     }
 
-    fn sibling(&mut self, parent: &FieldPath, map: &Map<String, Value>, key: &str, schema: Schema) {
+    fn sibling(&mut self, parent: &FieldPath, map: &Map<String, Value>, key: &str, schema: FieldSchema) {
         let (at, field) = (parent.key(key), schema.field(key));
-        match field.shape() {
-            Shape::List => self.add(ChangeKind::Empty, &at, Edit::Put(json!([]))),
-            Shape::Map | Shape::Record => self.add(ChangeKind::Empty, &at, Edit::Put(json!({}))),
+        match field.value_type() {
+            ValueType::List => self.add(MutationKind::Empty, &at, Alteration::Put(json!([]))),
+            ValueType::Map | ValueType::Record => self.add(MutationKind::Empty, &at, Alteration::Put(json!({}))),
             _ => {}
         }
         let mut values = vec![sample::value(field, 0, self.rng), sample::value(field, 2, self.rng)];
@@ -187,44 +166,52 @@ impl Walk<'_> {
             for from in map.keys().filter(|from| !schema.takes_any_key() && !is_fixed(&parent.key(from))) {
                 let declared = schema.are_alternatives(from, key);
                 if declared || !schema.required().any(|required| required == from) {
-                    self.add(ChangeKind::Switch, &at, Edit::Switch { from: from.clone(), to: value.clone(), declared });
+                    self.add(
+                        MutationKind::Switch,
+                        &at,
+                        Alteration::Switch { from: from.clone(), to: value.clone(), declared },
+                    );
                 }
             }
-            self.add(ChangeKind::Set, &at, Edit::Put(value));
+            self.add(MutationKind::Set, &at, Alteration::Put(value));
         }
     }
 
-    fn list(&mut self, at: &FieldPath, list: &[Value], item: Schema) {
+    fn list(&mut self, at: &FieldPath, list: &[Value], item: FieldSchema) {
         let fresh = sample::value(item, 1, self.rng);
         for value in list.last().map(|last| sample::twin(last, item)).into_iter().chain([fresh]) {
             if !list.is_empty() {
-                self.add(ChangeKind::AddItem, &at.index(0), Edit::Insert(value.clone()));
+                self.add(MutationKind::AddItem, &at.index(0), Alteration::Insert(value.clone()));
             }
-            self.add(ChangeKind::AddItem, &at.index(list.len()), Edit::Insert(value));
+            self.add(MutationKind::AddItem, &at.index(list.len()), Alteration::Insert(value));
         }
         if !list.is_empty() {
-            self.add(ChangeKind::Empty, at, Edit::Put(json!([])));
+            self.add(MutationKind::Empty, at, Alteration::Put(json!([])));
         }
         for (index, value) in list.iter().enumerate() {
             if list.len() > 1 {
-                self.add(ChangeKind::DropItem, &at.index(index), Edit::Remove);
+                self.add(MutationKind::DropItem, &at.index(index), Alteration::Remove);
             }
             if list.get(index + 1).is_some_and(|next| next != value) {
-                self.add(ChangeKind::Reorder, &at.index(index), Edit::SwapWithNext);
+                self.add(MutationKind::Reorder, &at.index(index), Alteration::SwapWithNext);
             }
             self.visit(&at.index(index), value, item);
         }
     }
 
-    fn scalar(&mut self, at: &FieldPath, value: &Value, schema: Schema) {
+    fn scalar(&mut self, at: &FieldPath, value: &Value, schema: FieldSchema) {
         let mut others = Vec::from_iter(sample::neighbour(value).filter(|_| !schema.keyword("enum").is_array()));
-        if !matches!(schema.shape(), Shape::Free | Shape::Record | Shape::Map | Shape::List) {
+        if !matches!(schema.value_type(), ValueType::Free | ValueType::Record | ValueType::Map | ValueType::List) {
             others.extend(sample::scalars(schema));
         }
         others.dedup();
         for other in others.into_iter().filter(|other| !json::same_scalar(other, value)) {
-            let crosses = schema.shape() == Shape::NumberOrText && other.is_string() != value.is_string();
-            self.add(if crosses { ChangeKind::IntOrString } else { ChangeKind::Scalar }, at, Edit::Put(other));
+            let crosses = schema.value_type() == ValueType::NumberOrText && other.is_string() != value.is_string();
+            self.add(
+                if crosses { MutationKind::IntOrString } else { MutationKind::Scalar },
+                at,
+                Alteration::Put(other),
+            );
         }
     }
 }

@@ -1,22 +1,20 @@
 //! Seeded properties of the parts that need no cluster.
 
-use std::{cell::Cell, collections::HashSet, path::Path};
+use std::collections::HashSet;
 
-use futures::FutureExt;
 use serde_json::{Value, json};
-use tfconform_base::{error::Result, json, version::Version};
-use tfconform_format::{
-    object::ObjectRef,
-    scenario::{CrdFolders, Step},
-    yaml,
-};
+use tfconform_base::json;
+use tfconform_format::object::ObjectRef;
 
 use super::{
-    case::{Case, Lifecycle, OlderRelease, Surroundings},
-    change::{ChangeKind, changes},
-    schedule::{Draw, Schedule},
-    schema::KindSchema,
-    shrink::{Judge, Shrinker},
+    mutation::mutations,
+    plain::merge_patch,
+    schedule::{PATHS, Schedule},
+    schema::{KindSchema, is_fixed},
+};
+use crate::explore::{
+    case::{Case, Lifecycle, MutationKind},
+    shrink::Shrinker,
 };
 
 const KINDS: usize = 11;
@@ -46,17 +44,17 @@ fn widget() -> (Value, KindSchema) {
     (object, schema)
 }
 
-fn draws(seed: u64) -> impl Iterator<Item = Draw> {
+fn draws(seed: u64) -> impl Iterator<Item = Case> {
     let (object, schema) = widget();
-    let mut schedule = Schedule::new(&[(&object, &schema)], &Lifecycle::EXPLORED, seed);
-    std::iter::from_fn(move || schedule.draw().inspect(|_| schedule.advance()))
+    let mut schedule = Schedule::new(&[(&object, &schema)], &PATHS, seed);
+    std::iter::from_fn(move || schedule.draw().inspect(|_| schedule.advance())).map(|(_, case)| case)
 }
 
 #[test]
 fn a_change_changes_something_and_never_which_object_it_is() {
     let (object, schema) = widget();
     for seed in 0..20 {
-        for change in changes(&object, &schema, &mut fastrand::Rng::with_seed(seed)) {
+        for change in mutations(&object, &schema, &mut fastrand::Rng::with_seed(seed)) {
             let changed = change.apply(&object);
             assert_ne!(changed, object, "{change:?}");
             assert_eq!(ObjectRef::of(&changed), ObjectRef::of(&object), "{change:?}");
@@ -69,28 +67,26 @@ fn a_change_changes_something_and_never_which_object_it_is() {
 #[test]
 fn only_a_switch_that_the_schema_does_not_declare_needs_the_servers_word() {
     let (object, schema) = widget();
-    let all = changes(&object, &schema, &mut fastrand::Rng::with_seed(1));
-    let sure = all.iter().filter(|it| it.kind == ChangeKind::Switch && it.both_alternatives(&object).is_none());
+    let all = mutations(&object, &schema, &mut fastrand::Rng::with_seed(1));
+    let sure = all.iter().filter(|it| it.kind == MutationKind::Switch && it.both_alternatives(&object).is_none());
     let places: HashSet<String> = sure.map(|change| change.at.to_string()).collect();
     assert_eq!(places, ["spec.rules[0].prefix".into(), "spec.rules[1].exact".into()].into());
 }
 
 #[test]
 fn every_kind_meets_every_path_before_a_pair_comes_again() {
-    let pairs = KINDS * Lifecycle::EXPLORED.len();
+    let pairs = KINDS * PATHS.len();
     for seed in 0..20 {
-        let met: HashSet<_> = draws(seed).take(pairs).map(|draw| (draw.change.kind, draw.case.path)).collect();
+        let met: HashSet<_> = draws(seed).take(pairs).map(|case| (case.change, case.path)).collect();
         assert_eq!(met.len(), pairs, "seed {seed}");
     }
 }
 
 #[test]
 fn every_case_comes_in_both_directions() {
-    let cases: HashSet<Case> = draws(1).map(|draw| draw.case).collect();
+    let cases: HashSet<_> = draws(1).map(|case| (case.path, case.before, case.after)).collect();
     assert!(cases.len() > 500);
-    for Case { path, before, after, crd_fields } in cases.iter().cloned() {
-        assert!(cases.contains(&Case { path, before: after, after: before, crd_fields }));
-    }
+    assert!(cases.iter().cloned().all(|(path, before, after)| cases.contains(&(path, after, before))));
 }
 
 #[test]
@@ -106,63 +102,38 @@ fn objects_take_turns_however_large_they_are() {
     let small =
         json!({"apiVersion": "example.com/v1", "kind": "Widget", "metadata": {"name": "s"}, "spec": {"size": 1}});
     let mut schedule = Schedule::new(&[(&large, &schema), (&small, &schema)], &[Lifecycle::Update], 3);
-    let all = std::iter::from_fn(|| schedule.draw().inspect(|_| schedule.advance()));
-    let sets = all.filter(|draw| draw.change.kind == ChangeKind::Set);
-    assert_eq!(sets.take(6).filter(|draw| draw.subject == 1).count(), 3);
+    let all = std::iter::from_fn(|| schedule.draw().inspect(|_| schedule.advance())).map(|(_, case)| case);
+    let sets = all.filter(|case| case.change == MutationKind::Set);
+    assert_eq!(sets.take(6).filter(|case| case.prototype == 1).count(), 3);
 }
 
 #[test]
-fn a_case_written_and_read_back_goes_from_its_first_object_to_its_second() {
-    let older = OlderRelease { source: "hashicorp/kubernetes".into(), version: Version::new(2, 38, 0) };
-    for Draw { case, .. } in draws(2).take(300) {
-        let text = yaml::write(&case.document(Surroundings { older: Some(&older), ..Surroundings::default() }));
-        let scenario = crate::suite::from_text(&text, "case", Path::new("case.yaml"), &CrdFolders::default()).unwrap();
-        assert_eq!(scenario.manifests["widget"], case.before, "{text}");
-        let mut last = tfconform_format::program::compile(&scenario).unwrap().manifests().last().unwrap().clone();
-        if let [_, Step::Patch(patch), _] = scenario.steps.as_slice() {
-            json_patch::merge(&mut last, &patch.merge.clone().into());
-            assert_eq!(json::without_nulls(&last), json::without_nulls(&case.after), "{text}");
-        } else {
-            assert_eq!(last, case.after, "{text}");
-        }
+fn the_patch_of_a_drift_goes_from_the_first_object_to_the_second() {
+    for Case { mut before, after, .. } in draws(2).take(300) {
+        let patch = merge_patch(&before, &after);
+        json_patch::merge(&mut before, &patch);
+        assert_eq!(json::without_nulls(&before), json::without_nulls(&after), "{patch}");
     }
 }
 
-/// A server that needs `spec.size`, and a provider whose fault is `fault`.
-struct Made<'a> {
-    fault: fn(&Case) -> bool,
-    runs: &'a Cell<usize>,
-}
-
+/// The server needs `spec.size`.
 fn has_size(case: &Case) -> bool {
     [&case.before, &case.after].iter().all(|object| object["spec"]["size"].is_number())
 }
 
-impl Judge for Made<'_> {
-    async fn is_valid(&self, case: &Case) -> Result<bool> {
-        Ok(has_size(case))
+/// The shrunk case, for a provider whose fault is `fault`.
+fn shrink(case: Case, fault: fn(&Case) -> bool) -> Case {
+    let mut shrinker = Shrinker::new(case, |_, place| !is_fixed(place));
+    for _ in 0..20 {
+        shrinker.learn(&Vec::from_iter(shrinker.candidates().iter().map(|case| has_size(case) && fault(case))));
+        assert!(fault(&shrinker.best) && has_size(&shrinker.best));
     }
-
-    async fn fails_alike(&self, case: &Case) -> Result<bool> {
-        assert!(has_size(case), "the provider ran on an invalid case");
-        self.runs.set(self.runs.get() + 1);
-        Ok((self.fault)(case))
-    }
-}
-
-/// The shrunk case, the runs that it took, and whether they ran out.
-fn shrink(case: Case, fault: fn(&Case) -> bool, limit: usize) -> (Case, usize, bool) {
-    let runs = Cell::new(0);
-    let mut shrinker = Shrinker::new(Made { fault, runs: &runs }, case, limit);
-    shrinker.path().now_or_never().unwrap().unwrap();
-    shrinker.objects().now_or_never().unwrap().unwrap();
-    assert!(fault(&shrinker.best) && has_size(&shrinker.best));
-    (shrinker.best, runs.get(), shrinker.cut_short)
+    assert_eq!(shrinker.candidates(), []);
+    shrinker.best
 }
 
 fn failing(fault: fn(&Case) -> bool) -> Vec<Case> {
-    let cases: Vec<Case> =
-        draws(4).map(|draw| draw.case).filter(|case| fault(case) && has_size(case)).take(25).collect();
+    let cases: Vec<Case> = draws(4).filter(|case| fault(case) && has_size(case)).take(25).collect();
     assert!(cases.len() > 3);
     cases
 }
@@ -176,8 +147,7 @@ fn switches_on_import(case: &Case) -> bool {
 #[test]
 fn shrinking_keeps_only_what_the_failure_and_the_server_need() {
     for case in failing(switches_on_import) {
-        let (small, _, cut_short) = shrink(case, switches_on_import, 100);
-        assert!(!cut_short);
+        let small = shrink(case, switches_on_import);
         assert_eq!(small.path, Lifecycle::ImportCommand);
         for object in [&small.before, &small.after] {
             assert_eq!(object["metadata"], json!({"name": "w"}));
@@ -191,17 +161,8 @@ fn shrinking_keeps_only_what_the_failure_and_the_server_need() {
 fn a_failure_that_needs_no_change_shrinks_to_a_creation() {
     let fault = |case: &Case| case.before["spec"]["free"]["deep"][1] == "1e3";
     for case in failing(fault).into_iter().filter(|case| case.path != Lifecycle::Drift) {
-        let (small, ..) = shrink(case, fault, 100);
+        let small = shrink(case, fault);
         assert_eq!(small.path, Lifecycle::Create);
         assert_eq!(small.before["spec"].as_object().unwrap().len(), 2);
-    }
-}
-
-#[test]
-fn shrinking_stops_at_its_limit_of_runs_and_says_so() {
-    for limit in 0..4 {
-        let case = failing(switches_on_import).remove(0);
-        let (_, runs, cut_short) = shrink(case, switches_on_import, limit);
-        assert_eq!((runs, cut_short), (limit, true));
     }
 }

@@ -6,25 +6,24 @@ use fastrand::Rng;
 use serde_json::Value;
 
 use super::{
-    case::{Case, Lifecycle},
-    change::{Change, ChangeKind, changes},
+    mutation::{Mutation, mutations},
     schema::KindSchema,
 };
+use crate::explore::case::{Case, Lifecycle, MutationKind};
 
-/// A case, and where it came from.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Draw {
-    /// The position of its object among those that the schedule was made for.
-    pub subject: usize,
-    pub change: Change,
-    /// Whether the case goes from the changed object to the user's.
-    pub backwards: bool,
-    pub case: Case,
-}
+/// Those that import alternate with the others, so that a change meets both sorts early.
+pub const PATHS: [Lifecycle; 6] = [
+    Lifecycle::ImportCommand,
+    Lifecycle::Update,
+    Lifecycle::ImportBlock,
+    Lifecycle::Drift,
+    Lifecycle::Adopt,
+    Lifecycle::Upgrade,
+];
 
 #[derive(Clone, Copy)]
 struct Candidate {
-    subject: usize,
+    prototype: usize,
     change: usize,
     rank: u8,
     backwards: bool,
@@ -37,20 +36,20 @@ struct Pair {
 }
 
 pub struct Schedule {
-    subjects: Vec<(Value, Vec<Change>)>,
+    objects: Vec<(Value, Vec<Mutation>)>,
     pairs: VecDeque<Pair>,
 }
 
 impl Schedule {
-    pub fn new(subjects: &[(&Value, &KindSchema)], paths: &[Lifecycle], seed: u64) -> Self {
+    pub fn new(objects: &[(&Value, &KindSchema)], paths: &[Lifecycle], seed: u64) -> Self {
         let mut rng = Rng::with_seed(seed);
-        let subjects: Vec<_> =
-            subjects.iter().map(|&(object, schema)| (object.clone(), changes(object, schema, &mut rng))).collect();
-        let mut by_kind: BTreeMap<ChangeKind, Vec<Candidate>> = BTreeMap::new();
-        for (subject, (object, changes)) in subjects.iter().enumerate() {
+        let objects: Vec<_> =
+            objects.iter().map(|&(object, schema)| (object.clone(), mutations(object, schema, &mut rng))).collect();
+        let mut by_kind: BTreeMap<MutationKind, Vec<Candidate>> = BTreeMap::new();
+        for (prototype, (object, changes)) in objects.iter().enumerate() {
             for (index, change) in changes.iter().enumerate() {
                 let rank = change.rank(object);
-                let directions = [false, true].map(|backwards| Candidate { subject, change: index, rank, backwards });
+                let directions = [false, true].map(|backwards| Candidate { prototype, change: index, rank, backwards });
                 by_kind.entry(change.kind).or_default().extend(directions);
             }
         }
@@ -64,26 +63,28 @@ impl Schedule {
         for round in 0..paths.len() {
             for (position, candidates) in kinds.iter().enumerate() {
                 let path = paths[(first_path + round + position) % paths.len()];
-                pairs.push_back(Pair { path, candidates: in_turns(candidates.clone(), subjects.len(), &mut rng) });
+                pairs.push_back(Pair { path, candidates: in_turns(candidates.clone(), objects.len(), &mut rng) });
             }
         }
-        Self { subjects, pairs }
+        Self { objects, pairs }
     }
 
     /// The next candidate of the pair whose turn it is. The turn lasts until [`Self::advance`].
-    pub fn draw(&mut self) -> Option<Draw> {
+    pub fn draw(&mut self) -> Option<(Mutation, Case)> {
         while self.pairs.front()?.candidates.is_empty() {
             self.pairs.pop_front();
         }
         let pair = self.pairs.front_mut()?;
-        let Candidate { subject, change, backwards, .. } = pair.candidates.pop_front()?;
-        let (object, changes) = &self.subjects[subject];
+        let Candidate { prototype, change, backwards, .. } = pair.candidates.pop_front()?;
+        let (object, changes) = &self.objects[prototype];
         let change = changes[change].clone();
         let (mut before, mut after) = (object.clone(), change.apply(object));
         if backwards {
             std::mem::swap(&mut before, &mut after);
         }
-        Some(Draw { subject, change, backwards, case: Case { path: pair.path, before, after, crd_fields: Vec::new() } })
+        let (path, at, crd_fields) = (pair.path, vec![change.at.to_string()], Vec::new());
+        let case = Case { prototype, path, before, after, crd_fields, at, change: change.kind, backwards };
+        Some((change, case))
     }
 
     /// The last draw counts as a case, so the next pair has its turn.
@@ -93,14 +94,14 @@ impl Schedule {
 }
 
 /// Each object's candidates by rank, with the objects taking turns so that a large one does not crowd out the rest.
-fn in_turns(mut candidates: Vec<Candidate>, subjects: usize, rng: &mut Rng) -> VecDeque<Candidate> {
+fn in_turns(mut candidates: Vec<Candidate>, objects: usize, rng: &mut Rng) -> VecDeque<Candidate> {
     rng.shuffle(&mut candidates);
     candidates.sort_by_key(|candidate| candidate.rank);
-    let mut seats: Vec<usize> = (0..subjects).collect();
+    let mut seats: Vec<usize> = (0..objects).collect();
     rng.shuffle(&mut seats);
     let turn = |candidate: Candidate| {
-        seats[candidate.subject] += subjects;
-        (seats[candidate.subject], candidate)
+        seats[candidate.prototype] += objects;
+        (seats[candidate.prototype], candidate)
     };
     candidates.into_iter().map(turn).collect::<BTreeMap<_, _>>().into_values().collect()
 }

@@ -45,8 +45,8 @@ impl KindSchema {
         Self { document, top: top.into() }
     }
 
-    pub fn top(&self) -> Schema<'_> {
-        Schema { document: &self.document, node: &self.top }
+    pub fn top(&self) -> FieldSchema<'_> {
+        FieldSchema { document: &self.document, node: &self.top }
     }
 }
 
@@ -66,7 +66,7 @@ pub fn is_fixed(path: &FieldPath) -> bool {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Shape {
+pub enum ValueType {
     /// Has named fields.
     Record,
     /// Takes any key.
@@ -84,12 +84,12 @@ pub enum Shape {
 
 /// The schema of one place.
 #[derive(Debug, Clone, Copy)]
-pub struct Schema<'a> {
+pub struct FieldSchema<'a> {
     document: &'a Value,
     node: &'a Value,
 }
 
-impl<'a> Schema<'a> {
+impl<'a> FieldSchema<'a> {
     fn at(self, mut node: &'a Value) -> Self {
         for _ in 0..MAX_REFERENCES {
             // Version 3 wraps a reference in `allOf` to put a description beside it.
@@ -103,21 +103,21 @@ impl<'a> Schema<'a> {
         &self.node[name]
     }
 
-    pub fn shape(self) -> Shape {
+    pub fn value_type(self) -> ValueType {
         let node = self.node;
         let may_be_text = items(&node["oneOf"]).iter().any(|alternative| alternative["type"] == "string");
         if node["x-kubernetes-int-or-string"] == true || node["format"] == "int-or-string" || may_be_text {
-            return Shape::NumberOrText;
+            return ValueType::NumberOrText;
         }
         match node["type"].as_str() {
-            Some("array") => Shape::List,
-            Some("string") => Shape::Text,
-            Some("integer") => Shape::Integer,
-            Some("number") => Shape::Number,
-            Some("boolean") => Shape::Boolean,
-            _ if node["properties"].is_object() => Shape::Record,
-            _ if node["additionalProperties"].is_object() => Shape::Map,
-            _ => Shape::Free,
+            Some("array") => ValueType::List,
+            Some("string") => ValueType::Text,
+            Some("integer") => ValueType::Integer,
+            Some("number") => ValueType::Number,
+            Some("boolean") => ValueType::Boolean,
+            _ if node["properties"].is_object() => ValueType::Record,
+            _ if node["additionalProperties"].is_object() => ValueType::Map,
+            _ => ValueType::Free,
         }
     }
 
@@ -141,7 +141,8 @@ impl<'a> Schema<'a> {
 
     /// Whether a key that the schema does not name may be set.
     pub fn takes_any_key(self) -> bool {
-        matches!(self.shape(), Shape::Map | Shape::Free) || self.node["x-kubernetes-preserve-unknown-fields"] == true
+        matches!(self.value_type(), ValueType::Map | ValueType::Free)
+            || self.node["x-kubernetes-preserve-unknown-fields"] == true
     }
 
     /// Whether a `oneOf` has these two fields in different alternatives.
@@ -181,8 +182,8 @@ mod tests {
             "Loop": to("Loop"),
         })));
         let schema = KindSchema::from_openapi(&document, &deployment()).unwrap();
-        let shapes = ["surge", "loop", "lost", "metadata"].map(|key| schema.top().field(key).shape());
-        assert_eq!(shapes, [Shape::NumberOrText, Shape::Free, Shape::Free, Shape::Record]);
+        let shapes = ["surge", "loop", "lost", "metadata"].map(|key| schema.top().field(key).value_type());
+        assert_eq!(shapes, [ValueType::NumberOrText, ValueType::Free, ValueType::Free, ValueType::Record]);
     }
 
     #[rstest]

@@ -5,7 +5,7 @@ use regex::Regex;
 use serde_json::{Map, Value, json};
 use tfconform_base::json::items;
 
-use super::schema::{Schema, Shape};
+use super::schema::{FieldSchema, ValueType};
 
 /// The key that is added to a map.
 pub const NEW_KEY: &str = "extra";
@@ -16,18 +16,18 @@ const TEXTS: [&str; 10] = ["alpha", "beta", "Alpha", "/alpha", "alpha.example.co
 const BEYOND_FLOATS: i64 = (1 << 53) + 1;
 
 /// A small value. With `extras`, each record in it has up to that many fields more than it must.
-pub fn value(schema: Schema, extras: usize, rng: &mut Rng) -> Value {
+pub fn value(schema: FieldSchema, extras: usize, rng: &mut Rng) -> Value {
     nested(schema, extras, MAX_DEPTH, rng)
 }
 
-fn nested(schema: Schema, extras: usize, depth: usize, rng: &mut Rng) -> Value {
+fn nested(schema: FieldSchema, extras: usize, depth: usize, rng: &mut Rng) -> Value {
     let inner = |schema, rng: &mut Rng| nested(schema, extras, depth - 1, rng);
-    match schema.shape() {
-        Shape::List if depth == 0 => json!([]),
-        Shape::Record | Shape::Map if depth == 0 => json!({}),
-        Shape::List => json!([inner(schema.item(), rng)]),
-        Shape::Map => json!({NEW_KEY: inner(schema.field(NEW_KEY), rng)}),
-        Shape::Record => {
+    match schema.value_type() {
+        ValueType::List if depth == 0 => json!([]),
+        ValueType::Record | ValueType::Map if depth == 0 => json!({}),
+        ValueType::List => json!([inner(schema.item(), rng)]),
+        ValueType::Map => json!({NEW_KEY: inner(schema.field(NEW_KEY), rng)}),
+        ValueType::Record => {
             let mut keys: Vec<&str> = schema.required().collect();
             let mut optional: Vec<&str> = schema.fields().filter(|key| !keys.contains(key)).collect();
             rng.shuffle(&mut optional);
@@ -39,7 +39,7 @@ fn nested(schema: Schema, extras: usize, depth: usize, rng: &mut Rng) -> Value {
             }
             keys.into_iter().map(|key| (key.to_owned(), inner(schema.field(key), rng))).collect()
         }
-        Shape::Free => json!({NEW_KEY: "alpha"}),
+        ValueType::Free => json!({NEW_KEY: "alpha"}),
         _ => {
             let choices = scalars(schema);
             // Away from an enum, the first is the most ordinary.
@@ -50,17 +50,17 @@ fn nested(schema: Schema, extras: usize, depth: usize, rng: &mut Rng) -> Value {
 }
 
 /// Scalars for a place, from the ordinary to those at an edge: zero values, and numbers that are easily rounded.
-pub fn scalars(schema: Schema) -> Vec<Value> {
+pub fn scalars(schema: FieldSchema) -> Vec<Value> {
     if let listed @ [_, ..] = items(schema.keyword("enum")) {
         return listed.iter().filter(|value| !value.is_null()).cloned().collect();
     }
     let least = schema.keyword("minimum").as_i64().unwrap_or(0).max(0);
-    let mut all = match (schema.shape(), schema.keyword("format").as_str().unwrap_or_default()) {
-        (Shape::Boolean, _) => vec![json!(true), json!(false)],
-        (Shape::Integer, "int32") => vec![json!(least.saturating_add(2)), json!(0)],
-        (Shape::Integer, _) => vec![json!(least.saturating_add(2)), json!(0), json!(BEYOND_FLOATS)],
-        (Shape::Number, _) => vec![json!(least as f64 + 0.5), json!(0.1), json!(0)],
-        (Shape::NumberOrText, _) => vec![json!("2"), json!(2), json!("alpha"), json!("50%"), json!("2000m")],
+    let mut all = match (schema.value_type(), schema.keyword("format").as_str().unwrap_or_default()) {
+        (ValueType::Boolean, _) => vec![json!(true), json!(false)],
+        (ValueType::Integer, "int32") => vec![json!(least.saturating_add(2)), json!(0)],
+        (ValueType::Integer, _) => vec![json!(least.saturating_add(2)), json!(0), json!(BEYOND_FLOATS)],
+        (ValueType::Number, _) => vec![json!(least as f64 + 0.5), json!(0.1), json!(0)],
+        (ValueType::NumberOrText, _) => vec![json!("2"), json!(2), json!("alpha"), json!("50%"), json!("2000m")],
         (_, "byte") => vec![json!("YWxwaGE="), json!("YmV0YQ=="), json!("")],
         (_, "date-time") => vec![json!("2030-01-01T00:00:00Z"), json!("2030-01-01T02:00:00+01:00")],
         _ => {
@@ -90,7 +90,7 @@ pub fn neighbour(value: &Value) -> Option<Value> {
 }
 
 /// A list item like this one that can stand beside it: it differs in each field that may identify it.
-pub fn twin(item: &Value, schema: Schema) -> Value {
+pub fn twin(item: &Value, schema: FieldSchema) -> Value {
     let Value::Object(fields) = item else { return neighbour(item).unwrap_or_else(|| item.clone()) };
     let differ = |(key, value): (&String, &Value)| {
         let is_choice = value.is_boolean() || schema.field(key).keyword("enum").is_array();

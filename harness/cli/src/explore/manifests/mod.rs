@@ -1,0 +1,20 @@
+//! Cases from the user's manifests.
+//!
+//! `mutation` lists the changes that an object's schema suggests, and `schedule` pairs them with paths. `plain` drops
+//! those that the server refuses to any client.
+
+mod crd_fields;
+mod input;
+mod mutation;
+mod plain;
+#[cfg(test)]
+mod properties;
+mod sample;
+mod schedule;
+mod schema;
+mod served;
+mod source;
+
+pub use crd_fields::CrdField;
+pub use input::{Input, groundwork};
+pub use source::Manifests;

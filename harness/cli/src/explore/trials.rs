@@ -1,0 +1,199 @@
+//! Runs cases in batches, on the tested provider and on the baseline, until each has a ruling.
+
+use std::{
+    cell::{Cell as Counter, RefCell},
+    collections::HashSet,
+    sync::Arc,
+    time::Instant,
+};
+
+use futures::future::try_join_all;
+use indexmap::IndexMap;
+use serde_json::{Value, json};
+use sha2::{Digest, Sha256};
+use tfconform_base::error::{Error, Result};
+use tfconform_judge::{
+    judge::{
+        Ending, baseline,
+        batch::{Assessment, Batch, Member, Ruling},
+    },
+    transcript::Redactor,
+};
+use tfconform_runtime::{
+    runner::Cell,
+    session::{Mode, ProviderChoice},
+};
+use tokio::sync::Semaphore;
+
+use super::{
+    case::{Case, Lifecycle},
+    journal::CaseJournal,
+    record::SettingRecord,
+    request::Assignment,
+    source::{CaseSource, Layout, batch_name},
+};
+
+/// Well within the limit of a scenario's `hcl`.
+const BYTES_IN_A_BATCH: usize = 200 << 10;
+/// After this many in a row, the machine or the cluster is broken for every case.
+const MOST_ERRORS: usize = 3;
+
+pub struct Trials<'a, S> {
+    assignment: Assignment<'a>,
+    source: &'a S,
+    journal: RefCell<CaseJournal>,
+    /// All that a ruling depends on, beside its case.
+    conditions: String,
+    deadline: Option<Instant>,
+    /// A batch looks at the time when it gets one of these.
+    slots: Semaphore,
+    errors: Counter<usize>,
+}
+
+/// A case, with the digest by which the journal knows it and the length of its scenario.
+struct Keyed<'c> {
+    case: &'c Case,
+    digest: String,
+    length: usize,
+}
+
+/// How a case has ended.
+pub struct Trial {
+    pub assessment: Assessment,
+    pub digest: String,
+    /// Whether an earlier run into the same folder has tried it.
+    pub earlier: bool,
+}
+
+impl<'a, S: CaseSource> Trials<'a, S> {
+    pub fn new(assignment: Assignment<'a>, source: &'a S, setting: &SettingRecord) -> Result<Self> {
+        let (request, SettingRecord { provider, baseline, engine, kubernetes, .. }) = (assignment.request, setting);
+        let options = &request.runner.options;
+        Ok(Self {
+            assignment,
+            source,
+            journal: RefCell::new(CaseJournal::open(request.out)?),
+            conditions: json!([provider, baseline, engine, kubernetes, options.checks, env!("CARGO_PKG_VERSION")])
+                .to_string(),
+            deadline: request.budget.time.and_then(|time| Instant::now().checked_add(time)),
+            slots: Semaphore::new(options.jobs),
+            errors: Counter::new(0),
+        })
+    }
+
+    pub fn is_late(&self) -> bool {
+        self.deadline.is_some_and(|end| Instant::now() >= end)
+    }
+
+    fn keyed<'c>(&self, case: &'c Case) -> Result<Keyed<'c>> {
+        let text = self.source.scenario(&[case], Layout::Batch, self.assignment.request.drafts)?.to_string();
+        let digest = hex::encode(&Sha256::digest(format!("{}\n{text}", self.conditions))[..12]);
+        Ok(Keyed { case, digest, length: text.len() })
+    }
+
+    pub fn is_known(&self, case: &Case) -> Result<bool> {
+        Ok(self.journal.borrow().get(&self.keyed(case)?.digest).is_some())
+    }
+
+    /// Runs the cases that the journal does not know. One that the time did not reach has no trial.
+    pub async fn run(&self, cases: &[Case]) -> Result<Vec<Option<Trial>>> {
+        let (keyed, mut met) = (cases.iter().map(|case| self.keyed(case)).collect::<Result<Vec<_>>>()?, HashSet::new());
+        let mut alike: IndexMap<_, Vec<&Keyed>> = IndexMap::new();
+        for own in
+            keyed.iter().filter(|own| self.journal.borrow().get(&own.digest).is_none() && met.insert(&own.digest))
+        {
+            alike.entry((own.case.path, self.source.company(own.case))).or_default().push(own);
+        }
+        let batches = alike.iter().flat_map(|((_, company), all)| {
+            let fitting = BYTES_IN_A_BATCH / all.iter().map(|own| own.length).max().unwrap_or(1);
+            let most = company.most.min(self.assignment.request.batch_size).min(fitting).max(1);
+            all.chunks(all.len().div_ceil(all.len().div_ceil(most)))
+        });
+        try_join_all(batches.map(|batch| self.batch(batch))).await?;
+        let trial = |Keyed { digest, .. }| {
+            let (assessment, earlier) = self.journal.borrow().get(&digest)?.clone();
+            Some(Trial { assessment, digest, earlier })
+        };
+        Ok(keyed.into_iter().map(trial).collect())
+    }
+
+    async fn batch(&self, batch: &[&Keyed<'_>]) -> Result<()> {
+        let _slot = self.slots.acquire().await.expect("never closed");
+        if self.is_late() {
+            return Ok(());
+        }
+        let cases = Vec::from_iter(batch.iter().map(|own| own.case));
+        let mut tested = self.on(&self.assignment.cell.provider, &cases, |_| true).await?;
+        if let Some(release) = self.assignment.request.baseline {
+            let is_needed = |index: usize| baseline::is_needed(&tested[&index], cases[index].path == Lifecycle::Create);
+            let old = self.on(release, &cases, is_needed).await?;
+            let differs = |index| old.get(&index).is_some_and(|old| baseline::is_needed_again(&tested[&index], old));
+            let again = self.on(release, &cases, differs).await?;
+            for (index, old) in &old {
+                tested.insert(*index, baseline::against(&tested[index], old, again.get(index)));
+            }
+        }
+        let mut journal = self.journal.borrow_mut();
+        tested.into_iter().try_for_each(|(index, assessment)| journal.add(&batch[index].digest, assessment))
+    }
+
+    /// Assesses the `wanted` cases, by position. What stops a run is taken out, and the rest runs again. If it names no
+    /// case, each half runs by itself.
+    async fn on(
+        &self,
+        provider: &ProviderChoice,
+        cases: &[&Case],
+        wanted: impl Fn(usize) -> bool,
+    ) -> Result<IndexMap<usize, Assessment>> {
+        let (request, mut assessed) = (self.assignment.request, IndexMap::new());
+        let mut pending = vec![Vec::from_iter((0..cases.len()).filter(|index| wanted(*index)))];
+        while let Some(indexes) = pending.pop() {
+            if indexes.is_empty() {
+                continue;
+            }
+            let own = Vec::from_iter(indexes.iter().map(|index| cases[*index]));
+            let mut scenario = self.source.scenario(&own, Layout::Batch, request.drafts)?;
+            scenario["description"] = "A batch.".into();
+            let trace = request.runner.run_batch(&self.cell(&scenario, provider)?).await?;
+            let members: Vec<Member> =
+                (0..).zip(own).map(|(place, case)| self.source.member(case, batch_name(place))).collect();
+            let redactor = Redactor::of(&trace);
+            let reading = Batch { trace: &trace, members: &members, redact: &|text| redactor.redact(text) }.read();
+
+            let open = (0..indexes.len()).filter(|place| !reading.assessments.contains_key(place));
+            let (mut first, mut second): (Vec<usize>, Vec<usize>) =
+                open.partition(|place| reading.suspects.contains(place));
+            if first.len().max(second.len()) == indexes.len() {
+                (first, second) = ((0..indexes.len() / 2).collect(), (indexes.len() / 2..indexes.len()).collect());
+            }
+            pending.extend([first, second].map(|part| part.into_iter().map(|place| indexes[place]).collect()));
+            for (place, assessment) in reading.assessments {
+                self.count_errors(&assessment.ruling)?;
+                assessed.insert(indexes[place], assessment);
+            }
+        }
+        Ok(assessed)
+    }
+
+    fn count_errors(&self, ruling: &Ruling) -> Result<()> {
+        let before = self.errors.take();
+        match ruling {
+            Ruling::Broken(cause) if before + 1 == MOST_ERRORS => {
+                return Err(Error::Environment(format!("{MOST_ERRORS} cases in a row broke off: {cause}")));
+            }
+            Ruling::Broken(_) => self.errors.set(before + 1),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn cell(&self, scenario: &Value, provider: &ProviderChoice) -> Result<Cell> {
+        let scenario = Arc::new(self.assignment.request.drafts.load(scenario)?);
+        Ok(Cell { scenario, provider: provider.clone(), ..self.assignment.cell.clone() })
+    }
+
+    /// An ordinary run of a scenario, with a provider that starts anew for each command.
+    pub async fn alone(&self, scenario: &Value, provider: &ProviderChoice) -> Result<Ending> {
+        Ok(self.assignment.request.runner.run_in(&self.cell(scenario, provider)?, Mode::Fresh).await.ending)
+    }
+}
