@@ -7,7 +7,6 @@ files:
     apiVersion: v2
     name: tiny
     version: 1.0.0
-  # Its image does not exist, so it is never ready on any cluster.
   chart/templates/deployment.yaml: |
     apiVersion: apps/v1
     kind: Deployment
@@ -25,6 +24,7 @@ hcl: |
     timeout   = 3
   }
 steps:
+  - simulate: {pods: never}
   - apply: {name: install, may_fail: true}
   - configure:
       hcl: |

@@ -2,7 +2,6 @@ description: A Deployment whose first rollout timed out is planned for replaceme
 links: [https://github.com/hashicorp/terraform-provider-kubernetes/issues/2779]
 tags: [report, identity, wait]
 requires: {provider: hashicorp/kubernetes, version: ">=2.7.0"}
-# The image does not exist, so the rollout ends on no cluster.
 hcl: |
   resource "kubernetes_deployment_v1" "worker" {
     metadata {
@@ -30,6 +29,7 @@ hcl: |
     }
   }
 steps:
+  - simulate: {pods: never}
   - apply: {name: create, may_fail: true}
   - plan: {name: replan, expect: replace}
 known_bugs:

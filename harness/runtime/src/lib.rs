@@ -4,6 +4,7 @@ pub mod cluster;
 pub mod execute;
 pub mod interrupt;
 mod kept_provider;
+pub mod node;
 pub mod process;
 pub mod recorder;
 pub mod runner;

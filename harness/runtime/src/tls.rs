@@ -4,6 +4,8 @@ use base64::{Engine, prelude::BASE64_STANDARD};
 use serde_json::json;
 use tfconform_base::error::{Context, Result};
 
+const NO_CERTIFICATE: &str = "cannot make a certificate";
+
 /// A self-signed certificate and its key, as PEM.
 #[derive(Clone)]
 pub struct Identity {
@@ -13,11 +15,20 @@ pub struct Identity {
 
 impl Identity {
     pub fn loopback() -> Result<Self> {
-        let what = "cannot make a certificate";
+        Self::of(&rcgen::CertificateParams::new(["127.0.0.1".into(), "localhost".into()]).context(NO_CERTIFICATE)?)
+    }
+
+    /// One that may sign other certificates.
+    pub fn authority() -> Result<Self> {
+        let mut about = rcgen::CertificateParams::default();
+        about.is_ca = rcgen::IsCa::Ca(rcgen::BasicConstraints::Unconstrained);
+        Self::of(&about)
+    }
+
+    fn of(about: &rcgen::CertificateParams) -> Result<Self> {
         // A provider shakes hands several times a command, and rcgen's default curve, P-384, is slow on both sides.
-        let key = rcgen::KeyPair::generate_for(&rcgen::PKCS_ECDSA_P256_SHA256).context(what)?;
-        let names = rcgen::CertificateParams::new(["127.0.0.1".into(), "localhost".into()]).context(what)?;
-        Ok(Self { certificate: names.self_signed(&key).context(what)?.pem(), key: key.serialize_pem() })
+        let key = rcgen::KeyPair::generate_for(&rcgen::PKCS_ECDSA_P256_SHA256).context(NO_CERTIFICATE)?;
+        Ok(Self { certificate: about.self_signed(&key).context(NO_CERTIFICATE)?.pem(), key: key.serialize_pem() })
     }
 
     /// A kubeconfig for the server that has this identity, on a loopback port.

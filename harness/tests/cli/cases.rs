@@ -31,8 +31,13 @@ struct Run {
 }
 
 static FOLDERS: LazyLock<Vec<Folder>> = LazyLock::new(|| {
-    let folders =
-        [("verdicts", BOTH_ENGINES), ("resources", BOTH_ENGINES), ("leaks", BOTH_ENGINES), ("large", "--timeout 10m")];
+    let folders = [
+        ("verdicts", BOTH_ENGINES),
+        ("resources", BOTH_ENGINES),
+        ("leaks", BOTH_ENGINES),
+        ("node", "--jobs 8"),
+        ("large", "--timeout 10m"),
+    ];
     folders.map(|(name, flags)| Folder { name, flags, run: OnceLock::new() }).into()
 });
 

@@ -85,7 +85,7 @@ fn every_listener_is_on_loopback_and_wants_credentials() {
     };
     let modes: Vec<u32> =
         files.iter().filter(is_private).map(|file| file.metadata().unwrap().permissions().mode() & 0o077).collect();
-    assert_eq!(modes, [0; 6]);
+    assert_eq!(modes, [0; 7]);
     harness.kill().unwrap();
     harness.wait().unwrap();
 }

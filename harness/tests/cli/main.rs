@@ -15,6 +15,7 @@ mod faults;
 mod fresh;
 mod input;
 mod isolation;
+mod node;
 mod snapshots;
 mod steps;
 mod verdicts;

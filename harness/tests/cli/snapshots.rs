@@ -20,10 +20,7 @@ fn a_changed_transcript_waits_for_review() {
     assert_eq!(status("--update", 0), "match");
     let recorded = project.read(RELEASE);
     let snapshot = insta::Snapshot::from_file(&project.path(RELEASE)).unwrap();
-    assert_eq!(
-        snapshot.metadata().description(),
-        Some("hashicorp/kubernetes 3.1.0, tofu 1.11.5, Kubernetes 1.34, no controllers")
-    );
+    assert_eq!(snapshot.metadata().description(), Some("hashicorp/kubernetes 3.1.0, tofu 1.11.5, Kubernetes 1.34"));
 
     project.scenario("plans", &format!("{CONFIG_MAP}steps: [plan]").replace("green", "red"));
     assert_eq!(status("", 1), "differs");

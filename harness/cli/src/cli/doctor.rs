@@ -24,12 +24,19 @@ pub struct Args {
     /// Remove the containers of a `container` cluster that was kept, and do nothing else
     #[arg(long, value_name = "NAME", conflicts_with = "cluster")]
     remove_containers: Option<String>,
+
+    /// Play the node of the cluster with this kubeconfig. `--keep` starts this
+    #[arg(long, hide = true, value_name = "FILE")]
+    simulate_node: Option<std::path::PathBuf>,
 }
 
 pub async fn run(args: Args) -> Result<Exit> {
     if let Some(name) = &args.remove_containers {
         ContainerApi::connect().await?.remove(name).await?;
         return Ok(Exit::Clean);
+    }
+    if let Some(kubeconfig) = &args.simulate_node {
+        return cluster::simulate_node(kubeconfig).await.map(|()| Exit::Clean);
     }
     // This does not decide the exit code: on any platform, a run works with programs that the user brings.
     show("platform", &describe(Platform::CURRENT, cluster::Options::default().kind()));

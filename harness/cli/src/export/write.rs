@@ -4,7 +4,7 @@ use tfconform_base::error::Result;
 use tfconform_format::program::{Configuration, Patch, Write};
 
 use super::{
-    script::{Script, word},
+    script::{Script, cannot, word},
     target::stub,
 };
 
@@ -16,6 +16,7 @@ pub fn write(script: &mut Script, configuration: &Configuration, write: &Write, 
             script.install(crds);
             return Ok(());
         }
+        Write::Simulate(_) => return Err(cannot("only the harness's simulated node can follow `simulate`")),
         Write::Create { object, manager } => (object.clone(), format!("create {}", manager_flag(manager))),
         Write::Delete(target) => (stub(configuration, target)?, "delete --wait=false".to_owned()),
         Write::Patch { target, patch, status, manager } => {

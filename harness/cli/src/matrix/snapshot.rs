@@ -12,6 +12,8 @@ use tfconform_runtime::runner::Cell;
 use crate::report::{Concern, Record, SnapshotStatus, Verdict};
 
 const DEV: &str = "dev";
+/// Stored suites may have a second snapshot, which was recorded on kind. A run may match either.
+const OF_KIND: &str = "_controllers";
 
 pub struct Snapshots {
     pub folder: PathBuf,
@@ -55,33 +57,30 @@ impl Snapshots {
             return Ok(());
         }
         let minor = record.kubernetes.split('.').take(2).collect::<Vec<_>>().join(".");
-        let name = Name {
+        let named = |suffix: &str| Name {
             folder: self.folder.join(&record.scenario),
             before: format!("{}-", record.provider.source.replace('/', "-")),
-            after: format!(
-                "_{}-{}_k8s-{minor}{}.snap",
-                record.engine.name,
-                record.engine.version,
-                if record.controllers { "_controllers" } else { "" }
-            ),
+            after: format!("_{}-{}_k8s-{minor}{suffix}.snap", record.engine.name, record.engine.version),
         };
+        let (name, of_kind) = (named(""), named(OF_KIND));
         let published = record.provider.version.as_ref().filter(|_| record.provider.path.is_none());
         let release = published.map_or(DEV.to_owned(), Version::to_string);
         let (own, pending) = (name.path(&release), name.path(&release).with_extension("snap.new"));
-        let controllers = if record.controllers { "with" } else { "no" };
-        let setting = format!(
-            "{} {release}, {}, Kubernetes {minor}, {controllers} controllers",
-            record.provider.source, record.engine
-        );
+        let setting = format!("{} {release}, {}, Kubernetes {minor}", record.provider.source, record.engine);
         let header = serde_yaml::to_string(&serde_json::json!({"source": record.scenario, "description": setting}))
             .expect("JSON is YAML");
         let contents = format!("---\n{header}---\n{}", record.transcript);
 
         if self.update {
             output::update(&own, &contents, is_snapshot)?;
+            output::remove_if(&of_kind.path(&release), is_snapshot)?;
         }
-        let stand_in = name.newest_release().filter(|_| published.is_none() && !own.exists());
-        let Some(recorded) = read(&stand_in.as_ref().map_or(own, |version| name.path(&version.to_string())))? else {
+        let has_own = own.exists() || of_kind.path(&release).exists();
+        let stand_in = name.newest_release().max(of_kind.newest_release()).filter(|_| published.is_none() && !has_own);
+        let release = stand_in.as_ref().map_or(release, Version::to_string);
+        let stored = [read(&name.path(&release))?, read(&of_kind.path(&release))?];
+        let differs = |recorded: &String| recorded.trim_end() != record.transcript.trim_end();
+        let Some(recorded) = stored.into_iter().flatten().min_by_key(differs) else {
             record.concerns.push(Concern::SnapshotMissing);
             return Ok(());
         };

@@ -87,7 +87,7 @@ pub async fn conduct(
         journal: journal.as_ref(),
     };
     let rehearsed = execute::rehearse(job, &mut session, [old, new], progress).await?;
-    if let Some(last_words) = lease.cluster().backend.post_mortem() {
+    if let Some(last_words) = lease.cluster().post_mortem() {
         return Err(Error::Environment(format!("the cluster died: {last_words}")));
     }
     assess(question, &rehearsed, rehearsal);

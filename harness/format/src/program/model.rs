@@ -10,7 +10,7 @@ pub use super::configuration::Revision;
 use super::{Configuration, Source};
 use crate::{
     object::ObjectRef,
-    scenario::{Check, Crd, Expect, Release, Requests, namespace::Scopes},
+    scenario::{Check, Crd, Expect, Release, Requests, Simulate, namespace::Scopes},
 };
 
 #[derive(Debug)]
@@ -137,6 +137,7 @@ pub enum Write {
     Patch { target: Target, patch: Patch, status: bool, manager: String },
     Delete(Target),
     Crds(Vec<Crd>),
+    Simulate(Simulate),
 }
 
 #[derive(Debug)]
@@ -270,7 +271,7 @@ impl Program {
     pub fn targets(&self) -> impl Iterator<Item = &ObjectRef> {
         let written = self.writes().filter_map(|write| match write {
             Write::Patch { target, .. } | Write::Delete(target) => Some(target),
-            Write::Create { .. } | Write::Crds(_) => None,
+            _ => None,
         });
         let watched = self.operations().filter_map(|operation| match operation {
             Operation::Fault(fault) => fault.target.as_ref(),

@@ -73,7 +73,7 @@ pub struct Requires {
     pub engine: Option<EngineName>,
     pub engine_version: Option<OneOrMany<Range>>,
     pub kubernetes: Option<OneOrMany<Range>>,
-    /// Whether the cluster must, or must not, run controllers and a kubelet.
+    /// `true` if pods must really run. `false` for a cluster with no workload controllers and no node.
     pub controllers: Option<bool>,
 }
 

@@ -17,7 +17,7 @@ use crate::{
 const FORMAT: u64 = 1;
 
 /// Places that hold text, however much it looks like a number or a boolean.
-const TEXTS: [&str; 22] = [
+const TEXTS: &[&str] = &[
     "description",
     "tags",
     "files *",
@@ -37,6 +37,7 @@ const TEXTS: [&str; 22] = [
     "steps * error",
     "steps * may_error",
     "steps * warning",
+    "steps simulate *",
     "steps * after",
     "steps * within",
     "steps * retry_after",

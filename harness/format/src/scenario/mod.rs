@@ -8,6 +8,7 @@ pub mod namespace;
 mod options;
 mod schema;
 mod shorthand;
+mod simulation;
 mod step;
 
 pub use crd::{Crd, CrdFolders};
@@ -17,4 +18,5 @@ pub use model::{DEFAULT_PROVIDER, FieldManager, Scenario};
 pub use options::*;
 pub use schema::json_schema;
 pub use shorthand::OneOrMany;
+pub use simulation::{Pace, Paces, Simulate};
 pub use step::Step;

@@ -113,6 +113,11 @@ impl Scenario {
         self.requires.provider.as_deref().or(has_hcl.then_some(DEFAULT_PROVIDER))
     }
 
+    /// Those under `meanwhile` too.
+    pub fn all_steps(&self) -> impl Iterator<Item = &Step> {
+        self.steps.iter().flat_map(|step| std::iter::once(step).chain(step.meanwhile()))
+    }
+
     /// The CRDs that these paths of the scenario hold.
     pub fn crds_at<'a>(&'a self, paths: &'a [String]) -> impl Iterator<Item = &'a Crd> {
         paths.iter().filter_map(|path| self.crd_files.get(path)).flat_map(|crds| crds.iter())

@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::options::*;
+use super::{Simulate, options::*};
 
 /// A verb, alone or with its argument.
 #[derive(Debug, Clone, Deserialize, JsonSchema)]
@@ -34,6 +34,8 @@ pub enum Step {
     Delete(Object),
     /// Installs or replaces CRDs.
     Crds(Vec<String>),
+    /// Makes the simulated node slow, or stops it, for the run's pods, addresses or volumes.
+    Simulate(Simulate),
     /// Makes requests of the next engine step fail.
     Fault(Fault),
     /// Looks at a live object, the state or the outputs.
@@ -55,6 +57,7 @@ impl Step {
             Self::Patch(_) => "patch",
             Self::Delete(_) => "delete",
             Self::Crds(_) => "crds",
+            Self::Simulate(_) => "simulate",
             Self::Fault(_) => "fault",
             Self::Assert(_) => "assert",
         }
@@ -70,6 +73,7 @@ impl Step {
             | Self::Configure(Configure { name, .. })
             | Self::Create(Create { name, .. })
             | Self::Patch(Patch { name, .. })
+            | Self::Simulate(Simulate { name, .. })
             | Self::Fault(Fault { name, .. })
             | Self::Assert(Assert { name, .. }) => name.as_deref(),
             Self::Use(_) | Self::Edit(_) | Self::Delete(_) | Self::Crds(_) => None,

@@ -1,22 +1,25 @@
-//! A plain client. It speaks untyped JSON, so that nothing is added to an object or lost from it on the way.
+//! A plain client. Objects are untyped JSON, so that nothing is added to one or lost from it on the way.
 
 use std::{path::Path, time::Duration};
 
-use http::{Method, Request, header};
-use kube::config::{KubeConfigOptions, Kubeconfig};
+use http::Request;
+use k8s_openapi::apimachinery::pkg::apis::meta::v1::APIResource;
+use kube::{
+    api::{DeleteParams, PatchParams, PostParams, Preconditions},
+    config::{KubeConfigOptions, Kubeconfig},
+    core::request,
+};
 use serde_json::{Value, json};
 use tfconform_base::{
     error::{Context, Error, Result},
-    json,
     version::{self, Version},
 };
-use tfconform_format::object::{Location, ObjectRef, Refusal, url_encode};
+use tfconform_format::object::{Location, ObjectRef, Refusal};
 
 const ANSWER_LIMIT: Duration = Duration::from_secs(60);
-const JSON: &str = "application/json";
 
 /// What the server said to a request that it got. Not getting through is an [`Error`].
-pub type Answer = Result<Value, Refusal>;
+pub type Answer<T = Value> = Result<T, Refusal>;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Patch {
@@ -33,6 +36,23 @@ pub struct Api {
     client: kube::Client,
     /// It never retries, so that a provider sees every answer for itself.
     relay: kube::Client,
+}
+
+/// Waits for one of kube's calls. `what` is the request, as in "GET /version".
+pub async fn ask<T>(what: &str, call: impl Future<Output = kube::Result<T>>) -> Result<Answer<T>> {
+    let what = format!("the API server did not answer {what}");
+    match tokio::time::timeout(ANSWER_LIMIT, call).await.context(&what)? {
+        Err(kube::Error::Api(status)) => Ok(Err(Refusal::from_status(status.code, &json!(status)))),
+        answer => answer.map(Ok).context(&what),
+    }
+}
+
+/// The same for a read. `None` if there is no such thing, and any other refusal is an error.
+pub async fn find<T>(what: &str, call: impl Future<Output = kube::Result<T>>) -> Result<Option<T>> {
+    match ask(what, call).await? {
+        Err(Refusal { code: 404, .. }) => Ok(None),
+        answer => answer.map(Some).context(format!("the API server refused {what}")),
+    }
 }
 
 impl Api {
@@ -54,42 +74,27 @@ impl Api {
         Self::new(config)
     }
 
+    /// For typed requests, where the kind is known.
+    pub fn client(&self) -> kube::Client {
+        self.client.clone()
+    }
+
     /// The client through which the recorder passes a provider's requests on.
     pub fn relay(&self) -> kube::Client {
         self.relay.clone()
     }
 
-    async fn send(
-        &self,
-        method: Method,
-        path: &str,
-        header: (header::HeaderName, &str),
-        body: Option<&Value>,
-    ) -> Result<Answer> {
-        let what = format!("the API server did not answer {method} {path}");
-        let body = body.map(|body| body.to_string().into_bytes()).unwrap_or_default();
-        let request =
-            Request::builder().method(method).uri(path).header(header.0, header.1).body(body.into()).context(&what)?;
-        let exchange = async {
-            let (head, body) = self.client.send(request).await?.into_parts();
-            Ok::<_, kube::Error>((head.status, body.collect_bytes().await?))
-        };
-        let (status, bytes) = tokio::time::timeout(ANSWER_LIMIT, exchange).await.context(&what)?.context(&what)?;
-        let value =
-            serde_json::from_slice(&bytes).unwrap_or_else(|_| json!({"message": String::from_utf8_lossy(&bytes)}));
-        Ok(if status.is_success() { Ok(value) } else { Err(Refusal::from_status(status.as_u16(), &value)) })
+    async fn send(&self, request: Result<Request<Vec<u8>>, request::Error>) -> Result<Answer> {
+        let request = request.usage("cannot make a request to the API server")?;
+        ask(&format!("{} {}", request.method(), request.uri().path()), self.client.request(request)).await
     }
 
-    /// The JSON at a path, in the form that `accept` asks for. `None` if there is none.
-    pub async fn read_as(&self, path: &str, accept: &str) -> Result<Option<Value>> {
-        match self.send(Method::GET, path, (header::ACCEPT, accept), None).await? {
-            Err(Refusal { code: 404, .. }) => Ok(None),
-            answer => answer.map(Some).context(format!("the API server refused GET {path}")),
-        }
-    }
-
+    /// The JSON at a path. `None` if there is none, and null if it is other text.
     pub async fn read(&self, path: &str) -> Result<Option<Value>> {
-        self.read_as(path, JSON).await
+        let what = format!("GET {path}");
+        let request = Request::get(path).header("accept", "application/json").body(Vec::new()).context(&what)?;
+        let text = find(&what, self.client.request_text(request)).await?;
+        Ok(text.map(|text| serde_json::from_str(&text).unwrap_or_default()))
     }
 
     pub async fn get(&self, location: &Location) -> Result<Option<Value>> {
@@ -106,66 +111,51 @@ impl Api {
         Ok(Version::new(full.major, full.minor, full.patch))
     }
 
+    /// What the server has at one API version, without the subresources.
+    pub async fn resources(&self, api_version: &str) -> Result<Vec<APIResource>> {
+        let what = format!("the discovery of {api_version}");
+        let served = match api_version.contains('/') {
+            _ if !api_version.chars().all(|c| c.is_ascii_alphanumeric() || "./-".contains(c)) => None,
+            true => find(&what, self.client.list_api_group_resources(api_version)).await?,
+            false => find(&what, self.client.list_core_api_resources(api_version)).await?,
+        };
+        Ok(served.into_iter().flat_map(|list| list.resources).filter(|it| !it.name.contains('/')).collect())
+    }
+
     /// Where an object is, at its own API version; in `namespace` unless it names one or has none. `None` if the
     /// server does not serve its kind.
     pub async fn locate(&self, object: &ObjectRef, namespace: &str) -> Result<Option<Location>> {
         let (group, version) = object.api_version.split_once('/').unwrap_or(("", &object.api_version));
-        let root = if group.is_empty() { "/api".to_owned() } else { format!("/apis/{}", url_encode(group)) };
-        let served = self.read(&format!("{root}/{}", url_encode(version))).await?.unwrap_or_default();
-        Ok(json::items(&served["resources"]).iter().filter(|resource| resource["kind"] == *object.kind).find_map(
-            |resource| {
-                Some(Location {
-                    group: group.to_owned(),
-                    version: version.to_owned(),
-                    plural: resource["name"].as_str().filter(|name| !name.contains('/'))?.to_owned(),
-                    namespace: (resource["namespaced"] == true)
-                        .then(|| object.namespace.as_deref().unwrap_or(namespace).to_owned()),
-                    name: object.name.clone(),
-                    subresource: None,
-                })
-            },
-        ))
+        let served = self.resources(&object.api_version).await?;
+        Ok(served.into_iter().find(|resource| resource.kind == object.kind).map(|resource| Location {
+            group: group.to_owned(),
+            version: version.to_owned(),
+            plural: resource.name,
+            namespace: resource.namespaced.then(|| object.namespace.as_deref().unwrap_or(namespace).to_owned()),
+            name: object.name.clone(),
+            subresource: None,
+        }))
     }
 
     pub async fn create(&self, location: &Location, object: &Value, manager: &str) -> Result<Answer> {
-        let path = format!("{}?fieldManager={}", location.collection().path(), url_encode(manager));
-        self.send(Method::POST, &path, (header::CONTENT_TYPE, JSON), Some(object)).await
-    }
-
-    pub async fn replace(&self, location: &Location, object: &Value) -> Result<Answer> {
-        self.send(Method::PUT, &location.path(), (header::CONTENT_TYPE, JSON), Some(object)).await
+        let options = PostParams { field_manager: Some(manager.to_owned()), dry_run: false };
+        self.send(collection(location).create(&options, object.to_string().into())).await
     }
 
     pub async fn patch(&self, location: &Location, kind: Patch, body: &Value, manager: &str) -> Result<Answer> {
-        self.send_patch(location, kind, body, manager, "").await
+        self.send(patch(location, kind, body, manager, false)).await
     }
 
     /// What [`Self::patch`] would make of the object.
     pub async fn dry_run(&self, location: &Location, kind: Patch, body: &Value, manager: &str) -> Result<Answer> {
-        self.send_patch(location, kind, body, manager, "&dryRun=All").await
-    }
-
-    async fn send_patch(
-        &self,
-        location: &Location,
-        kind: Patch,
-        body: &Value,
-        manager: &str,
-        query: &str,
-    ) -> Result<Answer> {
-        let (content_type, force) = match kind {
-            Patch::Merge => ("application/merge-patch+json", ""),
-            Patch::Json => ("application/json-patch+json", ""),
-            Patch::Apply { force } => ("application/apply-patch+yaml", if force { "&force=true" } else { "" }),
-        };
-        let path = format!("{}?fieldManager={}{force}{query}", location.path(), url_encode(manager));
-        self.send(Method::PATCH, &path, (header::CONTENT_TYPE, content_type), Some(body)).await
+        self.send(patch(location, kind, body, manager, true)).await
     }
 
     /// Deletes as kubectl does, without waiting. With `uid`, only if the object is still that one.
     pub async fn delete(&self, location: &Location, uid: Option<&str>) -> Result<Answer> {
-        let options = json!({"propagationPolicy": "Background", "preconditions": {"uid": uid}});
-        self.send(Method::DELETE, &location.path(), (header::CONTENT_TYPE, JSON), Some(&options)).await
+        let options = DeleteParams::background()
+            .preconditions(Preconditions { uid: uid.map(Into::into), resource_version: None });
+        self.send(collection(location).delete(&location.name, &options)).await
     }
 
     /// Asks until `holds` says yes. The error is "`what` within N s".
@@ -183,5 +173,31 @@ impl Api {
                 .await;
         }
         Ok(())
+    }
+}
+
+fn collection(location: &Location) -> request::Request {
+    request::Request::new(location.collection().path())
+}
+
+fn patch(
+    location: &Location,
+    kind: Patch,
+    body: &Value,
+    manager: &str,
+    dry_run: bool,
+) -> Result<Request<Vec<u8>>, request::Error> {
+    let force = kind == Patch::Apply { force: true };
+    let options = PatchParams { field_manager: Some(manager.to_owned()), force, dry_run, field_validation: None };
+    let body = match kind {
+        Patch::Merge => kube::api::Patch::Merge(body),
+        Patch::Apply { .. } => kube::api::Patch::Apply(body),
+        Patch::Json => {
+            kube::api::Patch::Json(serde_json::from_value(body.clone()).map_err(request::Error::SerializeBody)?)
+        }
+    };
+    match &location.subresource {
+        Some(subresource) => collection(location).patch_subresource(subresource, &location.name, &options, &body),
+        None => collection(location).patch(&location.name, &options, &body),
     }
 }

@@ -1,4 +1,4 @@
-//! The `container` cluster: what `local` runs as processes, as three containers that share one network.
+//! The `container` cluster: what `local` runs as processes, as containers that share one network.
 
 use std::{
     collections::HashMap,
@@ -17,12 +17,12 @@ use tfconform_base::{
 };
 
 use super::{
-    Api, Cluster, Start,
+    Api, Cluster, Nodes, Setup, Start,
     container_api::{ContainerApi, LABEL, block_on},
     container_cli::{ANSWER_LIMIT, engine_environment},
+    control_plane,
     credentials::Credentials,
     egress::{self, Dialect},
-    flags,
     handle::Backend,
     images,
 };
@@ -39,7 +39,7 @@ const FILES: &str = "/tfconform";
 const ETCD_URL: &str = "https://127.0.0.1:2379";
 const PEER_URL: &str = "https://127.0.0.1:2380";
 
-/// One of the three containers.
+/// One of the containers.
 struct Component {
     program: &'static str,
     flag: &'static str,
@@ -65,6 +65,12 @@ const MANAGER: Component = Component {
     variable: "TFCONFORM_CONTROLLER_MANAGER_IMAGE",
     official: "registry.k8s.io/kube-controller-manager:v{version}",
 };
+const SCHEDULER: Component = Component {
+    program: "kube-scheduler",
+    flag: "--scheduler-image",
+    variable: "TFCONFORM_SCHEDULER_IMAGE",
+    official: "registry.k8s.io/kube-scheduler:v{version}",
+};
 
 struct Containers {
     removal: Undo,
@@ -75,10 +81,11 @@ struct Containers {
 
 pub async fn start(start: &Start<'_>, dialect: Dialect) -> Result<Cluster> {
     let engine = ContainerApi::connect().await?;
-    let (etcd, server, manager) = tokio::try_join!(
+    let (etcd, server, manager, scheduler) = tokio::try_join!(
         ETCD.image(&engine, start, &start.options.etcd_image),
         SERVER.image(&engine, start, &start.options.apiserver_image),
         MANAGER.image(&engine, start, &start.options.controller_manager_image),
+        SCHEDULER.image(&engine, start, &start.options.scheduler_image),
     )?;
 
     let name = format!("tfconform-{}", &tls::token()[..10]);
@@ -94,29 +101,25 @@ pub async fn start(start: &Start<'_>, dialect: Dialect) -> Result<Cluster> {
     let kubeconfig = containers.folder.path().join("kubeconfig");
     scratch::write(&kubeconfig, credentials.serving.kubeconfig(port, &credentials.token))?;
 
-    let files = [credentials.files().as_slice(), &etcd_files, &[(egress::CONFIG_FILE, egress::config(FILES, dialect))]]
-        .concat();
-    containers.join(containers.request(&SERVER, server, server_flags(), &files))?;
+    let (files, setup) = (credentials.files(PORT), start.setup);
+    let of_server = [files.as_slice(), &etcd_files, &[(egress::CONFIG_FILE, egress::config(FILES, dialect))]].concat();
+    containers.join(containers.request(&SERVER, server, server_flags(setup), &of_server))?;
     let api = Api::on_loopback(&kubeconfig).await?;
     containers.await_server(&api).await?;
 
-    let files = [("kubeconfig", credentials.serving.kubeconfig(PORT, &credentials.token))];
-    containers.join(containers.request(
-        &MANAGER,
-        manager,
-        flags::clean_up_controllers(&format!("{FILES}/kubeconfig")),
-        &files,
-    ))?;
-    let version = api.version().await?;
-    Ok(Cluster {
-        api,
-        kubeconfig,
-        version,
-        controllers: false,
-        cleans_up: true,
-        foreign: false,
-        backend: Box::new(containers),
-    })
+    let (version, simulator) = tokio::try_join!(api.version(), control_plane::add_node(&api, setup))?;
+    let flags = control_plane::controller_manager(FILES, setup, &version);
+    containers.join(containers.request(&MANAGER, manager, flags, &files))?;
+    if setup.has_controllers {
+        containers.join(containers.request(
+            &SCHEDULER,
+            scheduler,
+            control_plane::component(FILES, &version),
+            &files,
+        ))?;
+    }
+    let (nodes, backend) = (if setup.has_controllers { Nodes::Simulated } else { Nodes::None }, Box::new(containers));
+    Ok(Cluster { api, kubeconfig, version, nodes, cleans_up: true, foreign: false, simulator, backend })
 }
 
 impl Component {
@@ -177,7 +180,7 @@ impl Containers {
     }
 
     async fn exit_log(&self) -> Option<String> {
-        for component in [ETCD, SERVER, MANAGER] {
+        for component in [ETCD, SERVER, MANAGER, SCHEDULER] {
             if let Some(log) = self.engine.exit_log(&self.name_of(&component)).await {
                 return Some(format!("{log}\n{} names another image", component.flag));
             }
@@ -216,7 +219,7 @@ fn publish_on_loopback(host: &mut HostConfig) {
 }
 
 fn etcd_flags() -> Vec<String> {
-    let mut flags = flags::etcd("/tmp/etcd", ETCD_URL, PEER_URL);
+    let mut flags = control_plane::etcd("/tmp/etcd", ETCD_URL, PEER_URL);
     for side in ["", "peer-"] {
         flags.extend([
             format!("--{side}client-cert-auth"),
@@ -228,8 +231,8 @@ fn etcd_flags() -> Vec<String> {
     flags
 }
 
-fn server_flags() -> Vec<String> {
-    let mut flags = Credentials::server_flags(FILES);
+fn server_flags(setup: Setup) -> Vec<String> {
+    let mut flags = control_plane::api_server(FILES, setup);
     flags.extend([
         format!("--etcd-servers={ETCD_URL}"),
         format!("--etcd-cafile={FILES}/etcd.crt"),

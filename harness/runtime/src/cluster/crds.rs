@@ -9,13 +9,11 @@ use tfconform_base::{
 };
 use tfconform_format::object::{Location, ObjectRef};
 
-use super::Api;
+use super::{Api, find};
 
 const SERVE_LIMIT: Duration = Duration::from_secs(60);
 /// Not every change of a schema shows in the published one, so this wait may run out.
 const SCHEMA_LIMIT: Duration = Duration::from_secs(5);
-const AGGREGATED: &str = "application/json;g=apidiscovery.k8s.io;v=v2;as=APIGroupDiscoveryList,\
-                          application/json;g=apidiscovery.k8s.io;v=v2beta1;as=APIGroupDiscoveryList,application/json";
 
 /// Creates a CRD, or replaces it under its objects. Returns it as stored. [`await_served`] comes next.
 pub async fn put(api: &Api, crd: &Value) -> Result<Value> {
@@ -58,24 +56,20 @@ pub async fn remove(api: &Api, name: &str) -> Result<()> {
 
 /// Clients read one of two kinds of discovery, which catch up at different moments.
 async fn discovery_agrees(api: &Api, crd: &Value, installed: bool) -> Result<bool> {
-    let spec = &crd["spec"];
-    let group = spec["group"].as_str().unwrap_or_default();
-    let named = |list: &Value, key: &str, name: &Value| {
-        items(list).iter().find(|item| item[key] == *name).cloned().unwrap_or_default()
-    };
-    let listed = named(&api.read("/apis").await?.unwrap_or_default()["groups"], "name", &spec["group"]);
-    let aggregated = api.read_as("/apis", AGGREGATED).await?.unwrap_or_default();
-    let summary =
-        items(&aggregated["items"]).iter().find(|item| item["metadata"]["name"] == group).cloned().unwrap_or_default();
+    let (spec, client) = (&crd["spec"], api.client());
+    let (group, plural) = (spec["group"].as_str().unwrap_or_default(), spec["names"]["plural"].as_str());
+    let listed = find("the list of API groups", client.list_api_groups()).await?.unwrap_or_default().groups;
+    // A server before 1.27 has no aggregated discovery, and so lists nothing here.
+    let aggregated = find("aggregated discovery", client.list_api_groups_aggregated()).await?.unwrap_or_default().items;
+    let summary = aggregated.iter().find(|it| it.metadata.iter().any(|about| about.name.as_deref() == Some(group)));
     for version in items(&spec["versions"]) {
-        let wanted = installed && version["served"] == true;
-        let path = format!("/apis/{group}/{}", version["name"].as_str().unwrap_or_default());
-        let resources = api.read(&path).await.ok().flatten().unwrap_or_default();
-        let in_plain = !named(&resources["resources"], "name", &spec["names"]["plural"]).is_null()
-            && !named(&listed["versions"], "version", &version["name"]).is_null();
-        let resources = named(&summary["versions"], "version", &version["name"]);
-        let in_aggregated = !named(&resources["resources"], "resource", &spec["names"]["plural"]).is_null();
-        if in_plain != wanted || (aggregated["items"].is_array() && in_aggregated != wanted) {
+        let (wanted, name) = (installed && version["served"] == true, version["name"].as_str());
+        let api_version = format!("{group}/{}", name.unwrap_or_default());
+        let in_plain = api.resources(&api_version).await.iter().flatten().any(|it| Some(&*it.name) == plural)
+            && listed.iter().flat_map(|group| &group.versions).any(|it| it.group_version == api_version);
+        let versions = summary.iter().flat_map(|group| &group.versions).filter(|it| it.version.as_deref() == name);
+        let in_aggregated = versions.flat_map(|it| &it.resources).any(|it| it.resource.as_deref() == plural);
+        if in_plain != wanted || (!aggregated.is_empty() && in_aggregated != wanted) {
             return Ok(false);
         }
     }

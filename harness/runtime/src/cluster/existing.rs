@@ -2,6 +2,7 @@
 
 use std::{path::Path, time::Duration};
 
+use k8s_openapi::api::core::v1::Node;
 use kube::config::{KubeConfigOptions, Kubeconfig};
 use serde_json::json;
 use tempfile::TempDir;
@@ -12,7 +13,8 @@ use tfconform_base::{
 };
 use tfconform_format::object::{Location, Refusal};
 
-use super::{Api, Cluster, Options, Start, container_cli::is_loopback, handle::Backend};
+use super::{Api, Cluster, Nodes, Options, Start, ask, container_cli::is_loopback, handle::Backend};
+use crate::node;
 
 const ANSWER_LIMIT: Duration = Duration::from_secs(15);
 
@@ -47,16 +49,9 @@ pub async fn start(start: &Start<'_>) -> Result<Cluster> {
         .flatten()
         .map_err(unusable)?;
     let facts = tokio::time::timeout(ANSWER_LIMIT, examine(&api)).await;
-    let (version, controllers) = facts.context("it did not answer").flatten().map_err(unusable)?;
-    Ok(Cluster {
-        api,
-        kubeconfig,
-        version,
-        controllers,
-        cleans_up: controllers,
-        foreign: true,
-        backend: Box::new(Borrowed(folder)),
-    })
+    let (version, nodes) = facts.context("it did not answer").flatten().map_err(unusable)?;
+    let (cleans_up, backend) = (nodes != Nodes::None, Box::new(Borrowed(folder)));
+    Ok(Cluster { api, kubeconfig, version, nodes, cleans_up, foreign: true, simulator: None, backend })
 }
 
 /// The user's kubeconfig, cut down to the context that they named, which is its current one.
@@ -81,8 +76,8 @@ pub fn chosen(options: &Options) -> Result<Kubeconfig> {
     Ok(Kubeconfig { current_context: Some(name.clone()), contexts: vec![context], ..file })
 }
 
-/// The cluster's version and whether controllers run, once it is sure that a run can begin and be undone.
-async fn examine(api: &Api) -> Result<(Version, bool)> {
+/// The cluster's version and its nodes, once it is sure that a run can begin and be undone.
+async fn examine(api: &Api) -> Result<(Version, Nodes)> {
     let reviews = Location::parse("/apis/authorization.k8s.io/v1/selfsubjectaccessreviews").expect("a collection");
     for verb in ["create", "delete"] {
         let review = json!({"spec": {"resourceAttributes": {"verb": verb, "resource": "namespaces"}}});
@@ -94,7 +89,14 @@ async fn examine(api: &Api) -> Result<(Version, bool)> {
         };
         return Err(Error::Environment(why));
     }
-    Ok((api.version().await?, controllers_run(api).await?))
+    // Only a cluster that `--keep` has left has this node. The user may have no right to ask.
+    let is_simulated = ask("GET of a node", kube::Api::<Node>::all(api.client()).get(node::NAME)).await?.is_ok();
+    let nodes = match controllers_run(api).await? {
+        true if is_simulated => Nodes::Simulated,
+        true => Nodes::Real,
+        false => Nodes::None,
+    };
+    Ok((api.version().await?, nodes))
 }
 
 /// Controllers put these two into every namespace. The account alone is no proof: people make it by hand.

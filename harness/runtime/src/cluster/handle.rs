@@ -9,7 +9,8 @@ use tfconform_base::{
     version::{Range, Version},
 };
 
-use super::{Api, Options};
+use super::{Api, Options, kept};
+use crate::node::SimulatedNode;
 
 pub const DEFAULT_VERSION: Version = Version::new(1, 34, 3);
 
@@ -19,11 +20,33 @@ pub trait Programs: Sync {
     fn bin<'a>(&'a self, package: &'a str, wanted: &'a Range) -> BoxFuture<'a, Result<PathBuf>>;
 }
 
+/// How a `local` or `container` cluster is put together. Scenarios that need different setups get different clusters.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Setup {
+    /// Whether it has the workload controllers, the scheduler and the simulated node.
+    pub has_controllers: bool,
+    /// A user's module was written for another cluster. See [`crate::node::Duties::Lenient`].
+    pub is_for_module: bool,
+    /// Without this, every admission webhook lets every request through.
+    pub calls_webhooks: bool,
+}
+
+/// What makes a cluster's pods ready.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Nodes {
+    /// Nothing does, and no workload controller runs.
+    None,
+    Simulated,
+    /// Kubelets, which run containers.
+    Real,
+}
+
 /// What it takes to start a cluster.
 pub struct Start<'a> {
     pub options: &'a Options,
     /// What `--kubernetes` asked for, if anything.
     pub kubernetes: Option<&'a Range>,
+    pub setup: Setup,
     pub scratch: &'a Scratch,
     pub programs: &'a dyn Programs,
 }
@@ -45,13 +68,27 @@ pub struct Cluster {
     /// A file in the scratch folder that reaches the cluster, for a person who goes on by hand.
     pub kubeconfig: PathBuf,
     pub version: Version,
-    /// Whether the workload controllers and a kubelet run.
-    pub controllers: bool,
+    pub nodes: Nodes,
     /// Whether something is known to clear Kubernetes' own finalizers and empty deleted namespaces.
     pub cleans_up: bool,
     /// Whether it is the user's. Then nothing that the harness did not create may be changed.
     pub foreign: bool,
-    pub backend: Box<dyn Backend>,
+    /// On kind it only gives out addresses. On a cluster that was kept, it is at work in another process.
+    pub simulator: Option<SimulatedNode>,
+    pub(super) backend: Box<dyn Backend>,
+}
+
+impl Cluster {
+    /// If a part of the cluster has ended: which, and its last words.
+    pub fn post_mortem(&self) -> Option<String> {
+        self.backend.post_mortem().or_else(|| self.simulator.as_ref()?.post_mortem())
+    }
+
+    /// See [`Backend::keep`].
+    pub fn keep(self, scratch: &Path) -> Result<Option<String>> {
+        self.simulator.map(|_| kept::hand_node_over(&self.kubeconfig, scratch)).transpose()?;
+        Ok(self.backend.keep(scratch))
+    }
 }
 
 /// What keeps a cluster running. Dropping it removes the cluster.

@@ -2,25 +2,28 @@
 
 use std::{path::Path, time::Duration};
 
+use k8s_openapi::api::core::v1::Node;
+use kube::api::ListParams;
 use regex::Regex;
-use serde_json::Value;
 use tempfile::TempDir;
 use tfconform_base::{
     error::{Context, Error, Result},
-    json::items,
     scratch::{self, Undo},
     version::Range,
 };
 use tokio::process::Command;
 
 use super::{
-    Api, Cluster, Start,
+    Api, Cluster, Nodes, Start,
     container_cli::{self, CHOICE, ContainerCli},
     handle::Backend,
     images::{self, KIND_VERSION},
     kind_config::KindConfig,
 };
-use crate::{process, tls};
+use crate::{
+    node::{Duties, SimulatedNode},
+    process, tls,
+};
 
 const CREATE_LIMIT: Duration = Duration::from_secs(600);
 const READY_LIMIT: Duration = Duration::from_secs(180);
@@ -35,7 +38,7 @@ podman volume ls --format '{{.Name}} {{.Labels}}' | while read -r volume labels;
 done"#;
 
 /// The fields drop in this order: kind needs the folder to delete the cluster.
-struct Nodes {
+struct Containers {
     removal: Undo,
     folder: TempDir,
     /// What a person types to delete it.
@@ -66,7 +69,7 @@ pub async fn start(start: &Start<'_>) -> Result<Cluster> {
         process::quote(&kind),
         process::quote(&kubeconfig)
     );
-    let nodes = Nodes { removal: start.scratch.undo(&removal)?, folder, by_hand };
+    let containers = Containers { removal: start.scratch.undo(&removal)?, folder, by_hand };
 
     let mut create = Command::new(&kind);
     create
@@ -89,26 +92,20 @@ pub async fn start(start: &Start<'_>) -> Result<Cluster> {
     let api = Api::on_loopback(&kubeconfig).await?;
     Api::wait(READY_LIMIT, "the kind cluster's nodes and controllers were not ready", || is_usable(&api)).await?;
     let version = api.version().await?;
-    Ok(Cluster {
-        api,
-        kubeconfig,
-        version,
-        controllers: true,
-        cleans_up: true,
-        foreign: false,
-        backend: Box::new(nodes),
-    })
+    let simulator = Some(SimulatedNode::start(api.client(), Duties::Addresses).await?);
+    let backend = Box::new(containers);
+    Ok(Cluster { api, kubeconfig, version, nodes: Nodes::Real, cleans_up: true, foreign: false, simulator, backend })
 }
 
 /// kind returns once the API server answers, some seconds before a controller works or a pod can be placed.
 async fn is_usable(api: &Api) -> Result<bool> {
-    let takes_pods = |node: &Value| {
-        let ready = |condition: &Value| condition["type"] == "Ready" && condition["status"] == "True";
-        items(&node["status"]["conditions"]).iter().any(ready)
-            && !items(&node["spec"]["taints"]).iter().any(|taint| taint["key"] == "node.kubernetes.io/not-ready")
+    let takes_pods = |node: &Node| {
+        let mut conditions = node.status.iter().flat_map(|status| status.conditions.iter().flatten());
+        let mut taints = node.spec.iter().flat_map(|spec| spec.taints.iter().flatten());
+        conditions.any(|condition| condition.type_ == "Ready" && condition.status == "True")
+            && !taints.any(|taint| taint.key == "node.kubernetes.io/not-ready")
     };
-    let nodes = api.read("/api/v1/nodes").await?.unwrap_or_default();
-    let nodes = items(&nodes["items"]);
+    let nodes = kube::Api::all(api.client()).list(&ListParams::default()).await.context("cannot list the nodes")?.items;
     Ok(!nodes.is_empty() && nodes.iter().all(takes_pods) && super::existing::controllers_run(api).await?)
 }
 
@@ -124,7 +121,7 @@ fn shortened_error(stderr: &str) -> String {
     lines.join("\n")
 }
 
-impl Backend for Nodes {
+impl Backend for Containers {
     fn keep(self: Box<Self>, _: &Path) -> Option<String> {
         self.removal.cancel();
         let _ = self.folder.keep();

@@ -1,4 +1,4 @@
-//! The `local` cluster: etcd, the API server and the clean-up controllers, as processes on this machine.
+//! The `local` cluster: Kubernetes' control plane as processes on this machine, and the simulated node.
 
 use std::{
     ffi::OsString,
@@ -13,16 +13,15 @@ use tempfile::TempDir;
 use tfconform_base::{
     error::{Context, Error, Result},
     platform::Platform,
-    scratch,
+    scratch, terminal,
     version::Range,
 };
 use tokio::process::{Child, Command};
 
 use super::{
-    Api, Cluster, Start,
+    Api, Cluster, Nodes, Setup, Start, control_plane,
     credentials::Credentials,
     egress::{self, Dialect},
-    flags,
     handle::Backend,
 };
 use crate::process::Group;
@@ -30,6 +29,8 @@ use crate::process::Group;
 /// A socket in the cluster's private folder, so only this user reaches it. etcd wants the name to look like an address.
 const ETCD_URL: &str = "unix://etcd:2379";
 const PEER_URL: &str = "unix://etcd:2380";
+const MANAGER: &str = "kube-controller-manager";
+const SCHEDULER: &str = "kube-scheduler";
 const START_LIMIT: Duration = Duration::from_secs(180);
 const PORT_TAKEN: &str = "address already in use";
 
@@ -81,11 +82,21 @@ pub async fn start(start: &Start<'_>, dialect: Dialect) -> Result<Cluster> {
             tokio::try_join!(start.programs.bin(etcd.0, &etcd.1), start.programs.bin(server.0, &server.1))?
         }
     };
+    let mut setup = start.setup;
+    // The folders that envtest makes have neither.
+    let missing = [MANAGER, SCHEDULER].into_iter().find(|program| !server.join(program).exists());
+    if let Some(missing) = missing.filter(|_| setup.has_controllers) {
+        terminal::remark(format_args!(
+            "KUBEBUILDER_ASSETS holds no {missing}, so the cluster has no workload controllers and no node. A scenario \
+             that waits for them is `unsupported`"
+        ));
+        setup.has_controllers = false;
+    }
     // The API server cannot be handed a socket, so another program may take the port that was found free for it.
     let mut attempts = 0;
     let cluster = loop {
         attempts += 1;
-        match launch(start, &etcd, &server, dialect).await {
+        match launch(start, setup, &etcd, &server, dialect).await {
             Err(error) if attempts < 3 && error.to_string().contains(PORT_TAKEN) => {}
             other => break other?,
         }
@@ -99,21 +110,22 @@ pub async fn start(start: &Start<'_>, dialect: Dialect) -> Result<Cluster> {
     }
 }
 
-async fn launch(start: &Start<'_>, etcd: &Path, server: &Path, dialect: Dialect) -> Result<Cluster> {
+async fn launch(start: &Start<'_>, setup: Setup, etcd: &Path, server: &Path, dialect: Dialect) -> Result<Cluster> {
     let processes =
         Processes { group: Group::new()?, children: Mutex::default(), folder: start.scratch.folder("cluster-")? };
     let credentials = Credentials::new()?;
-    credentials.write(processes.folder.path())?;
     scratch::write(&processes.folder.path().join(egress::CONFIG_FILE), egress::config(".", dialect))?;
     let port = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))
         .and_then(|free| free.local_addr())
         .context("no free loopback port")?
         .port();
     let kubeconfig = processes.folder.path().join("kubeconfig");
-    scratch::write(&kubeconfig, credentials.serving.kubeconfig(port, &credentials.token))?;
+    for (name, text) in credentials.files(port) {
+        scratch::write(&processes.folder.path().join(name), text)?;
+    }
 
-    processes.spawn(etcd, "etcd", &flags::etcd("data", ETCD_URL, PEER_URL))?;
-    let mut flags = Credentials::server_flags(".");
+    processes.spawn(etcd, "etcd", &control_plane::etcd("data", ETCD_URL, PEER_URL))?;
+    let mut flags = control_plane::api_server(".", setup);
     flags.extend([
         format!("--etcd-servers={ETCD_URL}"),
         "--bind-address=127.0.0.1".into(),
@@ -136,21 +148,16 @@ async fn launch(start: &Start<'_>, etcd: &Path, server: &Path, dialect: Dialect)
         tokio::time::sleep(Duration::from_millis(50)).await;
     }
 
-    // The folders that envtest makes have no controller manager.
-    let cleans_up = server.join("kube-controller-manager").exists();
+    let (version, simulator) = tokio::try_join!(api.version(), control_plane::add_node(&api, setup))?;
+    let cleans_up = server.join(MANAGER).exists();
     if cleans_up {
-        processes.spawn(server, "kube-controller-manager", &flags::clean_up_controllers("kubeconfig"))?;
+        processes.spawn(server, MANAGER, &control_plane::controller_manager(".", setup, &version))?;
     }
-    let version = api.version().await?;
-    Ok(Cluster {
-        api,
-        kubeconfig,
-        version,
-        controllers: false,
-        cleans_up,
-        foreign: false,
-        backend: Box::new(processes),
-    })
+    if setup.has_controllers {
+        processes.spawn(server, SCHEDULER, &control_plane::component(".", &version))?;
+    }
+    let (nodes, backend) = (if setup.has_controllers { Nodes::Simulated } else { Nodes::None }, Box::new(processes));
+    Ok(Cluster { api, kubeconfig, version, nodes, cleans_up, foreign: false, simulator, backend })
 }
 
 impl Processes {

@@ -19,11 +19,11 @@ use super::{
 
 #[derive(Debug, Clone, Copy, PartialEq, ValueEnum)]
 pub enum ClusterKind {
-    /// etcd and an API server as processes on this machine
+    /// A control plane as processes on this machine, and a simulated node
     Local,
     /// A kind cluster, on Docker or podman
     Kind,
-    /// etcd and an API server as containers
+    /// The same as `local`, in containers
     Container,
     /// The cluster that --kubeconfig and --context name
     Existing,
@@ -69,6 +69,10 @@ pub struct Options {
     /// For `container`: the image of the controller manager
     #[arg(long, value_name = "IMAGE", value_parser = NonEmpty::new())]
     pub controller_manager_image: Option<String>,
+
+    /// For `container`: the image of the scheduler
+    #[arg(long, value_name = "IMAGE", value_parser = NonEmpty::new())]
+    pub scheduler_image: Option<String>,
 
     /// For `existing`: the kubeconfig. Neither KUBECONFIG nor ~/.kube/config is a default
     #[arg(long, value_name = "FILE")]
@@ -117,6 +121,7 @@ impl Options {
             ("--etcd-image", ClusterKind::Container, value(&self.etcd_image)),
             ("--apiserver-image", ClusterKind::Container, value(&self.apiserver_image)),
             ("--controller-manager-image", ClusterKind::Container, value(&self.controller_manager_image)),
+            ("--scheduler-image", ClusterKind::Container, value(&self.scheduler_image)),
             ("--kubeconfig", ClusterKind::Existing, value(&self.kubeconfig)),
             ("--context", ClusterKind::Existing, value(&self.context)),
         ];

@@ -1,10 +1,9 @@
 //! After a failure: rules out what else could have caused it, and gathers what explains it.
 
-use std::{sync::LazyLock, time::Duration};
+use std::sync::LazyLock;
 
 use regex::Regex;
-use serde_json::Value;
-use tfconform_base::{error::Result, json::items};
+use tfconform_base::error::Result;
 use tfconform_format::{
     object::{Location, ObjectRef},
     program::Configuration,
@@ -19,10 +18,10 @@ use super::{
     execution::StepResult,
     waiting,
 };
-use crate::{cluster::Patch, session::Session};
-
-/// A provider may give up on a wait before our own patience has run out.
-const SHORTEST_WAIT: Duration = Duration::from_secs(1);
+use crate::{
+    cluster::{EGRESS_SOCKET, Patch},
+    session::Session,
+};
 
 /// How Kubernetes' client library names a kind that the server lacks.
 static NO_MATCH: LazyLock<Regex> =
@@ -46,20 +45,19 @@ pub async fn inquire(driver: &Driver<'_, '_>, configuration: &Configuration, ste
         cause = exchanges.iter().find_map(policy).or_else(|| taken_name(context, &errors));
     }
     if cause.is_none() && context.job.scenario.requires.controllers == Some(true) {
-        let pods = context.api().read(&format!("/api/v1/namespaces/{}/pods", context.job.lease.namespace)).await?;
-        cause = items(&pods.unwrap_or_default()["items"]).iter().find_map(stuck_pod);
+        cause = waiting::stuck_pod(context, &context.job.lease.namespace).await?;
     }
     if cause.is_none() && !errors.is_empty() {
         cause =
             missing_kind(context, configuration, step, &errors).await?.or_else(|| missing_namespace(&exchanges, step));
     }
-    if let Some(cause) = cause {
+    if let Some(cause) = cause.or_else(|| exchanges.iter().find_map(missing_server)) {
         return Err(Obstacle::Broken(cause));
     }
     if step.works().any(|work| work.reply.failed())
-        && let Some(reason) = waiting::missing_controller(context, &exchanges, SHORTEST_WAIT).await?
+        && let Some(obstacle) = waiting::obstacle(context, &exchanges).await?
     {
-        return Err(Obstacle::NoController(reason));
+        return Err(obstacle);
     }
     step.manifest_writes = manifest_writes(context, configuration, &exchanges).await?;
     Ok(())
@@ -101,20 +99,10 @@ fn taken_name(context: &Context<'_>, errors: &[String]) -> Option<String> {
     ))
 }
 
-/// A pod that the cluster cannot run, for want of a node or of its image.
-fn stuck_pod(pod: &Value) -> Option<String> {
-    let status = &pod["status"];
-    let containers = ["initContainerStatuses", "containerStatuses"].into_iter().flat_map(|key| items(&status[key]));
-    let mut states = containers.map(|container| &container["state"]["waiting"]).chain(items(&status["conditions"]));
-    let state = states.find(|state| {
-        matches!(state["reason"].as_str(), Some("ErrImagePull" | "ImagePullBackOff" | "Unschedulable"))
-    })?;
-    Some(format!(
-        "the cluster cannot run the scenario's pod {} ({}: {}); it needs a free node that can pull the image",
-        pod["metadata"]["name"].as_str()?,
-        state["reason"].as_str()?,
-        state["message"].as_str().unwrap_or_default()
-    ))
+/// A webhook or an APIService that the configuration registers has no server on a cluster that runs no pods.
+fn missing_server(exchange: &Exchange) -> Option<String> {
+    let refusal = exchange.refusal.as_ref().filter(|refusal| refusal.message.contains(EGRESS_SOCKET))?;
+    Some(format!("a request for {} needs a webhook, which has no server here ({})", exchange.location, refusal.message))
 }
 
 /// A kind that the configuration uses, that the cluster lacks, and that no part of the scenario defines.

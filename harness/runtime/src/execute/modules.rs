@@ -74,7 +74,12 @@ impl Modules {
         let make = async {
             let variables = inputs.variables.iter().map(|(name, value)| (name.clone(), rendering.value(value)));
             let inputs = Inputs { variables: variables.collect(), ..Inputs::clone(inputs) };
-            let copy = copier.copy(&inputs, &providers, &session.engine, context.job.lease.cluster().controllers);
+            let copy = copier.copy(
+                &inputs,
+                &providers,
+                &session.engine,
+                context.job.lease.cluster().nodes == crate::cluster::Nodes::Real,
+            );
             let prepared = Arc::new(Prepared::of(copy.await?));
             self.copies.lock().expect("no panic while locked").push(prepared.clone());
             Ok(prepared)

@@ -161,7 +161,7 @@ impl FreshCreate<'_, '_, '_> {
 
         let (lease, owner) = (context.job.lease, Owner::new(context.job.lease.shared.clone()));
         let originals = self.inventory.held().map(|entry| entry.location.identity()).collect();
-        let acts_outside = lease.cluster().foreign || lease.cluster().controllers;
+        let acts_outside = lease.cluster().foreign || lease.cluster().nodes == crate::cluster::Nodes::Real;
         let twin = Arc::new(Twin::new(context.api().relay(), owner.gate(), originals, acts_outside));
         context.recorder.set_twin(Some(twin.clone()));
         let made = async {

@@ -9,7 +9,7 @@ use std::{
 use tfconform_base::{
     error::{Error, Result},
     scratch::Scratch,
-    version::{Range, Version},
+    version::Version,
 };
 use tfconform_format::{
     hcl::Shapes,
@@ -22,7 +22,7 @@ use tokio::sync::Semaphore;
 
 use super::{Cell, Outcome, attempt::Attempt, requirements};
 use crate::{
-    cluster::{self, Start},
+    cluster::{self, ClusterKind, Nodes, Start},
     execute::Copier,
     process::quote,
     sandbox::{Lease, SharedCluster},
@@ -105,7 +105,7 @@ impl Runner {
 
     /// The version of the cell's cluster.
     pub async fn kubernetes(&self, cell: &Cell) -> Result<Version> {
-        Ok(self.cluster(cell.kubernetes.as_ref()).await?.cluster.version.clone())
+        Ok(self.cluster(cell).await?.cluster.version.clone())
     }
 
     /// There is no trace if `requires` is not met.
@@ -119,15 +119,13 @@ impl Runner {
         let (engine, tested, shared) = tokio::join!(
             self.binaries.engine(&cell.engine),
             self.binaries.provider(&cell.provider, &cell.engine),
-            self.cluster(cell.kubernetes.as_ref())
+            self.cluster(cell)
         );
         outcome.sha256 = tested.as_ref().map(|binary| binary.sha256.clone()).unwrap_or_default();
         let shared = shared?;
         let cluster = &shared.cluster;
-        (outcome.kubernetes, outcome.controllers) = (Some(cluster.version.clone()), cluster.controllers);
-        if let Some(reason) =
-            requirements::of_binaries(cell).or(requirements::of_cluster(&cell.scenario.requires, cluster))
-        {
+        (outcome.kubernetes, outcome.controllers) = (Some(cluster.version.clone()), cluster.nodes == Nodes::Real);
+        if let Some(reason) = requirements::of_binaries(cell).or(requirements::of_cluster(&cell.scenario, cluster)) {
             outcome.ending = Ending::Unsupported { reason, foreseen: true };
             return Ok(None);
         }
@@ -142,10 +140,14 @@ impl Runner {
             attempt.run(outcome).await
         };
         let ran = ran.await;
+        if !requirements::setup(&cell.scenario).calls_webhooks && cluster.nodes == Nodes::Simulated && !cluster.foreign
+        {
+            outcome.notes.extend(ran.iter().flat_map(requirements::uncalled_webhooks));
+        }
         let released = if self.options.keep { Ok(()) } else { lease.release().await };
         outcome.seconds = began.elapsed().as_secs_f64();
         // A provider cannot be judged on a cluster that has died, whatever it said about that.
-        if let Some(last_words) = cluster.backend.post_mortem() {
+        if let Some(last_words) = cluster.post_mortem() {
             return Err(Error::Environment(format!("the cluster died: {last_words}")));
         }
         ran.and_then(|trace| released.map(|()| Some(trace)))
@@ -160,7 +162,7 @@ impl Runner {
         tokio::try_join!(
             async { usage(self.binaries.engine(&cell.engine).await.map(drop)) },
             async { usage(self.binaries.provider(&cell.provider, &cell.engine).await.map(drop)) },
-            async { usage(self.cluster(cell.kubernetes.as_ref()).await.map(drop)) },
+            async { usage(self.cluster(cell).await.map(drop)) },
         )
         .map(drop)
     }
@@ -183,14 +185,16 @@ impl Runner {
 
     /// A part of the cell's cluster for a client of the caller's own. It takes no job slot.
     pub async fn lease(&self, cell: &Cell, program: &Program) -> Result<Lease> {
-        let lease = Lease::reserve(self.cluster(cell.kubernetes.as_ref()).await?, program).await;
+        let lease = Lease::reserve(self.cluster(cell).await?, program).await;
         lease.prepare(program).await.map(|()| lease)
     }
 
-    async fn cluster(&self, kubernetes: Option<&Range>) -> Result<Arc<SharedCluster>> {
-        let start =
-            Start { options: &self.options.cluster, kubernetes, scratch: &self.scratch, programs: &self.binaries };
-        let key = kubernetes.map(Range::to_string).unwrap_or_default();
+    async fn cluster(&self, cell: &Cell) -> Result<Arc<SharedCluster>> {
+        let (options, kubernetes, setup) =
+            (&self.options.cluster, cell.kubernetes.as_ref(), requirements::setup(&cell.scenario));
+        let start = Start { options, kubernetes, setup, scratch: &self.scratch, programs: &self.binaries };
+        let has_setups = matches!(options.kind(), ClusterKind::Local | ClusterKind::Container);
+        let key = format!("{:?} {:?}", kubernetes.map(ToString::to_string), has_setups.then_some(setup));
         self.clusters
             .get(key, Box::pin(async { Ok(Arc::new(SharedCluster::new(cluster::start(&start).await?))) }))
             .await
@@ -199,16 +203,17 @@ impl Runner {
     /// Ends the clusters, once no run is under way. A later run would start a new one. Under `--keep` they stay, and
     /// the result has the shell commands that end them.
     pub async fn stop(&self) -> Result<Vec<String>> {
-        let (mut commands, mut cleared) = (Vec::new(), Ok(()));
+        let (mut commands, mut cleared, mut is_kept) = (Vec::new(), Ok(()), false);
         for shared in self.clusters.take().into_iter().flatten() {
             if !self.options.keep {
                 cleared = cleared.and(shared.clear().await);
             } else if let Some(shared) = Arc::into_inner(shared) {
                 self.scratch.keep();
-                commands.extend(shared.cluster.backend.keep(self.scratch.path()));
-                commands.push(format!("rm -rf {}", quote(self.scratch.path())));
+                commands.extend(shared.cluster.keep(self.scratch.path())?);
+                is_kept = true;
             }
         }
+        commands.extend(is_kept.then(|| format!("rm -rf {}", quote(self.scratch.path()))));
         cleared.map(|()| commands)
     }
 }

@@ -1,10 +1,16 @@
 //! A scenario's `requires`, held against a cell and a cluster. Each function gives the first that is unmet.
 
+use std::collections::BTreeSet;
+
 use tfconform_base::version::{Range, Version};
-use tfconform_format::scenario::{OneOrMany, Requires, Step, Via};
+use tfconform_format::scenario::{OneOrMany, Scenario, Step, Via};
+use tfconform_judge::trace::{StepTrace, Trace};
 
 use super::Cell;
-use crate::{cluster::Cluster, session::Engine};
+use crate::{
+    cluster::{Cluster, Nodes, Setup},
+    session::Engine,
+};
 
 fn outside(what: &str, wanted: &Option<OneOrMany<Range>>, found: &Version) -> Option<String> {
     wanted.as_ref().filter(|ranges| !ranges.includes(found)).map(|ranges| format!("needs {what} {ranges}"))
@@ -33,12 +39,39 @@ pub fn of_binaries(Cell { scenario, provider, engine, .. }: &Cell) -> Option<Str
     unmet.into_iter().flatten().next()
 }
 
-pub fn of_cluster(requires: &Requires, cluster: &Cluster) -> Option<String> {
-    outside("Kubernetes", &requires.kubernetes, &cluster.version).or(
-        match (requires.controllers, cluster.controllers) {
-            (Some(true), false) => Some("needs a cluster with controllers, such as --cluster kind".into()),
-            (Some(false), true) => Some("needs a cluster without controllers, such as --cluster local".into()),
-            _ => None,
-        },
-    )
+/// The cluster to start for a scenario, where there is a choice.
+pub fn setup(scenario: &Scenario) -> Setup {
+    let sets_module = |step: &Step| matches!(step, Step::Configure(change) if change.module.is_some());
+    let is_for_module = scenario.module.is_some() || scenario.steps.iter().any(sets_module);
+    Setup {
+        has_controllers: scenario.requires.controllers != Some(false),
+        is_for_module,
+        calls_webhooks: !is_for_module,
+    }
+}
+
+pub fn of_cluster(scenario: &Scenario, cluster: &Cluster) -> Option<String> {
+    let (controllers, nodes) = (scenario.requires.controllers, cluster.nodes);
+    let simulates = scenario.all_steps().any(|step| matches!(step, Step::Simulate(_)));
+    let needs = [
+        (controllers == Some(true) && nodes != Nodes::Real, "needs a cluster that runs pods, such as --cluster kind"),
+        (
+            controllers == Some(false) && nodes != Nodes::None,
+            "needs a cluster without controllers, such as --cluster local",
+        ),
+        (
+            simulates && (nodes != Nodes::Simulated || cluster.foreign),
+            "needs the simulated node of --cluster local or container",
+        ),
+    ];
+    let unmet = needs.into_iter().find_map(|(is_unmet, need)| is_unmet.then(|| need.to_owned()));
+    outside("Kubernetes", &scenario.requires.kubernetes, &cluster.version).or(unmet)
+}
+
+/// A note for each of a module's webhook configurations, which its cluster does not call.
+pub fn uncalled_webhooks(trace: &Trace) -> BTreeSet<String> {
+    let written = trace.steps.iter().flat_map(StepTrace::exchanges).filter(|write| write.wrote());
+    let of_webhooks =
+        written.map(|write| &write.location).filter(|place| place.plural.ends_with("webhookconfigurations"));
+    of_webhooks.map(|place| format!("{place} has no server here, so its webhooks let every request through")).collect()
 }

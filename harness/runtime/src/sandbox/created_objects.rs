@@ -2,6 +2,8 @@
 
 use std::{sync::Mutex, time::Duration};
 
+use k8s_openapi::api::core::v1::Namespace;
+use kube::api::{ObjectMeta, PostParams};
 use serde_json::{Value, json};
 use tfconform_base::{
     error::{Context, Error, Result},
@@ -10,7 +12,7 @@ use tfconform_base::{
 use tfconform_format::object::{Location, Refusal};
 use tokio::sync::watch;
 
-use crate::cluster::{Api, Patch, crds};
+use crate::cluster::{Api, Patch, ask, crds};
 
 const GONE_LIMIT: Duration = Duration::from_secs(120);
 const WRITE_LIMIT: Duration = Duration::from_secs(15);
@@ -71,6 +73,11 @@ impl CreatedObjects {
                 finalizers: Vec::new(),
             });
         }
+    }
+
+    /// Whether this owner has created the object.
+    pub fn is_of(&self, owner: &str, object: &Location) -> bool {
+        self.entries().iter().any(|entry| entry.owner.as_deref() == Some(owner) && entry.location.same_object(object))
     }
 
     pub fn writer(&self) -> Writer {
@@ -150,8 +157,15 @@ impl CreatedObjects {
             return Ok(());
         }
         if location.is_namespace() && !self.cleans_up {
-            let finalized = json!({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": location.name, "uid": uid}, "spec": {}});
-            let _ = self.api.replace(&location.with_subresource(Some("finalize")), &finalized).await?;
+            let metadata =
+                ObjectMeta { name: Some(location.name.clone()), uid: Some(uid.clone()), ..Default::default() };
+            let (namespaces, options) = (kube::Api::<Namespace>::all(self.api.client()), PostParams::default());
+            let finalized = Namespace { metadata, ..Namespace::default() };
+            let _ = ask(
+                "a namespace's end",
+                namespaces.replace_subresource("finalize", &location.name, &options, &finalized),
+            )
+            .await?;
         }
         Api::wait(GONE_LIMIT, &format!("{location} did not go"), || async { Ok(live().await?.is_none()) }).await
     }

@@ -4,7 +4,11 @@ use std::{sync::Arc, time::Duration};
 
 use serde_json::{Value, json};
 use tfconform_base::error::Result;
-use tfconform_format::{object::Location, program::Program, scenario::Crd};
+use tfconform_format::{
+    object::Location,
+    program::Program,
+    scenario::{Crd, Paces},
+};
 
 use super::{
     FixedNames, Owner, SharedCluster,
@@ -12,7 +16,10 @@ use super::{
     name_locks::Lock,
     owner::{LABEL, on_record},
 };
-use crate::cluster::{Api, Cluster, Patch, crds};
+use crate::{
+    cluster::{Api, Cluster, Nodes, Patch, crds},
+    node::{Scope, Simulation},
+};
 
 const TERMINATING_LIMIT: Duration = Duration::from_secs(120);
 
@@ -21,6 +28,10 @@ pub struct Lease {
     pub shared: Arc<SharedCluster>,
     pub namespace: String,
     pub owner: Owner,
+    /// Which namespaces are the run's.
+    pub scope: Scope,
+    /// If the harness plays the cluster's node.
+    pub simulation: Option<Simulation>,
     lock: Lock,
 }
 
@@ -28,7 +39,21 @@ impl Lease {
     /// Waits until the program's fixed names are free. [`Lease::prepare`] comes next.
     pub async fn reserve(shared: Arc<SharedCluster>, program: &Program) -> Self {
         let (lock, owner) = (shared.locks.acquire(FixedNames::of(program)).await, Owner::new(shared.clone()));
-        Self { shared, namespace: owner.id.clone(), owner, lock }
+        let (id, fixed, created) = (owner.id.clone(), lock.fixed.clone(), shared.created.clone());
+        let scope: Scope = Arc::new(move |name| {
+            fixed.is_open
+                || name.contains(&id)
+                || fixed.names.contains_key(name)
+                || created.is_of(&id, &Location::namespace(name))
+        });
+        let node = shared.cluster.simulator.as_ref().filter(|_| shared.cluster.nodes == Nodes::Simulated);
+        let simulation = node.map(|node| node.simulation(&owner.id, scope.clone()));
+        Self { shared, namespace: owner.id.clone(), owner, scope, simulation, lock }
+    }
+
+    /// Whether a `simulate` step keeps something from being ready at once.
+    pub fn holds_back(&self) -> bool {
+        self.simulation.as_ref().is_some_and(|simulation| simulation.paces() != Paces::default())
     }
 
     pub fn cluster(&self) -> &Cluster {
@@ -123,7 +148,7 @@ impl Lease {
         let is_own =
             |location: &Location| location.namespace.as_ref().unwrap_or(&location.name).contains(&self.namespace);
         created.remove(Removal::Finish, |entry| entry.owner == owner && !is_own(&entry.location)).await?;
-        if !self.cluster().foreign && !self.cluster().controllers {
+        if !self.cluster().foreign && self.cluster().nodes != Nodes::Real {
             // It is about to be empty, and deleting it would take a hundred requests of the namespace controller.
             created.forget(&Location::namespace(&self.namespace));
         }

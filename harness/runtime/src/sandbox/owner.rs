@@ -14,7 +14,10 @@ use super::{
     SharedCluster,
     created_objects::{CreatedObjects, Removal, Writer},
 };
-use crate::{cluster::Api, recorder::Gate};
+use crate::{
+    cluster::{Api, Nodes},
+    recorder::Gate,
+};
 
 /// Marks what the harness itself creates.
 pub(super) const LABEL: &str = "app.kubernetes.io/managed-by";
@@ -34,7 +37,7 @@ impl Owner {
         let object = json!({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": name, "labels": {LABEL: "tfconform"}}});
         let refused = "cannot create a namespace, which each run needs; use credentials that may";
         self.create(&Location::namespace(name), object, "tfconform", refused.into()).await?;
-        if self.shared.cluster.controllers {
+        if self.shared.cluster.nodes != Nodes::None {
             let account = format!("/api/v1/namespaces/{name}/serviceaccounts/default");
             let exists = || async { Ok(self.shared.cluster.api.read(&account).await?.is_some()) };
             Api::wait(ACCOUNT_LIMIT, "the namespace's default ServiceAccount did not appear", exists).await?;

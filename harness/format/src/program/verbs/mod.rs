@@ -7,6 +7,7 @@ mod fault;
 mod import;
 mod module;
 mod plan;
+mod simulate;
 mod table;
 mod write;
 

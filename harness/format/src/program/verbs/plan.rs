@@ -31,7 +31,10 @@ pub fn apply(context: &mut Context, options: &Plan, at: &FieldPath) -> Compiled 
             Operation::Write(write) => writes.push((instruction.title, write)),
             _ => context.reject(
                 &at,
-                format!("has `{}` under `meanwhile`, which takes create, patch, delete and crds", step.verb()),
+                format!(
+                    "has `{}` under `meanwhile`, which takes create, patch, delete, crds and simulate",
+                    step.verb()
+                ),
             ),
         }
     }

@@ -2,7 +2,7 @@
 
 use tfconform_base::json::FieldPath;
 
-use super::{assert, configure, edit, fault, import, plan, write};
+use super::{assert, configure, edit, fault, import, plan, simulate, write};
 use crate::{
     program::{Expected, Instruction, Operation, context::Context},
     scenario::Step,
@@ -36,6 +36,7 @@ pub fn compile(context: &mut Context, step: &Step, at: &FieldPath) -> Instructio
         Step::Patch(options) => write::patch(context, options, at),
         Step::Delete(object) => write::delete(context, object, at),
         Step::Crds(paths) => write::crds(context, paths),
+        Step::Simulate(options) => simulate::simulate(context, options, at),
         Step::Fault(options) => fault::fault(context, options, at),
         Step::Assert(options) => assert::assert(context, options, at),
     };

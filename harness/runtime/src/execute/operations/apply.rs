@@ -13,7 +13,7 @@ use crate::execute::{
     driver::Driver,
     execution::{Configurations, PlanFile, StepResult},
     inventory::Inventory,
-    waiting,
+    settling, waiting,
 };
 
 pub const SAVED: &str = "saved.tfplan";
@@ -101,6 +101,7 @@ pub async fn apply(
             },
         };
     }
+    settling::settle(context.job.lease.cluster(), settling::written(step.exchanges())).await?;
     note_objects(driver, inventory, step, before).await?;
 
     let (state, has_failed) = (driver.session.workspace.state()?, !step.succeeded());

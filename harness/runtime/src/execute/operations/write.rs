@@ -15,7 +15,7 @@ use tfconform_format::{
 use super::target;
 use crate::{
     cluster::{self, Api},
-    execute::{context::Context, inventory::Inventory},
+    execute::{context::Context, inventory::Inventory, settling},
     sandbox::is_built_in_finalizer,
 };
 
@@ -33,6 +33,12 @@ pub async fn write(
             context.kinds_changed.store(true, Ordering::Relaxed);
             lease.install(&Vec::from_iter(crds)).await
         }
+        Write::Simulate(change) => {
+            let Some(simulation) = &lease.simulation else { return Ok(()) };
+            simulation.set(change.on_top_of(simulation.paces()));
+            let held = inventory.held().map(|entry| entry.location.clone()).collect();
+            settling::settle(lease.cluster(), held).await
+        }
         Write::Create { object, manager } => {
             let object = rendering.object(object);
             let location = admitted(context, context.locate(&ObjectRef::of(&object)).await?).await?;
@@ -40,7 +46,7 @@ pub async fn write(
                 .owner
                 .create(&location, object, &rendering.text(manager), format!("the scenario cannot create {location}"))
                 .await?;
-            await_served(context.api(), &location, &made).await
+            await_effect(context, location, &made).await
         }
         Write::Patch { target, patch, status, manager } => {
             let location = admitted(context, target::locate(context, inventory, configuration, target).await?).await?;
@@ -57,7 +63,7 @@ pub async fn write(
                 None => gate.created(location.clone(), uid),
             }
             gate.finalized(uid, items(&body["metadata"]["finalizers"]));
-            await_served(context.api(), &location, &after).await
+            await_effect(context, location, &after).await
         }
         Write::Delete(target) => {
             let location = admitted(context, target::locate(context, inventory, configuration, target).await?).await?;
@@ -73,8 +79,11 @@ async fn admitted(context: &Context<'_>, location: Location) -> Result<Location>
     Ok(location)
 }
 
-async fn await_served(api: &Api, location: &Location, object: &Value) -> Result<()> {
-    if location.is_crd() { cluster::crds::await_served(api, object).await } else { Ok(()) }
+async fn await_effect(context: &Context<'_>, location: Location, object: &Value) -> Result<()> {
+    match location.is_crd() {
+        true => cluster::crds::await_served(context.api(), object).await,
+        false => settling::settle(context.job.lease.cluster(), vec![location]).await,
+    }
 }
 
 fn request(context: &Context<'_>, target: &Target, patch: &Patch, live: Option<&Value>) -> (cluster::Patch, Value) {

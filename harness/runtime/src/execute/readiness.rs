@@ -1,0 +1,186 @@
+//! Whether the controllers and the node have made an object ready.
+
+use k8s_openapi::{
+    api::{
+        apps::v1::{DaemonSet, Deployment, ReplicaSet, StatefulSet},
+        batch::v1::Job,
+        core::v1::{PersistentVolume, PersistentVolumeClaim, Pod, ReplicationController, ResourceQuota, Service},
+        networking::v1::Ingress,
+    },
+    apimachinery::pkg::{apis::meta::v1::ObjectMeta, util::intstr::IntOrString},
+};
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+use tfconform_base::error::Result;
+use tfconform_format::object::Location;
+
+use crate::cluster::Api;
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Readiness {
+    /// Or there is nothing to wait for, as with a paused Deployment.
+    Ready,
+    /// Its controller has yet to look at its last change.
+    Unseen,
+    /// With what it lacks.
+    Unready(&'static str),
+}
+
+const NO_PODS: Readiness = Readiness::Unready("its pods are not ready");
+pub const NO_ADDRESS: Readiness = Readiness::Unready("it has no address");
+
+type Rule = fn(&Value) -> Option<Readiness>;
+
+fn rule(location: &Location) -> Option<Rule> {
+    Some(match (location.group.as_str(), location.plural.as_str()) {
+        ("apps", "deployments") => |it| typed(it, deployment),
+        ("apps", "statefulsets") => |it| typed(it, stateful_set),
+        ("apps", "daemonsets") => |it| typed(it, |set| daemon_set(set, false)),
+        ("apps", "replicasets") => |it| typed(it, replica_set),
+        ("batch", "jobs") => |it| typed(it, job),
+        ("networking.k8s.io" | "extensions", "ingresses") => |it| typed(it, ingress),
+        ("", "replicationcontrollers") => |it| typed(it, replication_controller),
+        ("", "pods") => |it| typed(it, pod),
+        ("", "services") => |it| typed(it, service),
+        ("", "persistentvolumeclaims") => |it| typed(it, claim),
+        ("", "persistentvolumes") => |it| typed(it, volume),
+        ("", "resourcequotas") => |it| typed(it, quota),
+        _ => return None,
+    })
+}
+
+/// Whether objects of this kind become ready only through a controller or a node.
+pub fn applies_to(location: &Location) -> bool {
+    rule(location).is_some()
+}
+
+/// The live object and its readiness. `None` if it is gone or going, or if its kind has no readiness.
+pub async fn of(api: &Api, location: &Location) -> Result<Option<(Value, Readiness)>> {
+    let Some(rule) = rule(location) else { return Ok(None) };
+    let live = api.get(&location.with_subresource(None)).await?;
+    Ok(live.filter(|live| live["metadata"]["deletionTimestamp"].is_null()).map(|live| {
+        let readiness = rule(&live).unwrap_or(Readiness::Ready);
+        (live, readiness)
+    }))
+}
+
+fn share(part: Option<IntOrString>, whole: i32, round: fn(f64) -> f64) -> i32 {
+    match part {
+        Some(IntOrString::Int(count)) => count,
+        Some(IntOrString::String(percent)) => {
+            round(percent.trim_end_matches('%').parse().unwrap_or(0.0) * f64::from(whole) / 100.0) as i32
+        }
+        None => 0,
+    }
+}
+
+fn typed<K: DeserializeOwned>(object: &Value, rule: impl Fn(K) -> Option<Readiness>) -> Option<Readiness> {
+    // k8s-openapi refuses another API version of the kind, though its status is the same.
+    let mut object = object.clone();
+    object.as_object_mut()?.shift_remove("apiVersion");
+    rule(serde_json::from_value(object).ok()?)
+}
+
+fn ready_if(holds: bool, otherwise: Readiness) -> Option<Readiness> {
+    Some(if holds { Readiness::Ready } else { otherwise })
+}
+
+fn workload(metadata: &ObjectMeta, observed: Option<i64>, has_its_pods: bool) -> Option<Readiness> {
+    if observed < metadata.generation { Some(Readiness::Unseen) } else { ready_if(has_its_pods, NO_PODS) }
+}
+
+fn deployment(it: Deployment) -> Option<Readiness> {
+    let (spec, status) = (it.spec?, it.status.unwrap_or_default());
+    let counts = [status.replicas, status.updated_replicas, status.ready_replicas].map(|count| count.unwrap_or(0));
+    let is_rolled_out = counts[0] == counts[1] && counts[2] >= spec.replicas.unwrap_or(1);
+    workload(&it.metadata, status.observed_generation, is_rolled_out || spec.paused == Some(true))
+}
+
+fn stateful_set(it: StatefulSet) -> Option<Readiness> {
+    let (spec, status) = (it.spec?, it.status.unwrap_or_default());
+    let (wanted, strategy) = (spec.replicas.unwrap_or(1), spec.update_strategy.unwrap_or_default());
+    let to_update = wanted - strategy.rolling_update.and_then(|it| it.partition).unwrap_or(0);
+    let is_rolled_out =
+        status.ready_replicas.unwrap_or(0) >= wanted && status.updated_replicas.unwrap_or(0) >= to_update;
+    workload(&it.metadata, status.observed_generation, is_rolled_out || strategy.type_.as_deref() == Some("OnDelete"))
+}
+
+fn daemon_set(it: DaemonSet, allows_unavailable: bool) -> Option<Readiness> {
+    let (strategy, status) = (it.spec?.update_strategy.unwrap_or_default(), it.status.unwrap_or_default());
+    let wanted = status.desired_number_scheduled;
+    let spare = strategy.rolling_update.and_then(|it| it.max_unavailable).filter(|_| allows_unavailable);
+    let is_rolled_out = status.number_ready >= wanted - share(spare, wanted, f64::ceil)
+        && status.updated_number_scheduled.unwrap_or(0) >= wanted;
+    workload(&it.metadata, status.observed_generation, is_rolled_out || strategy.type_.as_deref() == Some("OnDelete"))
+}
+
+fn replica_set(it: ReplicaSet) -> Option<Readiness> {
+    let status = it.status.unwrap_or_default();
+    workload(&it.metadata, status.observed_generation, status.ready_replicas.unwrap_or(0) >= it.spec?.replicas?)
+}
+
+fn replication_controller(it: ReplicationController) -> Option<Readiness> {
+    let status = it.status.unwrap_or_default();
+    workload(&it.metadata, status.observed_generation, status.ready_replicas.unwrap_or(0) >= it.spec?.replicas?)
+}
+
+fn job(it: Job) -> Option<Readiness> {
+    let (spec, status) = (it.spec?, it.status.unwrap_or_default());
+    let is_idle = spec.suspend == Some(true) || spec.parallelism == Some(0) || spec.managed_by.is_some();
+    let mut conditions = status.conditions.iter().flatten().filter(|condition| condition.status == "True");
+    let has_ended = conditions.any(|condition| ["Complete", "Failed"].contains(&condition.type_.as_str()));
+    ready_if(has_ended || is_idle, Readiness::Unready("it has not ended"))
+}
+
+fn pod(it: Pod) -> Option<Readiness> {
+    ready_if(it.status?.phase? != "Pending", Readiness::Unready("it has not started"))
+}
+
+fn service(it: Service) -> Option<Readiness> {
+    let spec = it.spec?;
+    let needs_none = spec.type_? != "LoadBalancer" || spec.external_ips.is_some();
+    ready_if(needs_none || it.status?.load_balancer?.ingress.is_some(), NO_ADDRESS)
+}
+
+fn ingress(it: Ingress) -> Option<Readiness> {
+    ready_if(it.status?.load_balancer?.ingress.is_some(), NO_ADDRESS)
+}
+
+fn claim(it: PersistentVolumeClaim) -> Option<Readiness> {
+    ready_if(it.status?.phase? != "Pending", Readiness::Unready("it is not bound"))
+}
+
+fn volume(it: PersistentVolume) -> Option<Readiness> {
+    ready_if(it.status?.phase? != "Pending", Readiness::Unseen)
+}
+
+fn quota(it: ResourceQuota) -> Option<Readiness> {
+    ready_if(it.status.and_then(|status| status.hard) == it.spec?.hard, Readiness::Unseen)
+}
+
+#[cfg(test)]
+mod tests {
+    use rstest::rstest;
+    use serde_json::json;
+
+    use super::*;
+
+    #[rstest]
+    #[case("deployments", json!({}), json!({}), Readiness::Unseen)]
+    #[case("deployments", json!({}), json!({"observedGeneration": 2, "replicas": 2, "updatedReplicas": 1, "readyReplicas": 1}), NO_PODS)]
+    #[case("deployments", json!({}), json!({"observedGeneration": 2, "replicas": 1, "updatedReplicas": 1, "readyReplicas": 1}), Readiness::Ready)]
+    #[case("deployments", json!({"paused": true}), json!({"observedGeneration": 2}), Readiness::Ready)]
+    #[case("statefulsets", json!({}), json!({"observedGeneration": 2, "readyReplicas": 1}), NO_PODS)]
+    #[case("statefulsets", json!({"updateStrategy": {"rollingUpdate": {"partition": 1}}}), json!({"observedGeneration": 2, "readyReplicas": 1}), Readiness::Ready)]
+    #[case("daemonsets", json!({}), json!({"observedGeneration": 2, "desiredNumberScheduled": 1, "updatedNumberScheduled": 1}), NO_PODS)]
+    #[case("daemonsets", json!({}), json!({"observedGeneration": 2}), Readiness::Ready)]
+    fn a_workload_is_ready_when_its_rollout_can_go_no_further(
+        #[case] plural: &str,
+        #[case] spec: Value,
+        #[case] status: Value,
+        #[case] readiness: Readiness,
+    ) {
+        let rule = rule(&Location::parse(&format!("/apis/apps/v1/{plural}")).unwrap()).unwrap();
+        assert_eq!(rule(&json!({"metadata": {"generation": 2}, "spec": spec, "status": status})), Some(readiness));
+    }
+}

@@ -1,0 +1,93 @@
+//! The controllers and the simulated node, where a test needs a cluster to itself or a look at this machine.
+//! `harness/tests/cases/node` has the rest.
+
+use std::process::Command;
+
+use crate::support::{Finished, KeptCluster, Project};
+
+#[test]
+fn a_released_host_path_volume_goes_and_its_folder_stays() {
+    let project = Project::new();
+    // The controller manager's own plugin removes such a folder if its path has `/tmp/` in it.
+    let file = project.write("tmp/data/precious", "mine");
+    let volume = format!(
+        "{{apiVersion: v1, kind: PersistentVolume, metadata: {{name: disk}}, spec: {{hostPath: {{path: '{}'}}, \
+         persistentVolumeReclaimPolicy: Delete, storageClassName: own, accessModes: [ReadWriteOnce], capacity: {{storage: 1Gi}}}}}}",
+        file.parent().unwrap().display()
+    );
+    let body = format!(
+        "manifests:
+  disk: {volume}
+  data:
+    apiVersion: v1
+    kind: PersistentVolumeClaim
+    metadata: {{name: data}}
+    spec: {{storageClassName: own, accessModes: [ReadWriteOnce], resources: {{requests: {{storage: 1Gi}}}}}}
+steps:
+  - create: disk
+  - create: data
+  - assert: {{object: data, has: {{status: {{phase: Bound}}}}, within: 1m}}
+  - delete: data
+  - assert: {{object: disk, absent: true, within: 1m}}"
+    );
+    project.scenario("released", &body);
+    project.run("").1.is("released", "pass");
+    assert_eq!(project.read("tmp/data/precious"), "mine");
+}
+
+#[test]
+fn a_modules_webhooks_and_api_services_stall_nothing_and_its_pods_need_no_such_node() {
+    let project = Project::new();
+    project.write("infra/main.tf", include_str!("../modules/operator/main.tf"));
+    project.scenario("operator", "module: ../infra\nsteps: [apply]");
+    let (_, results) = project.run("");
+    let notes = results.is("operator", "pass")["notes"].to_string();
+    assert!(
+        notes.contains("validatingwebhookconfigurations") && notes.contains("let every request through"),
+        "{notes}"
+    );
+}
+
+#[test]
+fn a_namespace_goes_though_its_objects_cannot_be_converted() {
+    let project = Project::new();
+    let body = "steps:
+  - create: {object: {apiVersion: v1, kind: Namespace, metadata: {name: doomed}}}
+  - create:
+      object:
+        apiVersion: apiextensions.k8s.io/v1
+        kind: CustomResourceDefinition
+        metadata: {name: things.example.com}
+        spec:
+          group: example.com
+          scope: Namespaced
+          names: {kind: Thing, plural: things}
+          conversion: {strategy: Webhook, webhook: {conversionReviewVersions: [v1], clientConfig: {url: 'https://127.0.0.1:9/'}}}
+          versions:
+            - {name: v1, served: true, storage: true, schema: &schema {openAPIV3Schema: {type: object}}}
+            - {name: v2, served: true, storage: false, schema: *schema}
+  - create: {object: {apiVersion: example.com/v1, kind: Thing, metadata: {name: thing, namespace: doomed}}}
+  - delete: {apiVersion: v1, kind: Namespace, name: doomed}
+  - assert: {object: {apiVersion: v1, kind: Namespace, name: doomed}, absent: true}
+  - assert: {object: {apiVersion: example.com/v1, kind: Thing, name: thing, namespace: doomed}, absent: true}";
+    project.scenario("converts", body);
+    project.run("").1.is("converts", "pass");
+}
+
+#[test]
+fn the_node_goes_on_after_keep_and_ends_with_the_folder() {
+    let kept = KeptCluster::start();
+    let kubectl = |arguments: &str| {
+        let mut command = Command::new(kept.project.package("kubernetes-client@1.34.3").join("bin/kubectl"));
+        command.env_clear().env("HOME", kept.project.path("")).env("KUBECONFIG", kept.kubeconfig());
+        Finished::of(command.args(arguments.split(' '))).exits(0);
+    };
+    kubectl("create deployment later --image example.invalid/later");
+    kubectl("wait --for condition=Available --timeout 2m deployment/later");
+    kept.project
+        .temporary()
+        .read_dir()
+        .unwrap()
+        .for_each(|entry| std::fs::remove_dir_all(entry.unwrap().path()).unwrap());
+    kept.project.until("the node has ended", || kept.project.processes().is_empty());
+}
