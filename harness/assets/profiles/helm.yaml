@@ -34,17 +34,21 @@ modules:
     - types: [helm_release, helm_template]
       unset:
         - postrender
-        - dependency_update
         - repository_username
         - repository_password
         - repository_key_file
         - repository_cert_file
       urls: [repository, chart]
-  waits:
-    # `atomic` implies a wait, and `disable_webhooks` is the provider's name for "no hooks".
-    - types: [helm_release]
-      unset: [wait_for_jobs, atomic]
-      set: {wait: false, disable_webhooks: true}
+  dependencies: {switch: dependency_update, folder: chart, list: Chart.yaml}
+  inherits: [HTTPS_PROXY, https_proxy, HTTP_PROXY, http_proxy, NO_PROXY, no_proxy, SSL_CERT_FILE, SSL_CERT_DIR]
+  helm_repositories: true
+  clusters: {named_by: [host, config_context, config_path], kubeconfig: config_path}
+  next_change:
+    - {types: [helm_release], argument: description, value: '"the next change"'}
+  hooks:
+    - {metadata: {annotations: {helm.sh/hook: "*"}}}
+  revisions:
+    - {kind: Secret, type: helm.sh/release.v1}
   namespaces:
     used: [/namespace]
     created:

@@ -29,9 +29,15 @@ modules:
     # Its target may be a URL, and it may run plugins.
     - {type: kubectl_kustomize_documents}
   waits:
+    # Most often it waits for a status that only an operator writes.
+    - {types: [kubectl_manifest], unset: [wait_for]}
+  clusters: {named_by: [host, config_context, config_path], kubeconfig: config_path}
+  next_change:
     - types: [kubectl_manifest]
-      unset: [wait_for]
-      set: {wait_for_rollout: false}
+      argument: yaml_body
+      value: >-
+        try([for it in [yamldecode(old)] : yamlencode(merge(it, {metadata = merge(it.metadata,
+        {annotations = merge(try(it.metadata.annotations, {}), {tfconform = "next"})})}))][0], old)
   namespaces:
     used: [/namespace]
     created:

@@ -31,31 +31,24 @@ manifest:
 modules:
   keep: [ignore_annotations, ignore_labels, experiments]
   waits:
-    - types: [kubernetes_deployment, kubernetes_deployment_v1]
-      set: {wait_for_rollout: false}
-    - types: [kubernetes_stateful_set, kubernetes_stateful_set_v1, kubernetes_daemonset, kubernetes_daemon_set_v1]
-      version: ">=2.0.0"
-      set: {wait_for_rollout: false}
-    - types: [kubernetes_job, kubernetes_job_v1]
-      set: {wait_for_completion: false}
-    - types: [kubernetes_service, kubernetes_service_v1]
-      version: ">=2.0.0"
-      set: {wait_for_load_balancer: false}
-    - types: [kubernetes_ingress, kubernetes_ingress_v1]
-      unset: [wait_for_load_balancer]
-    - types: [kubernetes_persistent_volume_claim, kubernetes_persistent_volume_claim_v1]
-      set: {wait_until_bound: false}
-    - types: [kubernetes_namespace, kubernetes_namespace_v1]
-      unset: [wait_for_default_service_account]
-    - types: [kubernetes_secret, kubernetes_secret_v1]
-      version: ">=2.15.0"
-      with: type
-      set: {wait_for_service_account_token: false}
-    - types: [kubernetes_pod, kubernetes_pod_v1]
-      version: ">=2.23.0"
-      set: {target_state: [Pending]}
+    # Most often it waits for a status that only an operator writes.
+    - {types: [kubernetes_manifest], unset: [wait, wait_for]}
+  clusters: {named_by: [host, config_context, config_path], kubeconfig: config_path}
+  reads_as: [HashiCorp, terraform-provider-kubernetes]
+  needs_schema: [kubernetes_manifest]
+  next_change:
     - types: [kubernetes_manifest]
-      unset: [wait, wait_for]
+      argument: manifest
+      value: >-
+        merge(old, {metadata = merge(old.metadata,
+        {annotations = merge(try(old.metadata.annotations, {}), {tfconform = "next"})})})
+    - {types: [kubernetes_annotations], argument: annotations, value: 'merge(old, {tfconform = "next"})'}
+    - {types: [kubernetes_labels], argument: labels, value: 'merge(old, {tfconform = "next"})'}
+    - types: [kubernetes_config_map_v1_data, kubernetes_secret_v1_data]
+      argument: data
+      value: merge(old, {tfconform = "next"})
+    - types: [kubernetes_env, kubernetes_node_taint]
+    - {block: metadata, argument: annotations, value: 'merge(old, {tfconform = "next"})'}
   namespaces:
     used: [/metadata/0/namespace, /manifest/metadata/namespace]
     created:

@@ -9,5 +9,7 @@ pub enum Exit {
     Usage = 2,
     /// The harness or its environment broke.
     Error = 3,
+    /// Only of a rehearsal: nothing broke, but a person must read on.
+    Review = 4,
     Interrupted = 130,
 }

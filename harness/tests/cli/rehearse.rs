@@ -6,13 +6,14 @@ use std::{
     io::{BufRead, BufReader, Write},
     net::TcpListener,
     path::PathBuf,
+    process::Command,
     sync::mpsc,
 };
 
 use rstest::rstest;
 use serde_json::json;
 
-use crate::support::Project;
+use crate::support::{Finished, Project};
 
 const UPGRADE: &str = "rehearse infra --from 2.38.0 --to 3.1.0";
 
@@ -25,6 +26,77 @@ fn config_map(name: &str, value: &str) -> String {
 fn contents(project: &Project) -> BTreeMap<PathBuf, Option<Vec<u8>>> {
     let files = walkdir::WalkDir::new(project.path("infra")).into_iter().flatten();
     files.map(|file| (file.path().to_owned(), fs::read(file.path()).ok())).collect()
+}
+
+#[rstest]
+fn a_folder_gets_its_right_answer(#[files("harness/tests/rehearsals/*/case.yaml")] path: PathBuf) {
+    let (project, case) =
+        (Project::new(), serde_yaml::from_slice::<serde_json::Value>(&fs::read(&path).unwrap()).unwrap());
+    let texts = |key: &str| Vec::from_iter(case[key].as_array().into_iter().flatten().map(|it| it.as_str().unwrap()));
+    let mut command = project.command(&format!("rehearse {}", case["arguments"].as_str().unwrap()));
+    command.arg("--json").arg(project.path("answer.json")).arg("--markdown").arg(project.path("answer.md"));
+    let finished = Finished::of(command.current_dir(path.parent().unwrap()));
+
+    let code = [("safe", 0), ("not-safe", 1), ("review", 4)].into_iter().find(|(answer, _)| case["answer"] == *answer);
+    finished.exits(code.unwrap().1);
+    let report = project.json("answer.json");
+    let risks = Vec::from_iter(report["risks"].as_array().unwrap().iter().map(|risk| risk["kind"].as_str().unwrap()));
+    assert_eq!((&report["answer"], risks), (&case["answer"], texts("risks")), "{}", finished.text);
+    texts("says").into_iter().for_each(|text| _ = finished.says(text));
+    let all = format!("{}{report}{}", finished.text, project.read("answer.md"));
+    assert!(!texts("hides").iter().any(|text| all.contains(text)), "{all}");
+}
+
+#[test]
+fn a_pull_request_is_rehearsed_against_its_base() {
+    let project = Project::new();
+    let git = |arguments: &str| {
+        let mut git = Command::new("git");
+        git.args(["-c", "user.name=test", "-c", "user.email=test@example.invalid"]).args(arguments.split(' '));
+        Finished::of(git.current_dir(project.path(""))).exits(0).stdout.clone()
+    };
+    let lock = |kubernetes: &str, aws: &str| {
+        let entry = |name, version| {
+            format!("provider \"registry.opentofu.org/hashicorp/{name}\" {{ version = \"{version}\" }}\n")
+        };
+        project.write("infra/.terraform.lock.hcl", entry("kubernetes", kubernetes) + &entry("aws", aws));
+    };
+    let rest = "variable \"colour\" {}\nresource \"aws_s3_bucket\" \"logs\" {}\n";
+    project.write("infra/main.tf", config_map("settings", "var.colour") + rest);
+    project.write("infra/terraform.tfvars", "colour = \"green\"");
+    project.write(".gitignore", "*.tfvars\nanswer.*");
+    lock("2.38.0", "5.0.0");
+    ["init -q", "add .", "commit -qm first"].into_iter().for_each(|arguments| _ = git(arguments));
+
+    lock("3.0.1", "5.0.0");
+    let status = git("status --porcelain");
+    let finished = project.tfconform("rehearse infra --base HEAD --newest-safe --json answer.json");
+    finished.exits(0).says("hashicorp/kubernetes 2.38.0 → 3.0.1").says("1 of 1 tested");
+    assert!(project.json("answer.json")["newest_safe"][0]["release"].as_str().unwrap() >= "3.1.0");
+    assert!(!finished.text.contains("Made up"), "{}", finished.text);
+    assert_eq!(git("status --porcelain"), status);
+
+    lock("2.38.0", "6.0.0");
+    project.tfconform("rehearse infra --base HEAD --markdown answer.md").exits(4).says("1 of 2 tested");
+    let page = project.read("answer.md");
+    assert!(
+        page.starts_with("## Review") && page.contains("hashicorp/aws moves") && !page.contains("the copy"),
+        "{page}"
+    );
+}
+
+#[test]
+fn given_objects_are_there_first_and_a_refused_guess_is_asked_for() {
+    let project = Project::new();
+    let read = "data \"kubernetes_config_map_v1\" \"facts\" {\n  metadata {\n name = \"facts\"\n namespace = \"platform\"\n }\n}\n";
+    let size = "\"${tonumber(var.shoe) + tonumber(data.kubernetes_config_map_v1.facts.data.size)}\"";
+    project.write("infra/main.tf", format!("variable \"shoe\" {{}}\n{read}{}", config_map("settings", size)));
+    let facts = json!({"apiVersion": "v1", "kind": "ConfigMap", "data": {"size": "1"},
+        "metadata": {"name": "facts", "namespace": "platform", "uid": "1", "resourceVersion": "2"}});
+    project.write("objects.yaml", json!({"apiVersion": "v1", "kind": "List", "items": [facts]}).to_string());
+    let arguments = format!("{UPGRADE} --objects objects.yaml");
+    project.tfconform(&arguments).exits(2).says("A made-up value was refused").says("var.shoe: FILL IN");
+    assert!(!project.tfconform(&format!("{arguments} --var shoe=9")).exits(0).text.contains("Made up"));
 }
 
 #[test]
@@ -60,8 +132,6 @@ resource "kubernetes_secret_v1" "login" {{
     project.write("infra/inner/main.tf", format!("{providers}{}", config_map("inner", "\"a\"")));
     let before = contents(&project);
 
-    let refused = project.tfconform(UPGRADE);
-    refused.exits(2).says("data.terraform_remote_state.network").says("module.inner.data.terraform_remote_state");
     let zone = json!({"outputs": {"zone": "north"}});
     let stand_ins =
         json!({"data.terraform_remote_state.network": zone, "module.inner.data.terraform_remote_state.network": zone});
@@ -69,7 +139,7 @@ resource "kubernetes_secret_v1" "login" {{
     project
         .tfconform(&format!("{UPGRADE} --stand-ins stand-ins.yaml"))
         .exits(0)
-        .says("3 resources")
+        .says("3 of 3 tested")
         .says("provisioner");
 
     decoy.set_nonblocking(true).unwrap();
@@ -152,6 +222,7 @@ fn a_stand_in_is_not_shown(#[case] flag: &str, #[case] given: serde_json::Value,
 #[rstest]
 #[case("--stand-ins prod.tfvars", "prod.tfvars:1:1: this is no stand-in")]
 #[case("--state prod.tfvars", "prod.tfvars is not a state")]
+#[case("--base HEAD", "--base HEAD: git says")]
 #[case("--cluster kind", "rehearse does not run on `kind`")]
 #[case("--cluster existing", "rehearse does not run on `existing`")]
 fn a_wrong_flag_is_refused_and_no_file_is_quoted(#[case] flag: &str, #[case] message: &str) {
@@ -189,7 +260,7 @@ fn a_folder_for_helm_2_is_safe_on_helm_3_only_once_it_is_rewritten() {
 }
 
 #[test]
-fn an_argument_that_the_new_release_lacks_is_refused_where_waits_are_turned_off() {
+fn an_argument_that_the_new_release_lacks_is_refused() {
     let project = Project::new();
     project.write("infra/chart/Chart.yaml", "{apiVersion: v2, name: shop, version: 1.0.0}");
     let release =
@@ -217,7 +288,6 @@ fn a_change_of_engine_keeps_the_state_and_hides_sensitive_inputs() {
 #[rstest]
 #[case::no_tf_file("notes.txt", "", "infra has no .tf file")]
 #[case::syntax("main.tf", "\nresource {{", "infra/main.tf:2")]
-#[case::no_variable("main.tf", &format!("variable \"size\" {{}}\n{}", config_map("a", "var.size")), "infra/main.tf:1")]
 #[case::bad_reference("main.tf", &config_map("a", "var.size"), "infra/main.tf:3")]
 fn bad_input_is_never_called_unsafe(#[case] file: &str, #[case] text: &str, #[case] message: &str) {
     let project = Project::new();

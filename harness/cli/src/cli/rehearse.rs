@@ -1,6 +1,6 @@
 //! `tfconform rehearse`.
 
-use std::{path::PathBuf, sync::Arc, time::Duration};
+use std::{collections::BTreeSet, path::PathBuf, sync::Arc, time::Duration};
 
 use indexmap::IndexMap;
 use tfconform_base::{
@@ -8,28 +8,35 @@ use tfconform_base::{
     exit::Exit,
     output::{self, Access},
     terminal::{self, printable},
-    version::Range,
+    version::{self, Range},
 };
 use tfconform_format::{
-    module::{Inputs, Missing, Problem, SafeCopy, StandIns},
+    module::{CopyError, Inputs, Locked, Missing, Rehearsing, StandIns, Survey, selected_workspace},
     provider::Profile,
-    scenario::Crd,
+    scenario::{Crd, EngineName},
+    yaml,
 };
-use tfconform_judge::trace::Phase;
+use tfconform_judge::{
+    judge::rehearsal::{Answer, Move, Rehearsal, Remark},
+    record::FORMAT,
+};
 use tfconform_runtime::{
-    cluster::{self, ClusterKind},
-    execute::{Journal, Side},
+    cluster,
+    execute::Journal,
     interrupt,
     runner::Runner,
-    session::{EngineChoice, Origin},
+    session::{Build, EngineChoice, Origin},
 };
 
 use super::{
     choices,
     setting::{self, Setting},
-    sides::{self, Named, Pair},
+    sides::{Chooser, Declared, Named},
 };
-use crate::rehearse::{self, Answer, Move, Question, Rehearsal, Remark, render, scenario};
+use crate::{
+    rehearse::{self, Pair, Question, known_bugs, newest, render, scenario},
+    suite::Suite,
+};
 
 /// The file in `--out` that lists the missing inputs.
 const TO_FILL_IN: &str = "stand-ins.yaml";
@@ -42,12 +49,18 @@ pub struct Args {
     /// What you use now: 2.38.0, hashicorp/helm@2.17.0, terraform, or a binary; repeatable [default: the lock file]
     #[arg(long, value_name = "X")]
     from: Vec<String>,
-    /// What you want to use, in the same forms; repeatable [default: the pinned releases]
+    /// What you want to use, in the same forms; repeatable [default: the pinned releases, if they are newer]
     #[arg(long, value_name = "X")]
     to: Vec<String>,
     /// The configuration as it will be after the upgrade
     #[arg(long, value_name = "DIR")]
     changed: Option<PathBuf>,
+    /// The folder at this git revision is the old side, and the working tree is the new one
+    #[arg(long, value_name = "REV", conflicts_with = "changed")]
+    base: Option<String>,
+    /// Also name the newest release for which the answer is "Safe"
+    #[arg(long)]
+    newest_safe: bool,
 
     /// A variable's value; repeatable
     #[arg(long = "var", value_name = "K=V", value_parser = assignment, help_heading = "Inputs")]
@@ -64,6 +77,12 @@ pub struct Args {
     /// CRDs that your cluster has, and that the folder does not make; repeatable
     #[arg(long = "crd", value_name = "FILE", help_heading = "Inputs")]
     crds: Vec<PathBuf>,
+    /// Objects that your cluster already has, as `kubectl get -o yaml` prints them; repeatable
+    #[arg(long, value_name = "FILE", help_heading = "Inputs")]
+    objects: Vec<PathBuf>,
+    /// The value of terraform.workspace [default: the selected workspace]
+    #[arg(long, value_name = "NAME", env = "TF_WORKSPACE", hide_env = true, help_heading = "Inputs")]
+    workspace: Option<String>,
 
     /// Keep the rehearsal in this folder as a scenario, for `run` and `bisect`
     #[arg(long, value_name = "DIR", help_heading = "Reports")]
@@ -78,9 +97,9 @@ pub struct Args {
     #[arg(long, value_name = "DIR", help_heading = "Reports")]
     trace: Option<PathBuf>,
 
-    /// The engine, where --from names none: tofu, terraform, terraform@1.9.8, or a path
-    #[arg(long, value_name = "E", default_value = "tofu", help_heading = "What to run on")]
-    engine: String,
+    /// The engine, where --from names none: tofu, terraform, terraform@1.9.8, or a path [default: the lock file's, or tofu]
+    #[arg(long, value_name = "E", help_heading = "What to run on")]
+    engine: Option<String>,
     /// 1.32 or 1.32.3 [default: the pinned release]
     #[arg(long, value_name = "V", help_heading = "What to run on")]
     kubernetes: Option<Range>,
@@ -101,18 +120,8 @@ fn assignment(text: &str) -> Result<(String, String), &'static str> {
     text.split_once('=').map(|(name, value)| (name.to_owned(), value.to_owned())).ok_or("write NAME=VALUE")
 }
 
-/// A rehearsal applies the user's real configuration, so its cluster must start no container and hold nothing else.
-fn refuse_real_cluster(kind: ClusterKind) -> Result<()> {
-    let harm = match kind {
-        ClusterKind::Local | ClusterKind::Container => return Ok(()),
-        ClusterKind::Kind => "start your jobs and operators with your real secrets",
-        ClusterKind::Existing => "write into that cluster's real namespaces",
-    };
-    Err(Error::Usage(format!("rehearse does not run on `{kind}`: it would {harm}; use --cluster local or container")))
-}
-
 pub async fn run(args: Args) -> Result<Exit> {
-    refuse_real_cluster(args.cluster.kind())?;
+    args.cluster.kind().for_rehearsal()?;
     let interrupted = interrupt::signalled();
     let setting = Setting {
         profiles: args.profiles.clone(),
@@ -125,16 +134,35 @@ pub async fn run(args: Args) -> Result<Exit> {
     args.trace.as_deref().map(Journal::check).transpose()?;
     let out = args.out.as_deref().map(|out| scenario::open(out, &runner.options.profiles)).transpose()?;
     runner.options.trace.clone_from(&args.trace);
-    let mut rehearsal = Rehearsal::new(args.folder.clone(), args.changed.clone());
+    let mut rehearsal = Rehearsal {
+        format: FORMAT,
+        folder: args.folder.clone(),
+        changed: args.changed.clone(),
+        base: args.base.clone(),
+        workspace: args.workspace.clone().unwrap_or_else(|| selected_workspace(&args.folder)),
+        ..Rehearsal::default()
+    };
+
+    let (bar, mut phases) = (terminal::progress(0), runner.phase.subscribe());
+    let announce = |what: &str| match bar.is_hidden() {
+        true => terminal::remark(what),
+        false => bar.set_message(what.to_owned()),
+    };
+    let announcing = async {
+        while phases.changed().await.is_ok() {
+            phases.borrow().inspect(|phase| announce(&phase.to_string()));
+        }
+    };
     let finished = tokio::select! {
-        finished = Box::pin(args.rehearse(&runner, &setting, out, &mut rehearsal)) => Some(finished),
+        finished = Box::pin(args.rehearse(&runner, &setting, out, &announce, &mut rehearsal)) => Some(finished),
+        () = announcing => None,
         () = interrupted => None,
     };
-    let stopped = runner.stop().await.err();
+    bar.finish_and_clear();
     match finished {
         None => return Ok(Exit::Interrupted),
         Some(Ok(())) => {}
-        Some(Err(Problem::Missing(missing))) => rehearsal.lacks(missing),
+        Some(Err(CopyError::Missing(missing))) => rehearsal.lacks(missing),
         Some(Err(problem)) => {
             let error = Error::from(problem);
             rehearsal.answer = if error.exit() == Exit::Usage { Answer::BadInput } else { Answer::Unknown };
@@ -142,13 +170,18 @@ pub async fn run(args: Args) -> Result<Exit> {
         }
     }
     let form = args.offer_form(&mut rehearsal).err();
+    if let Some(base) = &args.base
+        && let Ok(checkout) = runner.copier.checkout(&args.folder, base).await
+    {
+        rehearsal.rename_folder(&checkout.files, &format!("{base}:"));
+    }
     terminal::say(render::terminal(&rehearsal));
     let reports = [(&args.json, render::json as fn(&Rehearsal) -> String), (&args.markdown, render::markdown)];
     let unwritten = reports
         .into_iter()
         .filter_map(|(path, render)| output::report(path.as_ref()?, &render(&rehearsal), Access::Shared).err());
-    let failures = unwritten.chain(form).chain(stopped).inspect(|error| terminal::error(error));
-    Ok(failures.map(|error| error.exit()).fold(rehearsal.answer.exit(), Exit::max))
+    let failures = unwritten.chain(form).inspect(|error| terminal::error(error));
+    Ok(failures.map(|error| error.exit()).max().unwrap_or(rehearsal.answer.exit()))
 }
 
 impl Args {
@@ -157,58 +190,88 @@ impl Args {
         runner: &Runner,
         setting: &Setting,
         out: Option<output::Folder>,
+        announce: &dyn Fn(&str),
         rehearsal: &mut Rehearsal,
-    ) -> Result<(), Problem> {
-        let bar = terminal::progress(5);
-        let announce = |what: &str| match bar.is_hidden() {
-            true => terminal::remark(what),
-            false => bar.set_message(what.to_owned()),
-        };
-        let (question, copies) = self.question(runner, rehearsal).await?;
-        let progress = |phase: Phase| {
-            bar.inc(u64::from(matches!(phase, Phase::OldPlan | Phase::NewApply | Phase::NewPlan | Phase::WayBack)));
-            announce(&phase.to_string());
-        };
+    ) -> Result<(), CopyError> {
+        let (question, surveys) = self.question(runner, rehearsal).await?;
         announce("start a cluster");
-        let conducted = rehearse::conduct(&question, runner, &progress, rehearsal).await;
-        bar.finish_and_clear();
-        conducted?;
+        let (found, asked) = (rehearse::conduct(&question, "", runner).await?, rehearsal.clone());
+        let Rehearsal { format, folder, changed, base, workspace, programs, notes, .. } = asked;
+        let notes = [notes, found.notes.clone()].concat();
+        *rehearsal = Rehearsal { format, folder, changed, base, workspace, programs, notes, ..found };
+
         rehearsal.bisect = scenario::bisect_commands(&question, rehearsal, self.out.as_deref(), &setting.flags());
-        if let Some(Err(error)) = out.map(|mut out| scenario::write(&question, rehearsal, &copies, &mut out)) {
+        if let Some(Err(error)) =
+            out.map(|mut out| scenario::write(&question, rehearsal, [&surveys.old, &surveys.new], &mut out))
+        {
             rehearsal.bisect.clear();
             rehearsal.notes.push(Remark::new(format!("No scenario was written. {error}")));
+        }
+        if matches!(rehearsal.answer, Answer::BadInput | Answer::Unknown) {
+            return Ok(());
+        }
+        if let Some(Ok(kubernetes)) = rehearsal.kubernetes.as_deref().map(version::release) {
+            let suite = Suite::built_in(&runner.scratch)?.select(&[], &[])?;
+            rehearsal.known_bugs = known_bugs::of_move(&question, rehearsal, &surveys.new, &suite, &kubernetes);
+        }
+        if self.newest_safe {
+            match newest::find(&question, rehearsal.answer, &surveys.new, runner, announce).await {
+                Ok(found) => rehearsal.newest_safe = found,
+                Err(error) => {
+                    rehearsal.notes.push(Remark::new(format!("The newest safe release is not known: {error}")))
+                }
+            }
         }
         Ok(())
     }
 
-    /// Reads the folders and the flags, so that every mistake in them shows before a cluster starts. The copies are
-    /// those of the old and the new folder.
-    async fn question(&self, runner: &Runner, rehearsal: &mut Rehearsal) -> Result<(Question, Vec<SafeCopy>), Problem> {
-        let named @ [from, to] =
-            [Named { flag: "--from", values: &self.from }, Named { flag: "--to", values: &self.to }];
-        let old_engine = match from.engine(runner).await? {
-            Some(engine) => engine,
-            None => choices::engine(&self.engine, runner).await?,
-        };
-        let new_engine = to.engine(runner).await?.unwrap_or(old_engine.clone());
-        let old_inputs = Arc::new(self.inputs()?);
-        let changed = |folder: &PathBuf| {
-            Arc::new(Inputs { folder: folder.clone(), keeps_imports: true, ..Inputs::clone(&old_inputs) })
-        };
-        let new_inputs = self.changed.as_ref().map_or(old_inputs.clone(), changed);
-
-        let profiles = &runner.options.profiles;
-        let pinned: Vec<_> = profiles.all().map(|profile| profile.runnable(profile.pinned.clone())).collect();
-        let mut copies = Vec::new();
-        for (inputs, engine) in [(&old_inputs, &old_engine), (&new_inputs, &new_engine)] {
-            copies.push(runner.copier.copy(inputs, &pinned, &runner.binaries.engine(engine).await?, true).await?);
+    /// Reads the folders and the flags, so that every mistake in them shows before a cluster starts.
+    async fn question(
+        &self,
+        runner: &Runner,
+        rehearsal: &mut Rehearsal,
+    ) -> Result<(Question, Pair<Survey>), CopyError> {
+        let named =
+            Pair { old: Named { flag: "--from", values: &self.from }, new: Named { flag: "--to", values: &self.to } };
+        let (inputs, profiles) = (self.inputs()?, &runner.options.profiles);
+        let mut folders = Pair { old: self.folder.clone(), new: self.changed.clone().unwrap_or(self.folder.clone()) };
+        let mut base = None;
+        if let Some(revision) = &self.base {
+            let checkout = runner.copier.checkout(&self.folder, revision).await?;
+            (folders.old, base) = (checkout.folder(&self.folder)?, Some(checkout.commit));
         }
+        let locks = Pair { old: Locked::read(&folders.old)?, new: Locked::read(&folders.new)? };
+
+        let old_named = match (named.old.engine(runner).await?, &self.engine) {
+            (None, Some(text)) => Some(choices::engine(text, runner).await?),
+            (engine, _) => engine,
+        };
+        let new_named = named.new.engine(runner).await?.or(old_named.clone());
+        let of_lock =
+            |locked: &Locked| EngineChoice::pinned(locked.engine.or(locks.old.engine).unwrap_or(EngineName::Tofu));
+        let mut engines = Pair {
+            old: old_named.clone().unwrap_or(of_lock(&locks.old)),
+            new: new_named.clone().unwrap_or(of_lock(if base.is_some() { &locks.new } else { &locks.old })),
+        };
+
+        let pinned: Vec<_> = profiles.all().map(|profile| profile.runnable(profile.pinned.clone())).collect();
+        let rehearsing = Some(Rehearsing {
+            place: self.folder.clone(),
+            workspace: rehearsal.workspace.clone(),
+            has_next_change: false,
+        });
+        let copy = async |folder: &PathBuf, revision: Option<String>, engine: &EngineChoice| {
+            let inputs = Inputs { folder: folder.clone(), revision, rehearsing: rehearsing.clone(), ..inputs.clone() };
+            runner.copier.copy(&inputs, &pinned, &runner.binaries.engine(engine).await?, "".as_ref()).await
+        };
+        let copies =
+            [copy(&self.folder, self.base.clone(), &engines.old).await?, copy(&folders.new, None, &engines.new).await?];
         if let Some((name, _)) =
             self.variables.iter().find(|(name, _)| !copies.iter().any(|it| it.variables.contains(name)))
         {
             return Err(Error::Usage(format!("--var {name}: {} has no such variable", self.folder.display())).into());
         }
-        let sources: std::collections::BTreeSet<&String> = copies.iter().flat_map(|copy| &copy.providers).collect();
+        let sources: BTreeSet<&String> = copies.iter().flat_map(|copy| &copy.providers).collect();
         let used: Vec<Arc<Profile>> = sources.into_iter().map(|source| profiles.get(source)).collect::<Result<_>>()?;
         if used.iter().all(|profile| profile.helper) {
             let known = profiles.all().filter(|profile| !profile.helper).map(|profile| profile.source.as_str());
@@ -216,21 +279,38 @@ impl Args {
             return Err(Error::Usage(format!("{folder} uses none of {known}; --profile FILE adds a provider")).into());
         }
 
-        let pairs = sides::providers(named, &used, &self.folder, &new_engine, runner).await?;
-        describe(&pairs, [&old_engine, &new_engine], rehearsal);
-        let same_engine = old_engine.to_string() == new_engine.to_string();
-        if same_engine && self.changed.is_none() && pairs.iter().all(|pair| pair.old.build == pair.new.build) {
+        let [old, new] = copies.map(|copy| copy.survey);
+        let declared = Pair {
+            old: Declared { folder: folders.old, locked: locks.old, survey: &old },
+            new: Declared { folder: folders.new, locked: locks.new, survey: &new },
+        };
+        let of_new = base.is_some().then_some(&declared.new);
+        if old_named.is_none() {
+            engines.old = declared.old.engine(runner).await?.unwrap_or(engines.old);
+        }
+        if new_named.is_none() {
+            engines.new = of_new.unwrap_or(&declared.old).engine(runner).await?.unwrap_or(engines.old.clone());
+        }
+        let chooser = Chooser { named, old: &declared.old, new: of_new, engine: &engines.new, runner };
+        let (providers, notes) = chooser.providers(&used).await?;
+        self.objects.iter().try_for_each(|file| yaml::objects(file).map(drop))?;
+        let question = Question {
+            inputs,
+            changed: self.changed.clone(),
+            base,
+            workspace: rehearsal.workspace.clone(),
+            engines,
+            providers,
+            kubernetes: self.kubernetes.clone(),
+            crds: self.crds.iter().map(|path| Crd::read(path)).collect::<Result<Vec<_>>>()?.concat(),
+            objects: self.objects.clone(),
+        };
+        (rehearsal.programs, rehearsal.notes) = (moves(&question), notes.into_iter().map(Remark::new).collect());
+        if !question.changes_folder() && !rehearsal.programs.iter().any(Move::is_change) {
             let advice = "name what you use now with --from, and what you want to use with --to";
             return Err(Error::Usage(format!("the old and the new programs are the same; {advice}")).into());
         }
-        let (olds, news) = pairs.into_iter().map(|pair| (pair.old, pair.new)).unzip();
-        let question = Question {
-            old: Side { engine: old_engine, providers: olds, inputs: old_inputs },
-            new: Side { engine: new_engine, providers: news, inputs: new_inputs },
-            kubernetes: self.kubernetes.clone(),
-            crds: self.crds.iter().map(|path| Crd::read(path)).collect::<Result<Vec<_>>>()?.concat(),
-        };
-        Ok((question, copies))
+        Ok((question, Pair { old, new }))
     }
 
     fn inputs(&self) -> Result<Inputs> {
@@ -245,7 +325,7 @@ impl Args {
         stand_ins.extend(&given);
         variables.extend(self.variables.iter().map(|(name, value)| (name.clone(), value.as_str().into())));
         let (folder, var_files) = (self.folder.clone(), self.var_files.clone());
-        Ok(Inputs { folder, variables, var_files, stand_ins, keeps_imports: false })
+        Ok(Inputs { folder, variables, var_files, stand_ins, ..Inputs::default() })
     }
 
     /// Gives the user the file to fill in, if inputs are missing: in `--out`, or else in the answer.
@@ -270,18 +350,18 @@ impl Args {
     }
 }
 
-fn describe(pairs: &[Pair], engines: [&EngineChoice; 2], rehearsal: &mut Rehearsal) {
-    for Pair { old, new, is_assumed } in
-        pairs.iter().filter(|it| !it.new.profile.helper || it.old.build != it.new.build)
-    {
-        let program = new.profile.source.clone();
-        let assumed = format!(
-            "{program} ran as {0}, since no lock file names a release. --from {program}@VERSION does.",
-            old.build
-        );
-        rehearsal.notes.extend(is_assumed.then(|| Remark::new(assumed)));
-        rehearsal.programs.push(Move { program, from: old.build.to_string(), to: new.build.to_string() });
-    }
-    let [from, to] = engines.map(ToString::to_string);
-    rehearsal.programs.push(Move { program: Move::ENGINE.into(), from, to });
+fn moves(question: &Question) -> Vec<Move> {
+    let providers = question.providers.iter().filter(|pair| !pair.new.profile.helper || pair.moves()).map(|pair| {
+        // The stand-in for a provider is a file in the cache.
+        let name = |build: &Build| {
+            if pair.moves() || pair.new.is_release() || pair.new.profile.modules.stand_in.is_none() {
+                build.to_string()
+            } else {
+                "(stand-in)".into()
+            }
+        };
+        Move { program: pair.new.profile.source.clone(), from: name(&pair.old.build), to: name(&pair.new.build) }
+    });
+    let Pair { old, new } = &question.engines;
+    providers.chain([Move { program: Move::ENGINE.into(), from: old.to_string(), to: new.to_string() }]).collect()
 }

@@ -23,9 +23,9 @@ use super::{
 /// Each file's path and text. `shapes` are needed only where the program [needs them](Program::needs_shapes).
 pub fn export(cell: &Cell, program: &Program, shapes: &Shapes) -> Result<IndexMap<String, String>> {
     let (scenario, profile) = (&*cell.scenario, &cell.provider.profile);
-    if program.has_module() || !program.providers.is_empty() {
+    if program.has_module() || !program.providers.is_empty() || !program.present.is_empty() {
         return Err(Error::Usage(format!(
-            "{}: cannot export a scenario with `module` or `providers`; `run --keep` leaves a folder to work in",
+            "{}: cannot export a scenario with `module`, `objects` or `providers`; `run --keep` leaves a folder to work in",
             scenario.path.display()
         )));
     }
@@ -88,6 +88,7 @@ fn step(script: &mut Script, stages: &mut Stages, cell: &Cell, instruction: &Ins
         Operation::Use(release) => stages.use_release(release, &cell.provider)?,
         Operation::Write(change) => write::write(script, &stages.configuration, change, name)?,
         Operation::Fault(_) => return Err(cannot("only the harness's recorder can inject a `fault`")),
+        Operation::Install | Operation::Switch(_) => return Err(cannot("only the harness can rehearse")),
         Operation::Assert(assertion) => assert::assert(script, &stages.configuration, assertion, name)?,
     }
     Ok(())

@@ -1,18 +1,15 @@
 //! Answers whether an upgrade is safe for a user's own folder.
 //!
-//! `conduct` has the executor apply a safe copy of the folder with the old programs, and then with the new. `assess`
-//! reads the trace, and gives a [`Rehearsal`]: the answer, the risks and the notes. `render` shows that, and `scenario`
-//! writes the same upgrade as a file for `run` and `bisect`.
+//! A [`Question`] becomes a scenario with the key `upgrade` (`scenario`), which is run like any other (`conduct`). The
+//! judge gives the answer. `known_bugs` and `newest` add to it, and `render` shows it.
 
-mod answer;
-mod assess;
 mod conduct;
-mod errors;
-mod objects;
+pub mod known_bugs;
+pub mod newest;
 mod outline;
-mod plans;
+mod question;
 pub mod render;
 pub mod scenario;
 
-pub use answer::*;
-pub use conduct::{Question, conduct};
+pub use conduct::conduct;
+pub use question::{Pair, Question};

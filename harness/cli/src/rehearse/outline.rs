@@ -1,12 +1,7 @@
 //! A rehearsal as a first line and some lists. The terminal and Markdown show the same outline.
 
-use tfconform_format::module::Change;
-
-use super::{Answer, Rehearsal, Remark};
-
-/// A longer list is cut short. The JSON report has all of it.
-const MOST_ITEMS: usize = 25;
-const MOST_DETAILS: usize = 8;
+use tfconform_format::module::Alteration;
+use tfconform_judge::judge::rehearsal::{Answer, MovedBug, NewestSafe, Rehearsal, Remark};
 
 pub struct Outline {
     /// `Safe`, `Not safe` and so on.
@@ -18,9 +13,18 @@ pub struct Outline {
 
 pub struct Section {
     pub title: &'static str,
+    pub weight: Weight,
     pub items: Vec<Item>,
-    /// Whether each item is a command to copy.
-    pub is_code: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Weight {
+    /// It explains the answer.
+    Read,
+    /// It is good to know.
+    Background,
+    /// It is about tfconform, and not about the upgrade.
+    Workings,
 }
 
 pub struct Item {
@@ -33,20 +37,45 @@ impl Outline {
         let answer = match rehearsal.answer {
             Answer::Safe => "Safe",
             Answer::NotSafe => "Not safe",
+            Answer::Review => "Review",
             Answer::BadInput | Answer::Unknown => "No answer",
         };
-        let commands = rehearsal.bisect.iter().map(|command| Item { headline: command.clone(), details: Vec::new() });
-        let section = |title, items| Section { title, items, is_code: false };
+        let section = |title, weight, items| Section { title, weight, items };
         let mut sections = vec![
-            section("At risk", remarks(rehearsal.risks.iter().map(|risk| &risk.remark))),
-            section("Why", remarks(rehearsal.obstacles.iter())),
-            Section { title: "To find the first release that does this", items: commands.collect(), is_code: true },
-            section("Notes", remarks(rehearsal.notes.iter())),
-            section("Not tested", changes(&rehearsal.not_tested)),
-            section("Changed in the copy", changes(&rehearsal.changes)),
+            section("At risk", Weight::Read, remarks(rehearsal.risks.iter().map(|risk| &risk.remark))),
+            section("Why", Weight::Read, remarks(&rehearsal.obstacles)),
+            section("To review", Weight::Read, remarks(rehearsal.review.iter().chain(&rehearsal.untested))),
+            section("Newest safe release", Weight::Read, rehearsal.newest_safe.iter().map(newest).collect()),
+            section(
+                "To find the first release that does this",
+                Weight::Workings,
+                rehearsal.bisect.iter().map(line).collect(),
+            ),
+            section("Notes", Weight::Background, remarks(&rehearsal.notes)),
+            section("Newly deprecated", Weight::Background, remarks(&rehearsal.deprecations)),
+            section("Known bugs of your resource types", Weight::Background, bugs(&rehearsal.known_bugs)),
+            section("Made up", Weight::Background, remarks(&rehearsal.made_up)),
+            section("Not tested", Weight::Background, alterations(&rehearsal.not_tested)),
+            section("Changed in the copy", Weight::Workings, alterations(&rehearsal.changes)),
         ];
         sections.retain(|section| !section.items.is_empty());
         Self { answer, summary: summary(rehearsal), sections }
+    }
+}
+
+impl Section {
+    /// At most so many items, each with at most so many details. The JSON report has all.
+    pub fn shortened(&self, most_items: usize, most_details: usize) -> Vec<Item> {
+        let cut = |all: usize, most: usize| if all > most + 1 { (most, Some(more(all - most))) } else { (all, None) };
+        let item = |item: &Item| {
+            let (kept, rest) = cut(item.details.len(), most_details);
+            Item {
+                headline: item.headline.clone(),
+                details: item.details[..kept].iter().cloned().chain(rest).collect(),
+            }
+        };
+        let (kept, rest) = cut(self.items.len(), most_items);
+        self.items[..kept].iter().map(item).chain(rest.map(line)).collect()
     }
 }
 
@@ -57,41 +86,55 @@ fn summary(rehearsal: &Rehearsal) -> String {
     };
     let (mut moved, mut rest) = (list(true), list(false));
     moved.extend(rehearsal.changed.iter().map(|folder| format!("the configuration in {}", folder.display())));
+    moved.extend(rehearsal.base.iter().map(|base| format!("the changes since {base}")));
     rest.extend(rehearsal.kubernetes.iter().map(|version| format!("Kubernetes {version}")));
+    rest.extend((rehearsal.workspace != "default").then(|| format!("workspace {}", rehearsal.workspace)));
     let mut text = rehearsal.folder.display().to_string();
     if !moved.is_empty() {
         text += &format!(", {}", moved.join(" and "));
     }
-    let count = match (rehearsal.answer, rehearsal.resources) {
-        (Answer::BadInput | Answer::Unknown, _) => return text,
-        (_, 1) => "1 resource".to_owned(),
-        (_, count) => format!("{count} resources"),
-    };
-    format!("{text} ({count}; {})", rest.join(", "))
-}
-
-fn remarks<'a>(remarks: impl ExactSizeIterator<Item = &'a Remark>) -> Vec<Item> {
-    let rest = remarks.len().saturating_sub(MOST_ITEMS);
-    let item = |remark: &Remark| Item { headline: remark.headline(), details: shortened(remark.details.clone()) };
-    let more = (rest > 0).then(|| Item { headline: more(rest), details: Vec::new() });
-    remarks.take(MOST_ITEMS).map(item).chain(more).collect()
-}
-
-/// One item for each kind of change.
-fn changes(changes: &[Change]) -> Vec<Item> {
-    let item = |alike: &[Change]| Item {
-        headline: alike[0].kind.to_string(),
-        details: shortened(alike.iter().map(Change::to_string).collect()),
-    };
-    changes.chunk_by(|a, b| a.kind == b.kind).map(item).collect()
-}
-
-fn shortened(mut lines: Vec<String>) -> Vec<String> {
-    if lines.len() > MOST_DETAILS + 1 {
-        let rest = lines.split_off(MOST_DETAILS).len();
-        lines.push(more(rest));
+    match rehearsal.answer {
+        Answer::BadInput | Answer::Unknown => text,
+        _ => format!(
+            "{text} ({} of {} tested; {})",
+            rehearsal.tested,
+            rehearsal.tested + rehearsal.untested.len(),
+            rest.join(", ")
+        ),
     }
-    lines
+}
+
+fn line(text: impl ToString) -> Item {
+    Item { headline: text.to_string(), details: Vec::new() }
+}
+
+fn remarks<'a>(remarks: impl IntoIterator<Item = &'a Remark>) -> Vec<Item> {
+    remarks.into_iter().map(|remark| Item { headline: remark.headline(), details: remark.details.clone() }).collect()
+}
+
+fn newest(NewestSafe { provider, release }: &NewestSafe) -> Item {
+    line(
+        release
+            .as_ref()
+            .map_or_else(|| format!("{provider}: none is newer than yours"), |it| format!("{provider} {it}")),
+    )
+}
+
+fn bugs(bugs: &[MovedBug]) -> Vec<Item> {
+    let item = |alike: &[MovedBug]| Item {
+        headline: format!("The move {}{}:", alike[0].change, if alike[0].was_seen { ", as seen above" } else { "" }),
+        details: alike.iter().map(|bug| format!("{}. Correct is: {}", bug.scenario, bug.description)).collect(),
+    };
+    bugs.chunk_by(|a, b| (a.was_seen, a.change) == (b.was_seen, b.change)).map(item).collect()
+}
+
+/// One item for each kind.
+fn alterations(all: &[Alteration]) -> Vec<Item> {
+    let item = |alike: &[Alteration]| Item {
+        headline: alike[0].kind.to_string(),
+        details: alike.iter().map(Alteration::to_string).collect(),
+    };
+    all.chunk_by(|a, b| a.kind == b.kind).map(item).collect()
 }
 
 fn more(count: usize) -> String {

@@ -134,7 +134,7 @@ pub fn totals(report: &Report) -> String {
 pub fn status(report: &Report) -> &'static str {
     match report.exit() {
         Exit::Clean => "passed",
-        Exit::Findings => "failed",
+        Exit::Findings | Exit::Review => "failed",
         Exit::Usage | Exit::Error => "incomplete",
         Exit::Interrupted => "interrupted",
     }

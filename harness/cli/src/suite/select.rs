@@ -62,6 +62,11 @@ impl Suite {
         Ok(Self { root, built_in, crds })
     }
 
+    /// The one inside the binary, whatever the current folder is.
+    pub fn built_in(scratch: &Scratch) -> Result<Self> {
+        Ok(Self { built_in: true, ..Self::open(Some(&unpack(scratch)?), None, scratch)? })
+    }
+
     /// Loads the selected scenarios. A selector is a file, a folder or part of an id, and no selector means all. With
     /// `tags`, a scenario must have one of them. The error lists the problems of every invalid scenario.
     pub fn select(&self, selectors: &[String], tags: &[String]) -> Result<Vec<Arc<Scenario>>> {

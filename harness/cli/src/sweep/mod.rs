@@ -12,7 +12,7 @@ mod history;
 mod measure;
 mod order;
 mod ranges;
-mod resources;
+pub mod resources;
 mod rewrite;
 mod series;
 mod summary;

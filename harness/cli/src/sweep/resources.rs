@@ -16,16 +16,19 @@ pub fn used_by(scenario: &Scenario, provider: &Profile) -> BTreeSet<String> {
     written.chain(manifest.map(|manifest| manifest.resource.clone())).collect()
 }
 
+/// The name under which a type is listed. `block` is `resource`, `data` or `ephemeral`.
+pub fn listed_as(block: &str, kind: &str) -> String {
+    let kind = API_VERSION.replace(kind, "$1");
+    if block == "resource" { kind.into() } else { format!("{block}.{kind}") }
+}
+
 fn in_hcl(hcl: &str, provider_name: &str) -> Vec<String> {
     let types = hcl::read(hcl, |body| {
         let of_provider = body.blocks().filter_map(|block| {
             let name = block.labels.first()?.as_str();
-            let prefix = match block.ident.as_str() {
-                "resource" => String::new(),
-                kind @ ("data" | "ephemeral") => format!("{kind}."),
-                _ => return None,
-            };
-            (name.split('_').next() == Some(provider_name)).then(|| prefix + &API_VERSION.replace(name, "$1"))
+            let is_resource = ["resource", "data", "ephemeral"].contains(&block.ident.as_str());
+            (is_resource && name.split('_').next() == Some(provider_name))
+                .then(|| listed_as(block.ident.as_str(), name))
         });
         of_provider.collect()
     });

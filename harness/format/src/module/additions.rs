@@ -36,6 +36,10 @@ impl Additions {
         self.files.insert(name, format!("{document:#}\n"));
     }
 
+    pub fn text(&mut self, name: &str, text: String) {
+        self.files.insert(name.to_owned(), text);
+    }
+
     pub fn into_files(mut self) -> IndexMap<String, String> {
         if !self.overrides.is_null() {
             let overrides = self.overrides.take();

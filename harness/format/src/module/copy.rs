@@ -1,158 +1,178 @@
 //! The safe copy of a module, as data.
 
 use std::{
-    collections::{BTreeMap, BTreeSet, HashMap},
+    collections::{BTreeMap, BTreeSet},
     path::PathBuf,
 };
 
 use indexmap::IndexMap;
 use serde_json::Value;
+use tfconform_base::version::Version;
 
 use super::{
-    Change, Missing, Place, Problem, Request, address,
+    Constraint, CopyError, Layout, Locked, Missing, Request, Survey, address, clusters,
     disarm::disarm,
     draft::Draft,
     files::DataFiles,
+    folder::Definition,
+    graph::Resolver,
+    left_out, marks, next_change, reads,
     remote::{MANIFEST, Manifest, Record},
     sensitive,
-    substitute::{Lookup, substitute},
-    tree::{Route, Tree},
+    substitute::{drop_values, substitute},
+    tree::{Owner, Route, Tree, owner},
     usage::Usage,
     variables,
 };
+
+/// The first release of either engine that has `terraform_data`.
+const HAS_DATA_RESOURCE: Version = Version::new(1, 4, 0);
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct SafeCopy {
     /// The configuration, by path from the root module's folder. A path may start with `../`.
     pub texts: BTreeMap<String, String>,
-    /// The user's other files, to be copied as they are.
-    pub data: BTreeMap<String, PathBuf>,
+    pub layout: Layout,
     /// The sources of the providers that it needs.
     pub providers: BTreeSet<String>,
     /// Those that the root module names, and those that it has a `provider` block with no alias for.
     pub declared: BTreeSet<String>,
     pub configured: BTreeSet<String>,
-    /// Sorted by kind.
-    pub changes: Vec<Change>,
     /// Input values that must not be shown.
     pub sensitive: Vec<Value>,
     /// The names of the root module's variables.
     pub variables: BTreeSet<String>,
-    /// The user's file that each text comes from.
-    origins: HashMap<String, PathBuf>,
-    /// The numbers of the lines that each text has and its origin does not.
-    added_lines: HashMap<String, Vec<usize>>,
-    /// By address without indexes.
-    blocks: HashMap<String, Place>,
-    lookups: Vec<Lookup>,
+    pub survey: Survey,
 }
 
 impl SafeCopy {
-    pub fn make(request: &Request<'_>) -> Result<Self, Problem> {
-        let tree = Tree::read(request)?;
-        let routes = tree.routes();
+    pub fn make(request: &Request<'_>) -> Result<Self, CopyError> {
+        let (tree, inputs) = (Tree::read(request)?, request.inputs);
+        let (routes, root, mut survey) = (tree.routes(), &tree.root().folder, Survey::default());
         let mut drafts: IndexMap<&str, Draft<'_>> =
             tree.modules.iter().map(|(path, module)| (path.as_str(), Draft::new(module))).collect();
         drafts.values_mut().for_each(|draft| disarm(draft, request));
+        if request.rehearses() {
+            survey.other_clusters = clusters::separate(&mut drafts[0], request);
+        }
 
-        let usage = Usage::of(&drafts, request);
+        let usage = Usage::of(&drafts, Resolver { tree: &tree, request: *request });
         let functions = usage.functions.iter().map(|(place, name)| {
             (place.clone(), format!("{name} needs a provider that is never started here; put its result in a variable"))
         });
         let refusals: BTreeSet<_> = drafts.values().flat_map(|draft| draft.refusals.clone()).chain(functions).collect();
         if !refusals.is_empty() {
-            return Err(Problem::Refused(refusals.into_iter().collect()));
+            return Err(CopyError::Refused(refusals.into_iter().collect()));
         }
 
+        let has_data_resource = *request.engine_version >= HAS_DATA_RESOURCE;
+        for (path, draft) in &mut drafts {
+            drop_values(draft, path, &usage);
+            if let Some(rehearsing) = &inputs.rehearsing {
+                survey.reads.extend(reads::keep(draft, path, &usage, has_data_resource));
+                if rehearsing.has_next_change {
+                    next_change::make(draft, request);
+                }
+            }
+        }
+        survey.has_unwatched_reads = !has_data_resource && !survey.reads.is_empty();
         let lookups = substitute(&mut drafts, &routes, &usage, request);
         let (secret_names, secret_values) = sensitive::variables(&tree);
-        let variables = variables::read(request, &tree.root().folder, &usage, &secret_names)?;
-        let lacking = lookups.iter().filter(|lookup| lookup.input.is_certain || lookup.given.is_empty());
+        let variables = variables::read(request, root, &usage, &secret_names)?;
+        let lacking = lookups.iter().filter(|lookup| lookup.input.is_certain || lookup.values.is_empty());
         let missing: Vec<_> = variables.missing.into_iter().chain(lacking.map(|it| it.input.clone())).collect();
         if missing.iter().any(|input| input.is_certain) {
-            return Err(Problem::Missing(Missing(missing)));
+            return Err(CopyError::Missing(Missing(missing)));
         }
+        // A validation is about the real value.
+        let made_up =
+            variables.made_up.iter().flat_map(|it| root.definitions(&it.address)).flat_map(Definition::children);
+        made_up.filter(|child| child.entry.name == "validation").for_each(|check| drafts[0].remove(check));
+
+        for route in &routes {
+            survey_route(&mut survey, route, &drafts[route.path], request);
+            survey.left_out.extend(left_out::of_route(route, &drafts[route.path], &usage, &variables.given));
+        }
+        if request.rehearses() {
+            survey.locked =
+                Locked::read(&inputs.folder)?.releases.into_iter().map(|(source, (it, _))| (source, it)).collect();
+        }
+        survey.made_up =
+            variables.made_up.into_iter().chain(lookups.iter().filter_map(|it| it.made_up.clone())).collect();
+        survey.stand_in_values = lookups.iter().flat_map(|it| it.given.values()).map(marks::removed).collect();
+        (survey.alterations, survey.lookups) = (variables.alterations, lookups);
+        (survey.counts_read_cluster, survey.keys_read) = (usage.counts_read_cluster, usage.keys_read.clone());
 
         let mut copy = Self {
-            data: data_files(&tree, &variables.strings)?,
-            changes: variables.changes,
-            sensitive: [variables.sensitive, secret_values, request.stand_ins.sensitive().cloned().collect()].concat(),
-            variables: tree.root().folder.named("var.").map(str::to_owned).collect(),
-            blocks: routes.iter().flat_map(blocks).collect(),
-            lookups,
+            sensitive: [variables.sensitive, secret_values, inputs.stand_ins.sensitive().cloned().collect()].concat(),
+            variables: root.named("var.").map(str::to_owned).collect(),
+            survey,
             ..Self::default()
         };
         copy.add(MANIFEST.into(), manifest(&routes), None);
         variables.files.into_iter().for_each(|(name, text, origin)| copy.add(name, text, origin));
-        for (path, Draft { edits, additions, changes, providers, configured, .. }) in drafts {
-            if path.is_empty() {
-                (copy.declared, copy.configured) = (providers.clone(), configured);
-            }
-            for edits in edits {
-                let name = address::join(path, &edits.file.name());
-                copy.added_lines.insert(name.clone(), edits.added_lines());
-                copy.add(name, edits.apply(), Some(edits.file.path.clone()));
-            }
-            additions
-                .into_files()
-                .into_iter()
-                .for_each(|(name, text)| copy.add(address::join(path, &name), text, None));
-            copy.changes.extend(changes);
-            copy.providers.extend(providers);
-        }
-        copy.changes.sort_by(|a, b| (a.kind, &a.place, &a.subject).cmp(&(b.kind, &b.place, &b.subject)));
-        copy.changes.dedup();
+        drafts.into_iter().for_each(|(path, draft)| copy.add_module(path, draft));
+        copy.survey.alterations.sort_by(|a, b| (a.kind, &a.place, &a.subject).cmp(&(b.kind, &b.place, &b.subject)));
+        copy.survey.alterations.dedup();
+
+        let mut data = data_files(&tree, &variables.strings)?;
+        data.retain(|path, _| !copy.texts.contains_key(path));
+        let place = inputs.rehearsing.as_ref().map(|rehearsing| rehearsing.place.as_path());
+        copy.layout = Layout::new(data, copy.texts.keys(), &inputs.folder, place);
+        let is_configured = |source: &&String| {
+            let mut blocks =
+                tree.modules.values().flat_map(|it| it.folder.top_level().map(move |block| (&it.folder, block.entry)));
+            blocks.any(|(folder, block)| {
+                block.name == "provider" && folder.source(block.label(0)) == super::bare_source(source)
+            })
+        };
+        let sources: BTreeSet<&String> = copy.survey.for_cluster.values().collect();
+        copy.survey.unconfigured = sources.into_iter().filter(|source| !is_configured(source)).cloned().collect();
         Ok(copy)
     }
 
+    fn add_module(&mut self, path: &str, draft: Draft<'_>) {
+        let Draft { edits, additions, alterations, providers, configured, constraints, .. } = draft;
+        if path.is_empty() {
+            (self.declared, self.configured) = (providers.clone(), configured);
+        }
+        for edits in edits {
+            let name = address::join(path, &edits.file.name());
+            self.survey.added_lines.insert(name.clone(), edits.added_lines());
+            self.add(name, edits.apply(), Some(edits.file.path.clone()));
+        }
+        additions.into_files().into_iter().for_each(|(name, text)| self.add(address::join(path, &name), text, None));
+        self.survey
+            .constraints
+            .extend(constraints.into_iter().map(|it| Constraint { is_in_root: path.is_empty(), ..it }));
+        self.survey.alterations.extend(alterations);
+        self.providers.extend(providers);
+    }
+
     fn add(&mut self, path: String, text: String, origin: Option<PathBuf>) {
-        self.data.remove(&path);
-        self.origins.extend(origin.map(|origin| (path.clone(), origin)));
+        self.survey.origins.extend(origin.map(|origin| (path.clone(), origin)));
         self.texts.insert(path, text);
-    }
-
-    /// How many folders above the root module's the copy reaches. It must be written under as many [`super::PADDING`]s.
-    pub fn height(&self) -> usize {
-        self.texts.keys().chain(self.data.keys()).map(|path| address::height(path)).max().unwrap_or(0)
-    }
-
-    /// Where the user defines a resource, a data source or a module, or an instance of one.
-    pub fn place_of(&self, address: &str) -> Option<&Place> {
-        self.blocks.get(&address::without_indexes(address))
-    }
-
-    /// The user's own line for a line of the copy, as an engine names it.
-    pub fn place_at(&self, file: &str, line: usize) -> Option<Place> {
-        let file = address::join("", file);
-        let added = self.added_lines.get(&file).map_or(0, |added| added.partition_point(|added| *added <= line));
-        self.origins.get(&file).map(|file| Place { file: file.clone(), line: line - added })
-    }
-
-    /// The stand-ins that are missing, if the engine reports errors in these files of the copy.
-    pub fn missing<'a>(&self, files: impl IntoIterator<Item = &'a str>) -> Option<Missing> {
-        let files: BTreeSet<String> = files.into_iter().map(|file| address::join("", file)).collect();
-        let failed = self.lookups.iter().filter(|lookup| files.contains(&lookup.file));
-        // A module that is called twice has one file, and the call that was given nothing is the likely cause.
-        let has_empty = |file: &String| self.lookups.iter().any(|other| other.file == *file && other.given.is_empty());
-        let failed = failed.filter(|lookup| lookup.given.is_empty() || !has_empty(&lookup.file));
-        let inputs: Vec<_> = failed.map(|lookup| super::Input { is_certain: true, ..lookup.input.clone() }).collect();
-        (!inputs.is_empty()).then_some(Missing(inputs))
-    }
-
-    /// The values of the stand-ins that are used, without their marks.
-    pub fn stand_in_values(&self) -> impl Iterator<Item = Value> {
-        self.stand_ins().map(|(_, value)| super::marks::removed(value))
-    }
-
-    /// The stand-ins that are used, by address, with their marks.
-    pub fn stand_ins(&self) -> impl Iterator<Item = (&String, &Value)> {
-        self.lookups.iter().flat_map(|lookup| &lookup.given)
     }
 }
 
-fn blocks<'a>(route: &'a Route<'_>) -> impl Iterator<Item = (String, Place)> + 'a {
-    let folder = &route.module.folder;
-    folder.addresses().map(|address| (format!("{}{address}", route.prefix), folder.place_of(address)))
+/// Adds what has an address that depends on the way to its module.
+fn survey_route(survey: &mut Survey, route: &Route<'_>, draft: &Draft<'_>, request: &Request<'_>) {
+    let (folder, whole) = (&route.module.folder, |address: &str| format!("{}{address}", route.prefix));
+    for address in folder.addresses() {
+        survey.blocks.insert(whole(address), folder.place_of(address));
+        if let Some(Owner::Provider(provider)) =
+            owner(request, folder, address).filter(|_| !address.starts_with("ephemeral."))
+            && !provider.is_helper
+        {
+            survey.for_cluster.insert(whole(address), provider.source.clone());
+        }
+    }
+    survey.provisioned.extend(draft.provisioned.iter().map(|address| whole(address)));
+    let is_gone: Vec<_> = draft.edits.iter().map(|edits| edits.covered()).collect();
+    for block in folder.top_level().filter(|it| it.entry.name == "moved" && !is_gone[it.file](it.entry.span.start)) {
+        let from = block.entry.child("from").and_then(|from| from.value.as_str()).unwrap_or_default();
+        survey.moved.insert(whole(from), folder.place(block));
+    }
 }
 
 /// What `get` would write, so that no run needs that command.
@@ -166,7 +186,7 @@ fn manifest(routes: &[Route<'_>]) -> String {
     serde_json::to_string(&Manifest { modules: routes.iter().map(record).collect() }).expect("strings are JSON")
 }
 
-fn data_files(tree: &Tree, values: &[String]) -> Result<BTreeMap<String, PathBuf>, Problem> {
+fn data_files(tree: &Tree, values: &[String]) -> Result<BTreeMap<String, PathBuf>, CopyError> {
     let (mut data, root) = (DataFiles::default(), &tree.root().folder.path);
     for (path, module) in &tree.modules {
         let folder = &module.folder;

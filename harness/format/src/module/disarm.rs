@@ -3,14 +3,14 @@
 
 use std::collections::BTreeSet;
 
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 use tfconform_base::json;
 
 use super::{
-    ChangeKind, Request, Runnable, address,
+    AlterationKind, Constraint, Request, Runnable, address, bare_source,
     draft::Draft,
     folder::Definition,
-    rules::Adjustment,
+    rules::{Adjustment, Dependencies},
     syntax::Entry,
     tree::{Owner, owner},
     urls,
@@ -18,11 +18,7 @@ use super::{
 
 pub fn disarm(draft: &mut Draft<'_>, request: &Request<'_>) {
     let folder = &draft.module.folder;
-    for (file, text) in folder.files.iter().enumerate() {
-        for entry in &text.entries {
-            top_level(draft, request, Definition { file, entry });
-        }
-    }
+    folder.top_level().for_each(|block| top_level(draft, request, block));
     for address in folder.addresses() {
         if draft.module.foreign.contains(address) {
             folder.definitions(address).for_each(|block| draft.remove(block));
@@ -38,10 +34,9 @@ pub fn disarm(draft: &mut Draft<'_>, request: &Request<'_>) {
         }
         if let Some(Owner::Provider(provider)) = owner(request, folder, address) {
             draft.providers.insert(provider.source.clone());
-            adjust(draft, address, provider, &provider.rules.disarm, ChangeKind::Disarmed);
-            if !request.has_kubelet {
-                adjust(draft, address, provider, &provider.rules.waits, ChangeKind::Wait);
-            }
+            adjust(draft, address, provider, &provider.rules.disarm, AlterationKind::Disarmed);
+            adjust(draft, address, provider, &provider.rules.waits, AlterationKind::Wait);
+            provider.rules.dependencies.iter().for_each(|rule| downloads(draft, address, rule));
         }
     }
 }
@@ -53,17 +48,29 @@ fn top_level(draft: &mut Draft<'_>, request: &Request<'_>, block: Definition<'_>
         "terraform" => settings(draft, request, block),
         "provider" => match request.provider(&draft.module.folder.source(entry.label(0))) {
             Some(runnable) => provider(draft, runnable, block),
-            None => draft.take_out(block, ChangeKind::Foreign, entry.heading()),
+            None => draft.take_out(block, AlterationKind::Foreign, entry.heading()),
         },
         // It can hold a data source, and can only warn.
-        "check" => draft.take_out(block, ChangeKind::Check, entry.heading()),
-        "action" => draft.take_out(block, ChangeKind::Provisioner, entry.heading()),
+        "check" => draft.take_out(block, AlterationKind::Check, entry.heading()),
+        "action" => {
+            draft.constrain(block, "tofu", None);
+            draft.take_out(block, AlterationKind::Provisioner, entry.heading());
+        }
+        "language" => {
+            draft.constrain(block, "terraform", None);
+            let engines =
+                block.children().filter(|it| it.entry.name == "compatible_with").flat_map(Definition::children);
+            for engine in engines.filter(|engine| engine.entry.name == "opentofu") {
+                draft.constrain(engine, "tofu", engine.entry.value.as_str());
+            }
+            draft.take_out(block, AlterationKind::Constraint, entry.heading());
+        }
         "import" | "moved" | "removed" => {
             let target = entry.child("to").or(entry.child("from")).and_then(|to| to.value.as_str()).unwrap_or_default();
             if is_foreign_target(draft, request, target) {
                 draft.remove(block);
-            } else if entry.name == "import" && !request.keeps_imports {
-                draft.take_out(block, ChangeKind::Import, target.to_owned());
+            } else if entry.name == "import" && !request.inputs.keeps_imports {
+                draft.take_out(block, AlterationKind::Import, target.to_owned());
             } else {
                 provisioners(draft, target, block);
             }
@@ -94,9 +101,17 @@ fn settings(draft: &mut Draft<'_>, request: &Request<'_>, block: Definition<'_>)
     for setting in block.children() {
         match setting.entry.name.as_str() {
             "required_providers" => setting.children().for_each(|named| requirement(draft, request, named)),
-            "required_version" => draft.take_out(setting, ChangeKind::Constraint, "required_version".into()),
-            "backend" | "cloud" | "encryption" | "state_store" => {
-                draft.take_out(setting, ChangeKind::Backend, setting.entry.heading());
+            "required_version" => {
+                draft.constrain(setting, Constraint::ENGINE, setting.entry.value.as_str());
+                draft.take_out(setting, AlterationKind::Constraint, "required_version".into());
+            }
+            name @ ("backend" | "cloud" | "encryption" | "state_store") => {
+                match name {
+                    "encryption" => draft.constrain(setting, "terraform", None),
+                    "state_store" => draft.constrain(setting, "tofu", None),
+                    _ => {}
+                }
+                draft.take_out(setting, AlterationKind::Backend, setting.entry.heading());
             }
             "provider_meta" => draft.remove(setting),
             "experiments" | "language" => {}
@@ -108,6 +123,10 @@ fn settings(draft: &mut Draft<'_>, request: &Request<'_>, block: Definition<'_>)
 fn requirement(draft: &mut Draft<'_>, request: &Request<'_>, named: Definition<'_>) {
     let Entry { name, value, .. } = named.entry;
     let source = draft.module.folder.source(name);
+    let allowed = value.as_str().or(value["version"].as_str());
+    if allowed.is_some() {
+        draft.constrain(named, &source, allowed);
+    }
     let Some(provider) = request.provider(&source) else {
         return if source.starts_with("terraform.io/builtin/") {
         } else {
@@ -115,8 +134,8 @@ fn requirement(draft: &mut Draft<'_>, request: &Request<'_>, named: Definition<'
         };
     };
     draft.providers.insert(provider.source.clone());
-    if let Some(constraint) = value.as_str().or(value["version"].as_str()) {
-        draft.note(named, ChangeKind::Constraint, format!("{name} {constraint}"));
+    if let Some(constraint) = allowed {
+        draft.note(named, AlterationKind::Constraint, format!("{name} {constraint}"));
     }
     let aliases = texts(&value["configuration_aliases"]);
     let (source, mut json) = (Value::from(provider.source.as_str()), json!({"source": provider.source}));
@@ -135,7 +154,8 @@ fn provider(draft: &mut Draft<'_>, provider: &Runnable, block: Definition<'_>) {
     for child in block.children() {
         let name = child.entry.gives();
         if name == "version" {
-            draft.take_out(child, ChangeKind::Constraint, block.entry.heading());
+            draft.constrain(child, &bare_source(&provider.source), child.entry.value.as_str());
+            draft.take_out(child, AlterationKind::Constraint, block.entry.heading());
         } else if !["alias", "for_each"].contains(&name) && !rules.keep.iter().any(|kept| kept == name) {
             was_changed = true;
             if child.entry.expression.is_none() && rules.keep_empty.contains(&child.entry.name) {
@@ -148,7 +168,7 @@ fn provider(draft: &mut Draft<'_>, provider: &Runnable, block: Definition<'_>) {
     let alias = block.entry.child("alias").and_then(|alias| alias.value.as_str());
     let name = block.entry.label(0);
     if was_changed {
-        draft.note(block, ChangeKind::Provider, alias.map_or(name.to_owned(), |alias| format!("{name}.{alias}")));
+        draft.note(block, AlterationKind::Provider, alias.map_or(name.to_owned(), |alias| format!("{name}.{alias}")));
     }
     draft.configured.extend(alias.is_none().then(|| provider.source.clone()));
     draft.additions.configure(name, alias, &provider.config);
@@ -158,11 +178,15 @@ fn provisioners(draft: &mut Draft<'_>, address: &str, block: Definition<'_>) {
     for child in block.children() {
         match child.entry.gives() {
             "provisioner" => {
-                draft.take_out(child, ChangeKind::Provisioner, format!("{} of {address}", child.entry.heading()))
+                draft.provisioned.insert(address.to_owned());
+                draft.take_out(child, AlterationKind::Provisioner, format!("{} of {address}", child.entry.heading()));
             }
             "connection" => draft.remove(child),
             "lifecycle" => {
-                child.children().filter(|inner| inner.entry.name == "action_trigger").for_each(|it| draft.remove(it));
+                for trigger in child.children().filter(|inner| inner.entry.name == "action_trigger") {
+                    draft.provisioned.insert(address.to_owned());
+                    draft.remove(trigger);
+                }
             }
             _ => {}
         }
@@ -183,7 +207,7 @@ fn dependencies(draft: &mut Draft<'_>, block: Definition<'_>) {
         };
         if list.entry.value.is_array() {
             let kept: Vec<&str> = texts(&list.entry.value).into_iter().filter(|item| !is_foreign(item)).collect();
-            // Rewritten even when all stay: to be waited for is not to be needed.
+            // Also when all stay. The list then counts as removed text, so nothing in it needs a value.
             draft.edits[list.file].set(list.entry, &format!("[{}]", kept.join(", ")), &kept.into());
         }
     }
@@ -212,10 +236,10 @@ fn call(draft: &mut Draft<'_>, request: &Request<'_>, block: Definition<'_>) {
     }
 }
 
-fn adjust(draft: &mut Draft<'_>, address: &str, provider: &Runnable, all: &[Adjustment], kind: ChangeKind) {
+fn adjust(draft: &mut Draft<'_>, address: &str, provider: &Runnable, all: &[Adjustment], kind: AlterationKind) {
     let folder = &draft.module.folder;
     let first = folder.definitions(address).next().expect("an address of this folder");
-    let (mut changed, mut added) = (BTreeSet::new(), Map::new());
+    let mut changed = BTreeSet::new();
     for adjustment in provider.applying(all, first.entry.label(0)) {
         if adjustment.with.as_ref().is_some_and(|name| folder.argument(address, name).is_none()) {
             continue;
@@ -237,15 +261,29 @@ fn adjust(draft: &mut Draft<'_>, address: &str, provider: &Runnable, all: &[Adju
             }
         }
         for (name, value) in &adjustment.set {
-            added.extend(folder.argument(address, name).is_none().then(|| (name.clone(), value.clone())));
+            if folder.argument(address, name).is_none() {
+                draft.edits[first.file].add(first.entry, name, &value.to_string(), value);
+            }
             changed.insert(name);
         }
     }
-    if !added.is_empty() {
-        draft.edits[first.file].add(first.entry, &added);
-    }
     if !changed.is_empty() {
         draft.note(first, kind, format!("{} of {address}", Vec::from_iter(changed).join(", ")));
+    }
+}
+
+/// Lets a resource download a local chart's dependencies, unless that could write into the user's own folder or send a
+/// credential.
+fn downloads(draft: &mut Draft<'_>, address: &str, rule: &Dependencies) {
+    let folder = &draft.module.folder;
+    let Some(switch) = folder.argument(address, &rule.switch) else { return };
+    let written = folder.argument(address, &rule.folder).and_then(|chart| chart.entry.value.as_str()).unwrap_or("$");
+    let relative = written.trim_matches('"').trim_start_matches("${path.module}/");
+    let is_copied = !relative.starts_with('/') && !relative.contains(['$', '(']);
+    let list = std::fs::read_to_string(folder.path.join(relative).join(&rule.list)).ok().filter(|_| is_copied);
+    if list.is_none_or(|list| urls::without_credentials(&list) != list) {
+        draft.unset(switch);
+        draft.note(switch, AlterationKind::Disarmed, format!("{} of {address}", rule.switch));
     }
 }
 

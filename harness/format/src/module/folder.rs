@@ -91,6 +91,18 @@ impl Folder {
         Ok(Self { path: path.to_owned(), files, index, sources })
     }
 
+    pub fn top_level(&self) -> impl Iterator<Item = Definition<'_>> {
+        let files = self.files.iter().enumerate();
+        files.flat_map(|(file, text)| text.entries.iter().map(move |entry| Definition { file, entry }))
+    }
+
+    /// Whether the address is that of a `resource` block.
+    pub fn is_managed(&self, address: &str) -> bool {
+        self.definitions(address)
+            .next()
+            .is_some_and(|block| block.entry.name == "resource" && block.entry.labels.len() == 2)
+    }
+
     pub fn addresses(&self) -> impl Iterator<Item = &str> {
         self.index.keys().map(String::as_str)
     }
@@ -120,6 +132,16 @@ impl Folder {
     /// The `count` or `for_each` of a block.
     pub fn repetition(&self, address: &str) -> Option<Definition<'_>> {
         self.argument(address, "count").or_else(|| self.argument(address, "for_each"))
+    }
+
+    /// The `enabled` in a block's `lifecycle`, which OpenTofu has from 1.11.
+    pub fn enabled(&self, address: &str) -> Option<Definition<'_>> {
+        self.argument(address, "lifecycle")?.children().find(|child| child.entry.name == "enabled")
+    }
+
+    /// What decides how many instances a block has.
+    pub fn instances(&self, address: &str) -> Option<Definition<'_>> {
+        self.repetition(address).or_else(|| self.enabled(address))
     }
 
     pub fn place(&self, definition: Definition<'_>) -> Place {

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeSet, fmt};
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::{Place, stand_ins::PLACEHOLDER, syntax::Step};
@@ -12,7 +12,7 @@ use crate::yaml;
 pub struct Missing(pub Vec<Input>);
 
 /// A variable, or the stand-in of something foreign.
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Input {
     /// `var.name` for a variable.
     pub address: String,

@@ -8,9 +8,9 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 use serde_json::json;
-use tfconform_base::version::{self, Range};
+use tfconform_base::version;
 
-use super::Place;
+use super::{Place, constraint::satisfies};
 
 /// Where an engine lists the modules that it has installed.
 pub const MANIFEST: &str = ".terraform/modules/modules.json";
@@ -72,7 +72,10 @@ impl Installed {
         let manifest: Manifest = serde_json::from_slice(&fs::read(self.base.join(MANIFEST)).ok()?).ok()?;
         let record = manifest.modules.into_iter().find(|record| record.key == self.key)?;
         let is_current = same_source(&call.source, &record.source)
-            && call.version.as_ref().is_none_or(|wanted| satisfies(record.version.as_deref(), wanted));
+            && call.version.as_ref().is_none_or(|wanted| {
+                let installed = record.version.as_deref().and_then(|installed| version::release(installed).ok());
+                installed.is_some_and(|installed| satisfies(&installed, wanted))
+            });
         (is_current && self.base.join(&record.dir).is_dir()).then_some(record.dir)
     }
 }
@@ -82,21 +85,6 @@ fn same_source(written: &str, recorded: &str) -> bool {
     let words = |source: &str| source.split(['/', ':', '?', '@']).map(|word| word.replace(".git", "")).collect();
     let (written, recorded): (Vec<String>, Vec<String>) = (words(written), words(recorded));
     written.last() == recorded.last() && written.iter().all(|word| recorded.contains(word))
-}
-
-fn satisfies(installed: Option<&str>, constraints: &str) -> bool {
-    let Some(Ok(installed)) = installed.map(version::release) else { return false };
-    let holds = |range: &str| range.parse::<Range>().is_ok_and(|range| range.contains(&installed));
-    constraints.split(',').map(str::trim).all(|constraint| {
-        if let Some(excluded) = constraint.strip_prefix("!=") {
-            return !holds(excluded);
-        }
-        // Only the last number that is written may grow.
-        match constraint.strip_prefix("~>").map(str::trim) {
-            Some(least) => holds(&format!(">={least}")) && least.rsplit_once('.').is_none_or(|(fixed, _)| holds(fixed)),
-            None => holds(constraint),
-        }
-    })
 }
 
 /// The modules that were fetched for this invocation.
@@ -123,16 +111,6 @@ mod tests {
     use rstest::rstest;
 
     use super::*;
-
-    #[rstest]
-    #[case("~> 1.2", "1.9.0", true)]
-    #[case("~> 1.2", "2.0.0", false)]
-    #[case("~> 1.2.3", "1.3.0", false)]
-    #[case(">= 1.0, != 1.4.0", "1.4.0", false)]
-    #[case("4.24.1", "4.24.1", true)]
-    fn a_constraint_means_what_it_does_to_the_engine(#[case] wanted: &str, #[case] has: &str, #[case] fits: bool) {
-        assert_eq!(satisfies(Some(has), wanted), fits);
-    }
 
     #[rstest]
     #[case("a/b/aws", "registry.opentofu.org/a/b/aws", true)]

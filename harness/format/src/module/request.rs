@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use indexmap::IndexMap;
 use serde_json::Value;
+use tfconform_base::version::Version;
 
 use super::{Fetched, Runnable, StandIns, bare_source};
 
@@ -11,30 +12,45 @@ use super::{Fetched, Runnable, StandIns, bare_source};
 #[derive(Debug, Clone, Default)]
 pub struct Inputs {
     pub folder: PathBuf,
+    /// The git revision at which to read the folder, in place of the working tree.
+    pub revision: Option<String>,
+    /// These win over every file. A string for a variable of a collection type is read as HCL, as `-var` reads it.
     pub variables: IndexMap<String, Value>,
     pub var_files: Vec<PathBuf>,
     pub stand_ins: StandIns,
+    /// Whether `import` blocks stay. In a first configuration they name objects that only the real cluster has.
     pub keeps_imports: bool,
+    pub rehearsing: Option<Rehearsing>,
+}
+
+/// What a rehearsal asks of a copy.
+#[derive(Debug, Clone, Default)]
+pub struct Rehearsing {
+    /// The folder whose name and place the copy has. It is the same on both sides of an upgrade.
+    pub place: PathBuf,
+    pub workspace: String,
+    /// Whether each resource gets one small change.
+    pub has_next_change: bool,
 }
 
 #[derive(Clone, Copy)]
 pub struct Request<'a> {
-    pub folder: &'a Path,
-    /// These win over every file. A string for a variable of a collection type is read as HCL, as `-var` reads it.
-    pub variables: &'a IndexMap<String, Value>,
-    pub var_files: &'a [PathBuf],
-    pub stand_ins: &'a StandIns,
+    pub inputs: &'a Inputs,
     /// Any other provider is foreign.
     pub providers: &'a [Runnable],
     pub fetched: &'a Fetched,
     pub is_tofu: bool,
-    pub has_kubelet: bool,
-    /// Whether `import` blocks stay. In a first configuration they name objects that only the real cluster has.
-    pub keeps_imports: bool,
+    pub engine_version: &'a Version,
+    /// The file that leads to the run's cluster.
+    pub kubeconfig: &'a Path,
 }
 
 impl<'a> Request<'a> {
     pub(super) fn provider(&self, source: &str) -> Option<&'a Runnable> {
         self.providers.iter().find(|provider| bare_source(&provider.source) == source)
+    }
+
+    pub(super) fn rehearses(&self) -> bool {
+        self.inputs.rehearsing.is_some()
     }
 }

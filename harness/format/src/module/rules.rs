@@ -16,9 +16,65 @@ pub struct Rules {
     pub outside: Vec<Outside>,
     /// Arguments that run a program, hold a credential or write to the user's folder.
     pub disarm: Vec<Adjustment>,
-    /// How to turn the waits off, for a cluster with no kubelet.
+    /// How to turn off the waits that nothing here could end, such as one for an operator.
     pub waits: Vec<Adjustment>,
     pub namespaces: Namespaces,
+    /// A local chart's dependencies, which are downloaded into its folder.
+    pub dependencies: Option<Dependencies>,
+    /// The variables of the user's environment that its downloads need.
+    pub inherits: Vec<String>,
+    /// Whether it gets the names and addresses from the user's `helm repo add`.
+    pub helm_repositories: bool,
+    pub clusters: Option<Clusters>,
+    /// The first entry for a type counts.
+    pub next_change: Vec<NextChange>,
+    /// Patterns of the objects that an update creates again each time.
+    pub hooks: Vec<Value>,
+    /// Patterns of the objects that each record one revision of a resource.
+    pub revisions: Vec<Value>,
+    /// The user agents with which its data sources and patches look for an object. A rehearsal makes that object up.
+    pub reads_as: Vec<String>,
+    /// The resource types whose behaviour depends on the schema of a CRD.
+    pub needs_schema: Vec<String>,
+    /// The source of a fork that runs in its place, where it can't be fetched and is not what a rehearsal moves.
+    pub stand_in: Option<String>,
+}
+
+/// An argument that makes a resource write into a folder. It stays only where that folder is a part of the copy.
+#[derive(Debug, Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Dependencies {
+    pub switch: String,
+    /// The argument that names the folder.
+    pub folder: String,
+    /// The file in it that has their URLs, none of which may hold a credential.
+    pub list: String,
+}
+
+/// How a `provider` block names its cluster.
+#[derive(Debug, Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Clusters {
+    /// The first of these arguments that it has tells one cluster from another.
+    pub named_by: Vec<String>,
+    /// The argument that takes the path of a kubeconfig.
+    pub kubeconfig: String,
+}
+
+/// One small change to a resource.
+#[derive(Debug, Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct NextChange {
+    /// Empty for all types.
+    #[serde(default)]
+    pub types: Vec<String>,
+    /// The block that has the argument, if the resource does not.
+    pub block: Option<String>,
+    /// With none, these types get no change.
+    pub argument: Option<String>,
+    /// An expression, in which `old` is the argument's value.
+    #[serde(default)]
+    pub value: String,
 }
 
 #[derive(Debug, Clone, Deserialize)]

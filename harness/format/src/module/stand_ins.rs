@@ -52,6 +52,11 @@ impl StandIns {
         }
     }
 
+    /// By address, with their marks.
+    pub fn all(&self) -> impl Iterator<Item = (&String, &Value)> {
+        self.blocks.values().flatten()
+    }
+
     /// The values that are marked sensitive.
     pub(super) fn sensitive(&self) -> impl Iterator<Item = &Value> {
         self.blocks.values().flat_map(IndexMap::values).flat_map(marks::secrets)

@@ -19,9 +19,19 @@ fn providers() -> Vec<Runnable> {
     };
     let waits = json!([{"types": ["kubernetes_deployment"], "set": {"wait_for_rollout": false}}]);
     let disarm = json!([{"types": ["helm_release"], "unset": ["postrender"], "urls": ["chart"]}]);
+    let clusters = json!({"named_by": ["host"], "kubeconfig": "config_path"});
+    let next = json!([{"block": "metadata", "argument": "annotations", "value": "merge(old, {a = 1})"}]);
     vec![
-        provider("hashicorp/kubernetes", false, json!({"keep": ["ignore_labels"], "waits": waits})),
-        provider("hashicorp/helm", false, json!({"keep_empty": ["kubernetes"], "disarm": disarm})),
+        provider(
+            "hashicorp/kubernetes",
+            false,
+            json!({"keep": ["ignore_labels"], "waits": waits, "clusters": clusters, "next_change": next}),
+        ),
+        provider(
+            "hashicorp/helm",
+            false,
+            json!({"keep_empty": ["kubernetes"], "disarm": disarm, "clusters": clusters}),
+        ),
         provider("hashicorp/tls", true, json!({"outside": [{"type": "tls_certificate", "with": "url"}]})),
     ]
 }
@@ -36,18 +46,31 @@ fn folder(files: &[(&str, &str)]) -> TempDir {
     top
 }
 
-fn make(top: &TempDir, variables: Value, stand_ins: &StandIns) -> Result<SafeCopy, Problem> {
-    SafeCopy::make(&Request {
-        folder: &top.path().join("root"),
-        variables: &serde_json::from_value(variables).unwrap(),
-        var_files: &[],
-        stand_ins,
-        providers: &providers(),
-        fetched: &Fetched::default(),
-        is_tofu: true,
-        has_kubelet: false,
-        keeps_imports: false,
-    })
+fn inputs(top: &TempDir, variables: Value, stand_ins: &StandIns) -> Inputs {
+    let variables = serde_json::from_value(variables).unwrap();
+    Inputs { folder: top.path().join("root"), variables, stand_ins: stand_ins.clone(), ..Inputs::default() }
+}
+
+fn make_from(inputs: &Inputs) -> Result<SafeCopy, CopyError> {
+    let (fetched, engine_version, kubeconfig) =
+        (&Fetched::default(), &Version::new(1, 11, 0), Path::new("/kubeconfig"));
+    SafeCopy::make(&Request { inputs, providers: &providers(), fetched, is_tofu: true, engine_version, kubeconfig })
+}
+
+fn make(top: &TempDir, variables: Value, stand_ins: &StandIns) -> Result<SafeCopy, CopyError> {
+    make_from(&inputs(top, variables, stand_ins))
+}
+
+/// The copy that a rehearsal makes in the workspace `prod`, with the next change. Each of its files parses.
+fn rehearsed(files: &[(&str, &str)]) -> SafeCopy {
+    let top = folder(files);
+    let rehearsing =
+        Some(Rehearsing { place: top.path().join("root"), workspace: "prod".into(), has_next_change: true });
+    let copy = make_from(&Inputs { rehearsing, ..inputs(&top, json!({}), &StandIns::default()) }).unwrap();
+    for (path, text) in &copy.texts {
+        File::parse(Path::new(path), text.clone(), true).unwrap_or_else(|error| panic!("{error}\n{text}"));
+    }
+    copy
 }
 
 /// Also checks what holds for every copy: each file parses, and its last line leads back to the user's.
@@ -59,7 +82,7 @@ fn copy(files: &[(&str, &str)], stand_ins: Value) -> SafeCopy {
         File::parse(Path::new(path), text.clone(), true).unwrap_or_else(|error| panic!("{error}\n{text}"));
         if let Some((_, original)) = files.iter().find(|(name, _)| name == path && !name.starts_with('.')) {
             let last = |text: &str| text.matches('\n').count() + 1;
-            assert_eq!(copy.place_at(path, last(text)).unwrap().line, last(original), "{text}");
+            assert_eq!(copy.survey.place_at(path, last(text)).unwrap().line, last(original), "{text}");
         }
     }
     copy
@@ -152,9 +175,11 @@ fn nothing_that_reaches_outside_is_left(
     let copy = copy(&files, json!({}));
     let all: String = copy.texts.values().cloned().collect();
     assert!(!all.contains("DANGER") && all.contains("KEPT"), "{all}");
-    assert!(copy.data.is_empty());
-    for kind in [ChangeKind::Backend, ChangeKind::Provider, ChangeKind::Provisioner, ChangeKind::Disarmed] {
-        assert!(copy.changes.iter().any(|change| change.kind == kind), "{kind:?}");
+    assert!(copy.layout.data.is_empty());
+    for kind in
+        [AlterationKind::Backend, AlterationKind::Provider, AlterationKind::Provisioner, AlterationKind::Disarmed]
+    {
+        assert!(copy.survey.alterations.iter().any(|change| change.kind == kind), "{kind:?}");
     }
 }
 
@@ -268,10 +293,10 @@ fn references_get_their_stand_ins_and_the_rest_is_null() {
     assert!(!copy.texts.values().any(|text| text.contains("password")));
     assert!(!copy.texts.contains_key("eks/main.tf"));
 
-    let missing = copy.missing(["app/tfconform-stand-in-aws_iam_role.a.tf.json", "main.tf"]).unwrap();
+    let missing = copy.survey.missing(["app/tfconform-stand-in-aws_iam_role.a.tf.json", "main.tf"]).unwrap();
     assert_eq!(missing.file(), "module.app.aws_iam_role.a:\n  arn: FILL IN\n");
-    let place = copy.place_of("module.app[\"a.b]\"].kubernetes_deployment.a[0]").unwrap();
-    assert_eq!(Some(place), copy.place_at("app/main.tf.json", 3).as_ref());
+    let place = copy.survey.place_of("module.app[\"a.b]\"].kubernetes_deployment.a[0]").unwrap();
+    assert_eq!(Some(place), copy.survey.place_at("app/main.tf.json", 3).as_ref());
 }
 
 #[test]
@@ -283,7 +308,7 @@ fn a_state_gives_stand_ins_at_any_depth_and_says_which_are_sensitive() {
         "values": {"root_module": {"resources": [vpc], "child_modules": [{"resources": [cluster]}]}}});
     let top = folder(&[&NEEDS_INPUTS[..], &[("../state.json", &state.to_string())]].concat());
     let copy = make(&top, json!({}), &StandIns::of_state(&top.path().join("state.json")).unwrap()).unwrap();
-    let used: Value = copy.stand_ins().map(|(address, value)| (address.clone(), value.clone())).collect();
+    let used: Value = copy.survey.stand_ins().map(|(address, value)| (address.clone(), value.clone())).collect();
     assert_eq!(used, json!({"data.aws_vpc.main": {"blocks": []}, "module.eks.aws_eks_cluster.a": {"name": "a"}}));
     assert_eq!(copy.sensitive, ["c"]);
 }
@@ -330,9 +355,9 @@ fn files_are_copied_through_links_and_from_above_but_no_state() {
         std::os::unix::fs::symlink(target, top.path().join("root").join(name)).unwrap();
     }
     let copy = make(&top, json!({}), &StandIns::default()).unwrap();
-    assert_eq!(Vec::from_iter(copy.data.keys()), ["../shared/a.txt", "charts/a.tgz"]);
+    assert_eq!(Vec::from_iter(copy.layout.data.keys()), ["../shared/a.txt", "charts/a.tgz"]);
     assert!(copy.texts.contains_key("main.tofu") && !copy.texts.contains_key("main.tf"));
-    assert_eq!(copy.height(), 1);
+    assert_eq!(copy.layout.place.len(), 1);
 }
 
 #[test]
@@ -346,5 +371,114 @@ fn an_installed_module_is_made_safe_too() {
     let copy = copy(&files, json!({}));
     assert!(copy.texts["main.tf"].contains("\"./tfconform-modules/a/in\""));
     assert!(!copy.texts["tfconform-modules/a/in/main.tf"].contains("DANGER"));
-    assert!(copy.place_of("module.a.helm_release.a").unwrap().file.ends_with(".terraform/modules/a/in/main.tf"));
+    assert!(copy.survey.place_of("module.a.helm_release.a").unwrap().file.ends_with(".terraform/modules/a/in/main.tf"));
+}
+
+#[rstest]
+#[case::by_name("a = aws_x.a.role_arn", "/role_arn", "arn:aws:iam::")]
+#[case::list("a = join(\",\", aws_x.a.private)", "/private/0", "made-up-")]
+#[case::decoded("a = jsondecode(aws_x.a.text)[\"port\"]", "/text", r#"{"port":"8080"}"#)]
+#[case::through_a_local("a = local.login.user", "/login", r#"{"user":"made-up-"#)]
+#[case::base64("a = base64decode(aws_x.a.authority[0].data)", "/authority/0/data", "bWFkZS11cC")]
+#[case::declared_type("a = var.a.peers", "/peers/0/ip", "192.0.2.")]
+#[case::validated("a = var.stage", "", "dev")]
+fn a_made_up_value_has_the_shape_in_which_it_is_used(#[case] code: &str, #[case] pointer: &str, #[case] start: &str) {
+    let text = format!(
+        r#"
+resource "aws_x" "a" {{}}
+variable "a" {{ type = object({{ peers = list(object({{ ip = string }})), more = optional(number) }}) }}
+variable "stage" {{
+  validation {{ condition = contains(["dev", "prod"], var.stage) }}
+}}
+locals {{ login = jsondecode(aws_x.a.login) }}
+resource "helm_release" "a" {{ {code} }}
+"#
+    );
+    let made_up = rehearsed(&[("a.tf", &text)]).survey.made_up;
+    let fits = |it: &MadeUp| it.value.pointer(pointer).and_then(Value::as_str).is_some_and(|it| it.starts_with(start));
+    assert!(made_up.iter().any(fits), "{made_up:?}");
+}
+
+#[rstest]
+#[case("count = aws_x.a.on ? 1 : 0", true)]
+#[case("lifecycle { enabled = local.apps.a != null }", true)]
+#[case("for_each = local.apps", false)]
+#[case("a = aws_x.a.on", false)]
+fn a_made_up_value_is_known_to_decide_instances(#[case] code: &str, #[case] decides: bool) {
+    let text = format!(
+        "resource \"aws_x\" \"a\" {{}}\nlocals {{ apps = {{ a = aws_x.a.id }} }}\nresource \"helm_release\" \"a\" {{\n{code}\n}}"
+    );
+    assert_eq!(rehearsed(&[("a.tf", &text)]).survey.made_up[0].decides_instances, decides);
+}
+
+#[test]
+fn what_removed_text_reads_from_the_cluster_is_kept() {
+    let main = r#"
+module "app" { source = "./app" }
+resource "helm_release" "many" { for_each = { a = 1 } }
+resource "aws_x" "a" {
+  depends_on = [helm_release.many]
+  whole      = upper(module.app.release.metadata[0].name)
+  inner { part = "${aws_x.b.id} ${helm_release.many[each.key].metadata[0].revision}" }
+}
+resource "aws_x" "b" { plain = terraform.workspace }
+"#;
+    let copy = rehearsed(&[
+        ("main.tf", main),
+        ("app/a.tf", "resource \"helm_release\" \"a\" {}\noutput \"release\" { value = helm_release.a }"),
+    ]);
+    let arguments: std::collections::BTreeSet<_> =
+        copy.survey.reads.values().map(|read| (&*read.argument, read.place.line)).collect();
+    assert_eq!(arguments, [("inner.part", 7), ("whole", 6)].into());
+    let text = &copy.texts["tfconform-reads.tf"];
+    assert!(text.contains("whole = try([upper(module.app.release.metadata[0].name)"), "{text}");
+    assert!(text.contains("[for item2 in helm_release.many : try(item2.metadata[0].revision, null)]"), "{text}");
+    assert!(copy.texts["app/a.tf"].contains("value = helm_release.a"));
+}
+
+#[test]
+fn aliases_for_different_clusters_get_their_own() {
+    let text = r#"
+provider "kubernetes" { host = var.eu }
+provider "kubernetes" {
+  alias = "admin"
+  host  = var.eu
+}
+provider "kubernetes" {
+  alias = "us"
+  host  = var.us
+}
+provider "helm" {
+  kubernetes { host = local.eu }
+}
+provider "helm" {
+  alias      = "us"
+  kubernetes = { host = local.us }
+}
+"#;
+    let copy = rehearsed(&[("a.tf", text)]);
+    assert_eq!(
+        (copy.survey.other_clusters, copy.texts["a.tf"].matches("config_path = \"/kubeconfig.1\"").count()),
+        (1, 2)
+    );
+}
+
+#[test]
+fn a_rehearsals_copy_has_the_folders_name_neighbours_and_workspace() {
+    let text = "language {}\nresource \"kubernetes_deployment\" \"a\" {\n metadata { name = terraform.workspace }\n}";
+    let copy = rehearsed(&[("a.tf", text), ("../prod/values.yaml", ""), ("../terraform.tfstate", "")]);
+    assert_eq!(copy.layout.place.last().unwrap(), "root");
+    assert_eq!(Vec::from_iter(copy.layout.links.keys()), ["../prod"]);
+    assert!(copy.texts["tfconform-workspace.tf"].contains("\"prod\""));
+    assert!(copy.texts["a.tf"].contains("local.tfconform_workspace") && copy.texts["a.tf"].contains("merge(old"));
+}
+
+#[test]
+fn a_terragrunt_unit_gets_the_command_for_its_generated_folder() {
+    let generated = [".terragrunt-cache/a/b/terragrunt.hcl", ".terragrunt-cache/a/b/main.tf"];
+    let message = problem(&[("terragrunt.hcl", ""), (generated[0], ""), (generated[1], "")]);
+    assert!(
+        message.contains("tfconform rehearse root/.terragrunt-cache/a/b --var-file root/terragrunt-debug"),
+        "{message}"
+    );
 }

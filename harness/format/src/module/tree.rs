@@ -9,7 +9,9 @@ use std::{
 use indexmap::IndexMap;
 use tfconform_base::error::{Context, Error};
 
-use super::{Problem, Remote, Request, Runnable, address, folder::Folder, remote::Installed};
+use super::{
+    CopyError, Remote, Request, Runnable, address, folder::Folder, left_out::digest, remote::Installed, terragrunt,
+};
 
 /// Where a copy has the modules that are not local.
 const REMOTE_FOLDER: &str = "tfconform-modules";
@@ -28,6 +30,18 @@ pub struct Module {
     pub calls: IndexMap<String, Call>,
     /// The addresses of the resources, data sources and calls that are taken out.
     pub foreign: BTreeSet<String>,
+    /// What is in the calls that are taken out, by name, where they could be read.
+    pub left_out_calls: IndexMap<String, Contents>,
+}
+
+/// A module and all that it calls.
+#[derive(Default)]
+pub struct Contents {
+    /// The sources of the providers of its managed resources.
+    pub providers: BTreeSet<String>,
+    pub digest: String,
+    has_foreign: bool,
+    is_for_cluster: bool,
 }
 
 pub struct Call {
@@ -70,17 +84,27 @@ pub fn owner<'a>(request: &Request<'a>, folder: &Folder, address: &str) -> Optio
 }
 
 impl Tree {
-    pub fn read(request: &Request<'_>) -> Result<Self, Problem> {
+    pub fn read(request: &Request<'_>) -> Result<Self, CopyError> {
         let mut reader = Reader { request, modules: IndexMap::new(), open: Vec::new() };
-        reader.read("", request.folder, "", &Installed { base: request.folder.to_owned(), key: String::new() })?;
+        reader.read(
+            "",
+            &request.inputs.folder,
+            "",
+            &Installed { base: request.inputs.folder.clone(), key: String::new() },
+        )?;
         let mut tree = Self { modules: reader.modules };
         if tree.root().folder.files.is_empty() {
-            let folder = request.folder.display();
-            return Err(Error::Usage(format!("{folder} has no .tf file; name the folder of a root module")).into());
+            let folder = &request.inputs.folder;
+            let plain = || format!("{} has no .tf file; name the folder of a root module", folder.display());
+            return Err(Error::Usage(terragrunt::advice(folder).unwrap_or_else(plain)).into());
         }
         let routes = tree.routes();
         if routes.len() > MOST_CALLS {
-            return Err(Error::Usage(format!("{} has over {MOST_CALLS} module calls", request.folder.display())).into());
+            return Err(Error::Usage(format!(
+                "{} has over {MOST_CALLS} module calls",
+                request.inputs.folder.display()
+            ))
+            .into());
         }
         let reached: BTreeSet<String> = routes.iter().map(|route| route.path.to_owned()).collect();
         tree.modules.retain(|path, _| reached.contains(path));
@@ -101,7 +125,7 @@ impl Tree {
                 path: &call.target,
                 module: &self.modules[&call.target],
                 prefix: format!("{}module.{name}.", route.prefix),
-                is_repeated: route.is_repeated || route.module.folder.repetition(&format!("module.{name}")).is_some(),
+                is_repeated: route.is_repeated || route.module.folder.instances(&format!("module.{name}")).is_some(),
                 source: &call.source,
             });
             routes.extend(inner.collect::<Vec<_>>());
@@ -120,29 +144,33 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     /// Reads the module that the copy has at `path`, and those that it calls.
-    fn read(&mut self, path: &str, real: &Path, prefix: &str, installed: &Installed) -> Result<(), Problem> {
+    fn read(&mut self, path: &str, real: &Path, prefix: &str, installed: &Installed) -> Result<(), CopyError> {
         let folder = Folder::read(real, self.request.is_tofu)?;
         let is_foreign = |address: &&str| matches!(owner(self.request, &folder, address), Some(Owner::Foreign));
         let mut foreign: BTreeSet<String> = folder.addresses().filter(is_foreign).map(str::to_owned).collect();
-        let mut calls = IndexMap::new();
+        let (mut calls, mut left_out_calls) = (IndexMap::new(), IndexMap::new());
         self.open.push(canonical(real)?);
+        let (stand_ins, depth) = (&self.request.inputs.stand_ins, self.open.len());
         for name in folder.named("module.") {
             let address = format!("{prefix}module.{name}");
-            let call = match self.request.stand_ins.has(&address) {
-                true => None,
-                false => Some(self.call(path, &folder, name, &address, &installed.call(name))?),
-            };
-            // It is less work to say what such a module gives than what each of its resources does. A state has
+            let call = self.call(path, &folder, name, &address, &installed.call(name));
+            self.open.truncate(depth);
+            // A module with a stand-in need not be readable.
+            let call = if stand_ins.has(&address) { call.ok() } else { Some(call?) };
+            let contents = call.as_ref().map(|call| self.contents(&call.target)).unwrap_or_default();
+            // It is less work to say what a foreign module gives than what each of its resources does. A state has
             // only the resources.
-            let is_kept =
-                |call: &Call| self.request.stand_ins.has_inside(&address) || !self.is_all_foreign(&call.target);
-            match call.filter(is_kept) {
+            let is_wanted = stand_ins.has_inside(&address) || contents.is_for_cluster || !contents.has_foreign;
+            match call.filter(|_| is_wanted && !stand_ins.has(&address)) {
                 Some(call) => drop(calls.insert(name.to_owned(), call)),
-                None => drop(foreign.insert(format!("module.{name}"))),
+                None => {
+                    foreign.insert(format!("module.{name}"));
+                    left_out_calls.insert(name.to_owned(), contents);
+                }
             }
         }
         self.open.pop();
-        self.modules.insert(path.to_owned(), Module { folder, calls, foreign });
+        self.modules.insert(path.to_owned(), Module { folder, calls, foreign, left_out_calls });
         Ok(())
     }
 
@@ -153,10 +181,10 @@ impl Reader<'_> {
         name: &str,
         address: &str,
         installed: &Installed,
-    ) -> Result<Call, Problem> {
+    ) -> Result<Call, CopyError> {
         let block = format!("module.{name}");
         let place = folder.place_of(&block);
-        let refuse = |why: &str| Problem::Refused(vec![(place.clone(), format!("module \"{name}\" {why}"))]);
+        let refuse = |why: &str| CopyError::Refused(vec![(place.clone(), format!("module \"{name}\" {why}"))]);
         let text = |argument: &str| match folder.argument(&block, argument).map(|found| found.entry) {
             Some(entry) if !entry.is_literal => Err(refuse(&format!(
                 "has a {argument} that is not plain text, so it can't be read and made safe; give {address} a stand-in"
@@ -175,11 +203,11 @@ impl Reader<'_> {
             let found = installed.folder(&remote).map(|dir| (installed.clone(), dir));
             let (installed, dir) = match found.or_else(|| self.request.fetched.get(&remote)) {
                 Some(found) => found,
-                None => return Err(Problem::NotFetched(Box::new(remote))),
+                None => return Err(CopyError::NotFetched(Box::new(remote))),
             };
             // A module may be a folder inside its package, and call the folders beside it.
             let inside = dir.strip_prefix(".terraform/modules/").and_then(|rest| rest.split_once('/'));
-            let package = format!("{REMOTE_FOLDER}/{}", address.replace("module.", ""));
+            let package = address::join(path, &format!("{REMOTE_FOLDER}/{name}"));
             (address::join(&package, inside.map_or("", |(_, inside)| inside)), installed.base.join(&dir), installed)
         };
         let Ok(resolved) = fs::canonicalize(&real) else {
@@ -193,31 +221,36 @@ impl Reader<'_> {
             Some(known) if canonical(&known.folder.path)? == resolved => {}
             _ => return Err(refuse("is reached through a link that gives two folders one path")),
         }
-        let source = if is_local { address::join("", &written.replace('\\', "/")) } else { source_of(path, &target) };
+        let source = if is_local {
+            address::join("", &written.replace('\\', "/"))
+        } else {
+            target[path.len()..].trim_start_matches('/').to_owned()
+        };
         let source = if address::height(&source) == 0 { format!("./{source}") } else { source };
         Ok(Call { target, source: if source == ".." { "../".into() } else { source } })
     }
 
-    /// Whether a module has foreign blocks, and nothing for the cluster.
-    fn is_all_foreign(&self, path: &str) -> bool {
-        let (mut pending, mut seen, mut has_foreign) = (vec![path], BTreeSet::new(), false);
+    fn contents(&self, path: &str) -> Contents {
+        let (mut pending, mut seen, mut all, mut texts) =
+            (vec![path], BTreeSet::new(), Contents::default(), String::new());
         while let Some(module) = pending.pop().map(|path| &self.modules[path]) {
-            let is_for_cluster = |address| matches!(owner(self.request, &module.folder, address), Some(Owner::Provider(by)) if !by.is_helper);
-            if module.folder.addresses().any(is_for_cluster) {
-                return false;
+            let folder = &module.folder;
+            for address in folder.addresses() {
+                let runs = owner(self.request, folder, address);
+                all.is_for_cluster |= matches!(runs, Some(Owner::Provider(by)) if !by.is_helper);
+                let managed = folder.resource(address).filter(|_| folder.is_managed(address));
+                all.providers.extend(managed.map(|(_, name)| folder.source(name)));
             }
-            has_foreign |= !module.foreign.is_empty();
+            for inner in module.left_out_calls.values() {
+                all.providers.extend(inner.providers.iter().cloned());
+                texts += &inner.digest;
+            }
+            all.has_foreign |= !module.foreign.is_empty();
+            texts.extend(folder.files.iter().map(|file| file.text.as_str()));
             pending.extend(module.calls.values().map(|call| call.target.as_str()).filter(|it| seen.insert(*it)));
         }
-        has_foreign
+        Contents { digest: digest(&texts), ..all }
     }
-}
-
-/// The way from the module at `from` to `target`, which is inside the root module's folder.
-fn source_of(from: &str, target: &str) -> String {
-    let above = address::height(from);
-    let down = from.split('/').filter(|part| !part.is_empty()).count() - above;
-    format!("{}{}{target}", "../".repeat(down), format!("{}/", super::files::PADDING).repeat(above))
 }
 
 /// `relative` as seen from `folder`, in its short form unless a link makes that another place.

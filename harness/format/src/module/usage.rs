@@ -1,19 +1,21 @@
-//! Which values the remaining blocks need, followed through locals, variables and outputs. Only those need an input.
-//! An engine evaluates the others too, so any of them that can't be computed here is made null.
+//! Which values the remaining blocks need. Only those need an input. An engine evaluates the others too, so any of them
+//! that can't be computed here is made null.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use indexmap::IndexMap;
 
 use super::{
-    Place, Request,
+    Place,
     draft::Draft,
-    folder::Definition,
+    graph::{Graph, Kind, Node, Resolver, Use},
+    made_up::{self, Turn},
     syntax::{Reference, Step},
 };
 
-/// A module's path in the copy, and an address in it: `local.a`, `var.a`, `output.a`, or something foreign.
-pub type Node<'a> = (&'a str, String);
+/// How many times a value is followed into a local, a variable or an output that only passes it on.
+const MOST_PASSES: usize = 8;
+const MOST_USES: usize = 1000;
 
 pub struct Usage<'a> {
     /// Each foreign thing that is needed, and the paths into it that are used.
@@ -22,168 +24,147 @@ pub struct Usage<'a> {
     pub dropped: BTreeSet<Node<'a>>,
     /// Needed calls of a foreign provider's function.
     pub functions: Vec<(Place, String)>,
+    /// The values and foreign blocks on which the number of some block's instances depends.
+    pub decides_instances: HashSet<Node<'a>>,
+    /// Whether a data source that runs is among them.
+    pub counts_read_cluster: bool,
+    /// The values that foreign blocks are computed from, and that do not come from the cluster.
+    pub feeds_foreign: HashSet<Node<'a>>,
+    /// The keys that are looked up in the `data` of a data source that runs.
+    pub keys_read: BTreeSet<String>,
+    resolver: Resolver<'a>,
+    from_cluster: HashSet<Node<'a>>,
+    /// The uses of each node that stay, with the local, variable or output that has each.
+    users: HashMap<Node<'a>, Vec<(Use<'a>, Option<Node<'a>>)>>,
+    graph: Graph<'a>,
 }
 
-/// One reference, resolved.
-#[derive(Clone)]
-struct Use<'a> {
-    node: Node<'a>,
-    kind: Kind,
-}
-
-#[derive(Clone)]
-enum Kind {
-    Value,
-    Foreign(Vec<Step>),
-    Function(Place),
-}
-
-#[derive(Default)]
-struct Graph<'a> {
-    uses: HashMap<Node<'a>, Vec<Use<'a>>>,
-    /// By the blocks that stay, and by the text that was taken out.
-    by_kept: Vec<Use<'a>>,
-    by_removed: Vec<Use<'a>>,
+/// What the copy has for a reference in removed text.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Reading {
+    /// A value that comes from something that runs.
+    Cluster,
+    Plain,
+    Absent,
 }
 
 impl<'a> Usage<'a> {
-    pub fn of(drafts: &IndexMap<&'a str, Draft<'a>>, request: &Request<'_>) -> Self {
-        let mut graph = Graph::default();
-        for (path, draft) in drafts {
-            add_module(&mut graph, &Scope { path, draft, drafts, request });
-        }
-        let is_foreign = |used: &Use<'_>| !matches!(used.kind, Kind::Value);
-        let uses_foreign = graph.uses.iter().filter(|(_, uses)| uses.iter().any(is_foreign));
-        let from_outside = graph.dependents(uses_foreign.map(|(node, _)| node.clone()).collect());
+    pub fn of(drafts: &IndexMap<&'a str, Draft<'a>>, resolver: Resolver<'a>) -> Self {
+        let graph = Graph::of(drafts, resolver);
+        let from_outside = graph.computed_from(&[Kind::Foreign, Kind::Function]);
+        let from_cluster = graph.computed_from(&[Kind::Running]);
 
         // A new release can break an output too, so each that can be computed is.
-        let outputs = drafts[""].module.folder.named("output.").map(|name| ("", format!("output.{name}")));
-        let outputs = outputs.filter(|node| !from_outside.contains(node)).map(|node| Use { node, kind: Kind::Value });
-        let roots: Vec<Use<'a>> = graph.by_kept.iter().cloned().chain(outputs).collect();
+        let outputs = resolver.tree.root().folder.named("output.").map(|name| ("", format!("output.{name}")));
+        let (lost, outputs): (Vec<Node<'a>>, Vec<_>) = outputs.partition(|node| from_outside.contains(node));
+        let uses_of = |nodes: &[Node<'a>]| nodes.iter().flat_map(|node| &graph.uses[node]).cloned().collect::<Vec<_>>();
+        let mut roots = [graph.by_kept.clone(), uses_of(&outputs)].concat();
+        if resolver.request.rehearses() {
+            let leaving = [graph.read_by_removed.clone(), uses_of(&lost)].concat();
+            let is_watched = |used: &&Use<'a>| {
+                used.kind == Kind::Value && from_cluster.contains(&used.node) && !from_outside.contains(&used.node)
+            };
+            roots.extend(graph.reach(&leaving).into_iter().filter(is_watched).cloned());
+        }
 
-        let mut usage = Self { needed: BTreeMap::new(), dropped: BTreeSet::new(), functions: Vec::new() };
-        let mut live = HashSet::new();
-        for Use { node, kind } in graph.reach(&roots) {
-            live.insert(node);
+        let (mut needed, mut functions, mut keys_read) =
+            (BTreeMap::<_, BTreeSet<_>>::new(), Vec::new(), BTreeSet::new());
+        let mut live: HashSet<Node<'a>> = outputs.into_iter().collect();
+        for Use { node, kind, file, reference, taken } in graph.reach(&roots) {
+            live.insert(node.clone());
             match kind {
-                Kind::Value => {}
-                Kind::Foreign(path) => drop(usage.needed.entry(node.clone()).or_default().insert(path.clone())),
-                Kind::Function(place) => usage.functions.push((place.clone(), node.1.clone())),
+                Kind::Foreign => {
+                    let path = reference.steps[*taken..].iter().map(|(step, _)| step.clone()).collect();
+                    needed.entry(node.clone()).or_default().insert(path);
+                }
+                Kind::Function => functions.push((file.place(reference.start), node.1.clone())),
+                Kind::Running if node.1.starts_with("data.") => {
+                    let (turns, _) = made_up::turns(file, reference, *taken);
+                    keys_read.extend(turns.windows(2).filter_map(|pair| match pair {
+                        [Turn::Field(map), Turn::Field(key)] if map == "data" => Some(key.clone()),
+                        _ => None,
+                    }));
+                }
+                Kind::Running | Kind::Value => {}
             }
         }
         // What fed only a removed block may be a credential with no value here, or read a file in the user's home.
-        let orphans =
-            graph.reach(&graph.by_removed).into_iter().map(|used| &used.node).filter(|node| !live.contains(node));
-        let unknown = graph.dependents(orphans.cloned().collect()).into_iter().chain(from_outside);
+        let orphans = graph.reach(&graph.by_removed).into_iter().filter(|used| used.kind != Kind::Running);
+        let orphans = orphans.map(|used| used.node.clone()).filter(|node| !live.contains(node));
+        let unknown = graph.dependents(orphans.collect()).into_iter().chain(from_outside);
         let is_value = |(_, address): &Node<'_>| ["local.", "var.", "output."].iter().any(|it| address.starts_with(it));
-        usage.dropped = unknown.filter(|node| !live.contains(node) && is_value(node)).collect();
-        usage
-    }
-}
+        let dropped = unknown.filter(|node| !live.contains(node) && is_value(node)).collect();
 
-impl<'a> Graph<'a> {
-    /// These uses, and all that they lead to.
-    fn reach<'g>(&'g self, roots: &'g [Use<'a>]) -> Vec<&'g Use<'a>> {
-        let (mut found, mut seen, mut next) = (Vec::from_iter(roots), HashSet::new(), 0);
-        while let Some(used) = found.get(next).copied() {
-            if seen.insert(&used.node) {
-                found.extend(self.uses.get(&used.node).into_iter().flatten());
-            }
-            next += 1;
-        }
-        found
-    }
-
-    /// These nodes, and all that are computed from them.
-    fn dependents(&self, mut pending: Vec<Node<'a>>) -> HashSet<Node<'a>> {
+        let counting = graph.reach(&graph.by_counts);
+        // A whole repeated block gives only its keys, and those are not made up.
+        let gives_keys = |used: &Use<'a>| used.kind == Kind::Foreign && used.reference.steps.len() == used.taken;
+        let feeding = graph.reach(&graph.read_by_foreign).into_iter().filter(|used| used.kind == Kind::Value);
         let mut users = HashMap::<_, Vec<_>>::new();
-        for (user, uses) in &self.uses {
-            uses.iter().for_each(|used| users.entry(&used.node).or_default().push(user));
+        let inside = graph.uses.iter().filter(|(user, _)| live.contains(*user));
+        let inside = inside.flat_map(|(user, uses)| uses.iter().map(move |used| (used, Some(user.clone()))));
+        for (used, user) in graph.by_kept.iter().map(|used| (used, None)).chain(inside) {
+            users.entry(used.node.clone()).or_default().push((used.clone(), user));
         }
-        let mut found = HashSet::new();
-        while let Some(node) = pending.pop() {
-            if !found.contains(&node) {
-                pending.extend(users.get(&node).into_iter().flatten().map(|user| (*user).clone()));
-                found.insert(node);
+        users.values_mut().for_each(|uses| uses.sort_by_key(|(used, _)| (&used.file.path, used.reference.start)));
+        Self {
+            needed,
+            dropped,
+            functions,
+            keys_read,
+            decides_instances: counting.iter().filter(|used| !gives_keys(used)).map(|used| used.node.clone()).collect(),
+            counts_read_cluster: counting
+                .iter()
+                .any(|used| used.kind == Kind::Running && used.node.1.starts_with("data.")),
+            feeds_foreign: feeding.map(|used| used.node.clone()).filter(|node| !from_cluster.contains(node)).collect(),
+            resolver,
+            from_cluster,
+            users,
+            graph,
+        }
+    }
+
+    pub fn reading(&self, path: &str, reference: &Reference) -> Reading {
+        let nodes = self.resolver.nodes(path, reference);
+        let is_there = |(node, kind, _): &(Node<'a>, Kind, usize)| match kind {
+            Kind::Value => !self.dropped.contains(node) && self.argument(node, "ephemeral").is_none(),
+            Kind::Running => true,
+            Kind::Foreign | Kind::Function => false,
+        };
+        match () {
+            () if reference.name(0) == Some("path") => Reading::Plain,
+            () if nodes.is_empty() || !nodes.iter().all(is_there) => Reading::Absent,
+            () if nodes.iter().any(|(node, kind, _)| *kind == Kind::Running || self.from_cluster.contains(node)) => {
+                Reading::Cluster
+            }
+            () => Reading::Plain,
+        }
+    }
+
+    fn argument(&self, (path, address): &Node<'a>, name: &str) -> Option<&'a str> {
+        let folder = &self.resolver.tree.modules[*path].folder;
+        let argument = folder.argument(address, name)?;
+        Some(folder.files[argument.file].text[argument.entry.expression.clone()?].trim_matches('"'))
+    }
+
+    /// All that the copy does with the value of a node.
+    pub fn turns(&self, node: &Node<'a>) -> Vec<Vec<Turn>> {
+        let (mut found, mut pending) = (Vec::new(), vec![(node, Vec::new(), 0)]);
+        while let Some((node, before, passes)) = pending.pop().filter(|_| found.len() < MOST_USES) {
+            let declared = self.argument(node, "type").filter(|kind| node.1.starts_with("var.") && *kind != "any");
+            found.extend(declared.map(|kind| [&before[..], &[Turn::Typed(kind.to_owned())]].concat()));
+            for (Use { file, reference, taken, .. }, user) in self.users.get(node).into_iter().flatten() {
+                let (turns, span) = made_up::turns(file, reference, *taken);
+                let turns = [&before[..], &turns].concat();
+                let passes_on =
+                    |user: &&Node<'a>| self.graph.expressions.get(*user).is_some_and(|all| all.contains(&span));
+                pending.extend(
+                    user.as_ref()
+                        .filter(|it| passes < MOST_PASSES && passes_on(it))
+                        .map(|it| (it, turns.clone(), passes + 1)),
+                );
+                found.push(turns);
             }
         }
         found
-    }
-}
-
-struct Scope<'s, 'a> {
-    path: &'a str,
-    draft: &'s Draft<'a>,
-    drafts: &'s IndexMap<&'a str, Draft<'a>>,
-    request: &'s Request<'s>,
-}
-
-impl<'a> Scope<'_, 'a> {
-    fn references(&self, definition: Definition<'a>) -> &'a [Reference] {
-        self.draft.module.folder.files[definition.file].references_in(&definition.entry.span)
-    }
-
-    fn resolve(&self, file: usize, reference: &Reference) -> Vec<Use<'a>> {
-        let module = self.draft.module;
-        let Some((subject, length)) = reference.subject() else { return Vec::new() };
-        let rest = reference.steps[length..].iter().map(|(step, _)| step.clone());
-        let here = |address, kind| vec![Use { node: (self.path, address), kind }];
-        match (reference.name(0), reference.name(1), reference.name(2)) {
-            _ if module.foreign.contains(&subject) => here(subject, Kind::Foreign(rest.collect())),
-            (Some("local" | "var"), ..) if module.folder.has(&subject) => here(subject, Kind::Value),
-            (Some("provider"), Some(name), Some(function))
-                if name != "terraform" && self.request.provider(&module.folder.source(name)).is_none() =>
-            {
-                let place = module.folder.files[file].place(reference.start);
-                here(format!("provider::{name}::{function}"), Kind::Function(place))
-            }
-            (Some("module"), Some(name), _) if module.calls.contains_key(name) => {
-                let target = module.calls[name].target.as_str();
-                let folder = &self.drafts[target].module.folder;
-                let named =
-                    (2..4).find_map(|at| reference.name(at)).filter(|name| folder.has(&format!("output.{name}")));
-                let outputs = named.map_or_else(|| folder.named("output.").collect(), |named| vec![named]).into_iter();
-                outputs.map(|output| Use { node: (target, format!("output.{output}")), kind: Kind::Value }).collect()
-            }
-            _ => Vec::new(),
-        }
-    }
-}
-
-fn add_module<'a>(graph: &mut Graph<'a>, scope: &Scope<'_, 'a>) {
-    let (module, path) = (scope.draft.module, scope.path);
-    let is_gone: Vec<_> = scope.draft.edits.iter().map(|edits| edits.covered()).collect();
-    let uses = |definition: Definition<'a>, gone: bool| -> Vec<Use<'a>> {
-        let references = scope.references(definition).iter().filter(|it| is_gone[definition.file](it.start) == gone);
-        // A whole module in the text that is gone is most often a `depends_on`, which used none of its outputs.
-        let references = references.filter(|it| !(gone && it.name(0) == Some("module") && it.steps.len() == 2));
-        references.flat_map(|reference| scope.resolve(definition.file, reference)).collect()
-    };
-    for (file, text) in module.folder.files.iter().enumerate() {
-        for block in text.entries.iter().map(|entry| Definition { file, entry }) {
-            graph.by_removed.extend(uses(block, true));
-            let name = block.entry.label(0);
-            let mut add = |node: Node<'a>, from| graph.uses.entry(node).or_default().extend(uses(from, false));
-            match (block.entry.name.as_str(), module.calls.get(name)) {
-                ("locals", _) => block.children().for_each(|it| add((path, format!("local.{}", it.entry.name)), it)),
-                ("variable", _) => add((path, format!("var.{name}")), block),
-                ("output", _) => add((path, format!("output.{name}")), block),
-                ("module", Some(call)) => {
-                    for argument in block.children() {
-                        let variable = format!("var.{}", argument.entry.name);
-                        match scope.drafts[call.target.as_str()].module.folder.has(&variable) {
-                            true => add((&call.target, variable), argument),
-                            false => graph.by_kept.extend(uses(argument, false)),
-                        }
-                    }
-                }
-                _ => graph.by_kept.extend(uses(block, false)),
-            }
-        }
-    }
-    // A stand-in has as many instances as the block that it stands for.
-    for address in &module.foreign {
-        let repetition = module.folder.repetition(address).map(|repetition| uses(repetition, true));
-        graph.uses.insert((path, address.clone()), repetition.unwrap_or_default());
     }
 }

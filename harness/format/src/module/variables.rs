@@ -1,7 +1,10 @@
 //! The values of a root module's variables. The copy has each file of them under a name that the engine loads by
 //! itself, and that sorts as the engine ranks the originals.
 
-use std::{collections::HashSet, path::PathBuf};
+use std::{
+    collections::{BTreeMap, HashSet},
+    path::PathBuf,
+};
 
 use serde_json::{Map, Value};
 use tfconform_base::{
@@ -10,9 +13,9 @@ use tfconform_base::{
 };
 
 use super::{
-    Change, ChangeKind, Input, Request,
-    folder::{self, Folder},
-    marks,
+    Alteration, AlterationKind, Input, MadeUp, Request,
+    folder::{self, Definition, Folder},
+    made_up, marks,
     stand_ins::{PLACEHOLDER, is_unfilled},
     syntax::{self, Edits, File},
     usage::Usage,
@@ -23,7 +26,10 @@ pub struct Variables {
     /// Each file's name in the copy, its text, and the user's file that it comes from.
     pub files: Vec<(String, String, Option<PathBuf>)>,
     pub missing: Vec<Input>,
-    pub changes: Vec<Change>,
+    pub made_up: Vec<MadeUp>,
+    /// By name.
+    pub given: BTreeMap<String, Value>,
+    pub alterations: Vec<Alteration>,
     /// The values of the variables that are marked sensitive.
     pub sensitive: Vec<Value>,
     /// Every string among the values, any of which may be a path.
@@ -34,9 +40,9 @@ pub struct Variables {
 pub fn read(request: &Request<'_>, root: &Folder, usage: &Usage<'_>, secret: &HashSet<&str>) -> Result<Variables> {
     let is_wanted =
         |name: &str| root.has(&format!("var.{name}")) && !usage.dropped.contains(&("", format!("var.{name}")));
-    let (mut variables, mut given) = (Variables::default(), HashSet::new());
+    let (mut variables, mut given) = (Variables::default(), BTreeMap::new());
     let mut take = |name: &str, value: &Value| {
-        given.insert(name.to_owned());
+        given.insert(name.to_owned(), value.clone());
         variables.sensitive.extend(secret.contains(name).then(|| value.clone()));
         variables.strings.extend(json::descendants(value).filter_map(Value::as_str).map(str::to_owned));
     };
@@ -59,40 +65,57 @@ pub fn read(request: &Request<'_>, root: &Folder, usage: &Usage<'_>, secret: &Ha
     }
 
     let (mut direct, mut marked) = (Map::new(), Vec::new());
-    for (name, value) in request.variables.iter().filter(|(_, value)| !is_unfilled(value)) {
+    for (name, value) in request.inputs.variables.iter().filter(|(_, value)| !is_unfilled(value)) {
         marked.extend(marks::secrets(value).cloned());
         let value = typed(root, name, &marks::removed(value))?;
         take(name, &value);
         direct.extend(is_wanted(name).then(|| (name.clone(), value)));
     }
     variables.sensitive.extend(marked);
-    variables.files.push(("tfconform-last.auto.tfvars.json".into(), format!("{:#}\n", Value::from(direct)), None));
 
-    for name in root.named("var.").filter(|name| !given.contains(*name)) {
+    for name in root.named("var.").filter(|name| !given.contains_key(*name)) {
         let address = format!("var.{name}");
         let place = root.place_of(&address);
         match (root.argument(&address, "default"), is_wanted(name)) {
             (Some(default), _) => {
                 variables.sensitive.extend(secret.contains(name).then(|| default.entry.value.clone()))
             }
+            (None, true) if request.rehearses() => {
+                let checks = root
+                    .definitions(&address)
+                    .flat_map(Definition::children)
+                    .filter(|it| it.entry.name == "validation");
+                let choice = checks
+                    .filter_map(|check| made_up::first_choice(check.entry.child("condition")?.value.as_str()?))
+                    .next();
+                let node = ("", address.clone());
+                let value = made_up::value(&address, &usage.turns(&node));
+                let value = choice.filter(|_| value.is_string()).unwrap_or(value);
+                direct.insert(name.to_owned(), value.clone());
+                let decides_instances = usage.decides_instances.contains(&node);
+                variables.made_up.push(MadeUp { address, place, value, decides_instances });
+            }
             (None, true) => {
                 variables.missing.push(Input { address, place, form: PLACEHOLDER.into(), is_certain: true })
             }
-            (None, false) => {
-                variables.changes.push(Change { kind: ChangeKind::Variable, subject: address, place: Some(place) })
-            }
+            (None, false) => variables.alterations.push(Alteration {
+                kind: AlterationKind::Variable,
+                subject: address,
+                place: Some(place),
+            }),
         }
     }
-    Ok(variables)
+    variables.files.push(("tfconform-last.auto.tfvars.json".into(), format!("{:#}\n", Value::from(direct)), None));
+    Ok(Variables { given, ..variables })
 }
 
 /// The weakest first.
 fn files(request: &Request<'_>) -> Result<Vec<PathBuf>> {
-    let names = folder::names(request.folder)?;
+    let names = folder::names(&request.inputs.folder)?;
     let fixed = names.iter().filter(|name| ["terraform.tfvars", "terraform.tfvars.json"].contains(&name.as_str()));
     let automatic = names.iter().filter(|name| name.ends_with(".auto.tfvars") || name.ends_with(".auto.tfvars.json"));
-    let own = fixed.chain(automatic).map(|name| request.folder.join(name));
-    Ok(own.chain(request.var_files.iter().cloned()).collect())
+    let own = fixed.chain(automatic).map(|name| request.inputs.folder.join(name));
+    Ok(own.chain(request.inputs.var_files.iter().cloned()).collect())
 }
 
 /// As `-var` does, reads text as HCL where the variable's type is not a primitive one.

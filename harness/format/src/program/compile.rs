@@ -9,9 +9,9 @@ use tfconform_base::{
 };
 
 use super::{
-    Assertion, Instruction, Operation, Program,
+    Assertion, Instruction, Operation, Program, Stop,
     context::{Context, Mistake},
-    verbs,
+    upgrade, verbs,
 };
 use crate::{
     hcl::Outline,
@@ -60,14 +60,19 @@ fn translate(scenario: &Scenario) -> (Program, Context<'_>) {
     }
     context.step = None;
     sequence(&mut context, &steps, &root.key("steps"));
+    if let Some(wanted) = &scenario.upgrade {
+        steps = upgrade::steps(&mut context, wanted, &root.key("upgrade"));
+    }
     for (index, bug) in scenario.known_bugs.iter().enumerate() {
         known_bug(&mut context, bug, &root.key("known_bugs").index(index));
     }
 
     let providers = other_providers(&mut context, &root.key("providers"));
+    let present = present_objects(&mut context, &root.key("objects"));
+    let stop = if scenario.upgrade.is_some() { Stop::AsRehearsal } else { Stop::AtFinding };
     let crds = scenario.crds_at(&scenario.crds).cloned().collect();
     let mut program =
-        Program { crds, first, providers, steps, scopes: Scopes::with(std::iter::empty()), stop: Default::default() };
+        Program { crds, present, first, providers, steps, scopes: Scopes::with(std::iter::empty()), stop };
     let installed = program.crds.iter().chain(program.later_crds()).map(|crd| &crd.object);
     program.scopes = Scopes::with(installed.chain(program.objects()));
     (program, context)
@@ -75,7 +80,11 @@ fn translate(scenario: &Scenario) -> (Program, Context<'_>) {
 
 fn top_level(context: &mut Context, root: &FieldPath) {
     let scenario = context.scenario;
-    context.require(!scenario.steps.is_empty(), &root.key("steps"), "there are no steps; start with `- apply`");
+    context.require(
+        !scenario.steps.is_empty() || scenario.upgrade.is_some(),
+        &root.key("steps"),
+        "there are no steps; start with `- apply`",
+    );
     context.skipped_checks(&scenario.skip_checks, root);
     for check in scenario.checks.iter().filter(|check| !check.is_advisory()) {
         context.reject(
@@ -89,6 +98,17 @@ fn top_level(context: &mut Context, root: &FieldPath) {
     if let Some(provider) = &scenario.requires.provider {
         source(context, provider, &root.key("requires").key("provider"));
     }
+}
+
+fn present_objects(context: &mut Context, at: &FieldPath) -> Vec<serde_json::Value> {
+    let mut objects = Vec::new();
+    for (index, file) in context.scenario.objects.iter().enumerate() {
+        match crate::yaml::objects(&context.beside(file)) {
+            Ok(read) => objects.extend(read),
+            Err(error) => context.reject(&at.index(index), error.to_string()),
+        }
+    }
+    objects
 }
 
 fn other_providers(context: &mut Context, at: &FieldPath) -> Vec<(String, Version)> {

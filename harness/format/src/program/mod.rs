@@ -9,8 +9,10 @@ mod configuration;
 mod context;
 mod edit;
 mod model;
+mod upgrade;
 mod verbs;
 
 pub use compile::{compile, mistakes, named_paths};
 pub use configuration::{Configuration, Source};
 pub use model::*;
+pub use upgrade::{Phase, Switch};

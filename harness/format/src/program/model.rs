@@ -7,7 +7,7 @@ use serde_json::Value;
 use tfconform_base::version::Version;
 
 pub use super::configuration::Revision;
-use super::{Configuration, Source};
+use super::{Configuration, Phase, Source, Switch};
 use crate::{
     object::ObjectRef,
     scenario::{Check, Crd, Expect, Release, Requests, Simulate, namespace::Scopes},
@@ -17,10 +17,12 @@ use crate::{
 pub struct Program {
     /// The CRDs that are served before the first step.
     pub crds: Vec<Crd>,
+    /// The other objects that are there before it.
+    pub present: Vec<Value>,
     pub first: Configuration,
     /// The other providers that the scenario names, by source, with their releases.
     pub providers: Vec<(String, Version)>,
-    /// One for each step of the scenario.
+    /// One for each step of the scenario, or those of its `upgrade`.
     pub steps: Vec<Instruction>,
     pub scopes: Scopes,
     pub stop: Stop,
@@ -33,8 +35,8 @@ pub enum Stop {
     /// A failed check, as in a scenario.
     #[default]
     AtFinding,
-    /// Only a command that fails. A rehearsal goes on so, to list every risk.
-    AtError,
+    /// Nothing. A rehearsal goes on past a risk, to list them all, and the judge says which of its steps are due.
+    AsRehearsal,
     /// Only an error that is not about single resources. In a batch, each resource is a case of its own.
     AtSharedError,
 }
@@ -46,6 +48,8 @@ pub struct Instruction {
     pub name: Option<String>,
     pub operation: Operation,
     pub expected: Expected,
+    /// In a rehearsal.
+    pub phase: Option<Phase>,
 }
 
 #[derive(Debug)]
@@ -63,6 +67,9 @@ pub enum Operation {
     Write(Write),
     Fault(Fault),
     Assert(Assertion),
+    /// The first apply of a rehearsal, in as many stages as it takes.
+    Install,
+    Switch(Switch),
 }
 
 /// What a correct provider does in a step, beyond what the checks always ask.
@@ -236,6 +243,10 @@ impl Program {
         self.first.sources().chain(later)
     }
 
+    pub fn is_rehearsal(&self) -> bool {
+        self.stop == Stop::AsRehearsal
+    }
+
     pub fn has_module(&self) -> bool {
         self.first.module.is_some() || self.changes().any(|change| matches!(change, Revision::Module(_)))
     }
@@ -264,7 +275,8 @@ impl Program {
         let created = self
             .writes()
             .filter_map(|write| if let Write::Create { object, .. } = write { Some(object) } else { None });
-        self.manifests().chain(created)
+        // A folder may itself create the namespace of an object that is present.
+        self.manifests().chain(created).chain(self.present.iter().filter(|_| !self.is_rehearsal()))
     }
 
     /// The objects that steps change or look at.

@@ -25,7 +25,7 @@ pub fn for_fresh_create(
             let goes = |name: &str| name == "provisioner" || set.is_some_and(|set| set.contains_key(name));
             let gone = block.children.iter().filter(|child| goes(&child.name));
             gone.chain(triggers.filter(|child| child.name == "action_trigger")).for_each(|child| edits.remove(child));
-            set.inspect(|set| edits.add(block, set));
+            set.into_iter().flatten().for_each(|(name, value)| edits.add(block, name, &value.to_string(), value));
         }
         *text = edits.apply();
     }

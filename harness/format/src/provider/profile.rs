@@ -26,10 +26,11 @@ use crate::{
     yaml,
 };
 
-const BUILT_IN: [&str; 7] = [
+const BUILT_IN: [&str; 8] = [
     include_str!("../../../assets/profiles/kubernetes.yaml"),
     include_str!("../../../assets/profiles/kubectl.yaml"),
     include_str!("../../../assets/profiles/helm.yaml"),
+    include_str!("../../../assets/profiles/gavinbunney-kubectl.yaml"),
     include_str!("../../../assets/profiles/random.yaml"),
     include_str!("../../../assets/profiles/tls.yaml"),
     include_str!("../../../assets/profiles/null.yaml"),

@@ -10,6 +10,7 @@ mod schema;
 mod shorthand;
 mod simulation;
 mod step;
+mod upgrade;
 
 pub use crd::{Crd, CrdFolders};
 pub use expectations::{Check, EngineName, KnownBug, Requires, StepRef};
@@ -20,3 +21,4 @@ pub use schema::json_schema;
 pub use shorthand::OneOrMany;
 pub use simulation::{Pace, Paces, Simulate};
 pub use step::Step;
+pub use upgrade::{Binary, Upgrade};

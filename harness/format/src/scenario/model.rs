@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::{Check, Crd, KnownBug, Requires, Step};
+use super::{Check, Crd, KnownBug, Requires, Step, Upgrade};
 
 /// The provider that `hcl` and bare versions refer to, unless something names another.
 pub const DEFAULT_PROVIDER: &str = "hashicorp/kubernetes";
@@ -67,6 +67,9 @@ pub struct Scenario {
     /// By address: what a resource, data source or module of a foreign provider gives to the rest.
     #[serde(default)]
     pub stand_ins: IndexMap<String, Value>,
+    /// Files of objects that the cluster has before the first step, as `kubectl get -o yaml` prints them.
+    #[serde(default)]
+    pub objects: Vec<PathBuf>,
     /// By source: the releases of the providers that are not under test.
     #[serde(default)]
     pub providers: IndexMap<String, String>,
@@ -86,6 +89,9 @@ pub struct Scenario {
     /// `false` where the bug is a race, so that no transcript could be stable.
     #[serde(default = "yes")]
     pub snapshot: bool,
+    /// Makes it a rehearsal of the module, in place of `steps`.
+    pub upgrade: Option<Upgrade>,
+    #[serde(default)]
     pub steps: Vec<Step>,
 }
 

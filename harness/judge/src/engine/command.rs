@@ -8,6 +8,11 @@ pub enum Command<'a> {
         refresh: bool,
         destroy: bool,
     },
+    /// Plans these resources, and those that they depend on.
+    PlanOnly {
+        out: &'a str,
+        targets: &'a [String],
+    },
     Apply {
         plan: &'a str,
     },
@@ -43,6 +48,13 @@ impl Command<'_> {
                 ["plan", format, "-input=false", &out]
                     .into_iter()
                     .chain(options.into_iter().filter_map(|(on, flag)| on.then_some(flag)))
+                    .collect()
+            }
+            Self::PlanOnly { out: file, targets } => {
+                out = format!("-out={file}");
+                ["plan", format, "-input=false", &out]
+                    .into_iter()
+                    .chain(targets.iter().flat_map(|it| ["-target", it]))
                     .collect()
             }
             Self::Apply { plan } => vec!["apply", format, "-input=false", plan],

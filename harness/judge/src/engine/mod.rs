@@ -13,7 +13,7 @@ pub use attributes::{Attribute, Shown, changed_attributes, changed_blanks, repla
 pub use command::Command;
 pub use crash::{Crash, ProcessEnd, open_call};
 pub use diagnostic::Diagnostic;
-pub use plan::{Plan, ResourceChange};
+pub use plan::{Plan, ResourceChange, Values};
 pub use reply::{Reply, TimeOut, document, open_resources};
 pub use state::State;
 pub use state_file::{Instance, StateFile};

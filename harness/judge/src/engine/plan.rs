@@ -44,6 +44,10 @@ impl Plan {
         self.changes().find(|change| change.address == address)
     }
 
+    pub fn outputs(&self) -> impl Iterator<Item = (&String, &Values)> {
+        self.output_changes.iter()
+    }
+
     pub fn sensitive_variables(&self) -> impl Iterator<Item = &Value> {
         let declared = self.configuration.root_module.variables.iter().filter(|(_, variable)| variable.sensitive);
         declared.filter_map(|(name, _)| Some(&self.variables.get(name)?.value))

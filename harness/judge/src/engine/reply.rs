@@ -26,6 +26,9 @@ pub struct Reply {
     pub timed_out: Option<TimeOut>,
     /// Whether a plan would change a resource. A changed output or a data source's read is no change.
     pub changes: bool,
+    /// The addresses of the resources that a plan would change. A plan that fails has those that it got to.
+    #[serde(skip)]
+    pub planned: Vec<String>,
     /// All that the command printed.
     #[serde(skip)]
     pub stdout: String,
@@ -70,6 +73,8 @@ struct Event {
 
 #[derive(Deserialize)]
 struct PlannedChange {
+    #[serde(default)]
+    resource: serde_json::Value,
     action: String,
 }
 
@@ -78,8 +83,14 @@ impl Reply {
         // Errors from before the engine has read its flags come as text.
         let mut reply = Self::from_text("", stderr);
         for event in stdout.lines().filter_map(|line| serde_json::from_str::<Event>(line).ok()) {
-            let harmless = |change: PlannedChange| ["noop", "read", "import", "move"].contains(&change.action.as_str());
-            reply.changes |= event.kind == "planned_change" && !event.change.is_some_and(harmless);
+            let is_harmless =
+                |change: &PlannedChange| ["noop", "read", "import", "move"].contains(&change.action.as_str());
+            if event.kind == "planned_change" && !event.change.as_ref().is_some_and(is_harmless) {
+                reply.changes = true;
+                reply
+                    .planned
+                    .extend(event.change.and_then(|change| change.resource["addr"].as_str().map(str::to_owned)));
+            }
             reply.add(event.diagnostic, stderr);
         }
         reply
@@ -125,6 +136,7 @@ impl Reply {
         self.errors.extend(later.errors);
         self.warnings.extend(later.warnings);
         self.changes |= later.changes;
+        self.planned.extend(later.planned);
         self.provider_end = self.provider_end.take().or(later.provider_end);
         self.timed_out = self.timed_out.take().or(later.timed_out);
     }

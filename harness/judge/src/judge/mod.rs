@@ -3,6 +3,7 @@
 //! Each check reads one step and gives [`Finding`]s. `blame` says what caused an error, and `party` whose doing a
 //! fault is. `precedence` picks the finding that ends the run, and holds it against the scenario's known bugs. `batch`
 //! rules on each resource of a run by itself, and `baseline` holds those rulings against another release's.
+//! `rehearsal` gives the answer to an upgrade.
 
 pub mod baseline;
 pub mod batch;
@@ -17,6 +18,7 @@ mod names;
 mod party;
 mod precedence;
 mod progress;
+pub mod rehearsal;
 #[cfg(test)]
 mod stored_tests;
 mod twin;

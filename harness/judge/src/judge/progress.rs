@@ -22,7 +22,7 @@ pub fn after_step(trace: &Trace) -> Next {
             };
             Next { needs_inquiry: findings.iter().any(is_suspect), goes_on: !findings.iter().any(Finding::stops) }
         }
-        Stop::AtError => Next { needs_inquiry: !step.succeeded(), goes_on: step.succeeded() },
+        Stop::AsRehearsal => Next { needs_inquiry: !step.succeeded(), goes_on: true },
         Stop::AtSharedError => Next { needs_inquiry: false, goes_on: step.lets_batch_go_on() },
     }
 }
@@ -32,7 +32,7 @@ pub fn is_decided(trace: &Trace) -> bool {
     let step = last(trace);
     match trace.stop {
         Stop::AtFinding => !step.succeeded() || findings(trace, trace.steps.len() - 1).iter().any(Finding::is_final),
-        Stop::AtError => !step.succeeded(),
+        Stop::AsRehearsal => !step.succeeded(),
         Stop::AtSharedError => !step.lets_batch_go_on(),
     }
 }

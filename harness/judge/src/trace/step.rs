@@ -11,7 +11,7 @@ use tfconform_format::{
     scenario::Check,
 };
 
-use super::{DryRun, Exchange, ManifestWrite, Objects, Observation, Twins};
+use super::{DryRun, Exchange, ManifestWrite, Objects, Observation, Rehearsed, Twins};
 use crate::engine::{Plan, Reply};
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -71,6 +71,9 @@ pub struct StepTrace {
     pub dry_runs: Vec<DryRun>,
     pub twins: Option<Twins>,
     pub next_plan: Option<Work>,
+
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rehearsed: Option<Rehearsed>,
 
     /// Gathered once the step has failed, to explain that.
     pub manifest_writes: Vec<ManifestWrite>,

@@ -1,66 +1,53 @@
-//! What a rehearsal records beside its trace.
+//! What a step of a rehearsal records, beside what every step does.
 
-use std::fmt;
-
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use tfconform_format::object::Location;
+use tfconform_base::version::Version;
+use tfconform_format::{module::Survey, object::Location, program::Phase, scenario::EngineName};
 
-#[derive(Debug, Default)]
-pub struct Upgrade {
-    /// One for each step of the trace.
-    pub phases: Vec<Phase>,
-    /// The configuration's objects after each apply that succeeded.
-    pub objects: Vec<(Phase, Vec<LiveObject>)>,
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Rehearsed {
+    pub phase: Phase,
+    pub engine: (EngineName, Version),
+    /// Of the copy that the step switched to.
+    pub survey: Option<Survey>,
+    /// What the providers have written, as it is after an apply that succeeded.
+    pub objects: Vec<WrittenObject>,
+    /// The hooks that this step created. Some are gone again.
+    pub hooks: Vec<Location>,
+    /// What the harness has put into the cluster so far.
+    pub namespaces: Vec<String>,
+    pub made_up: Vec<MadeUpObject>,
 }
 
-/// In the order in which they run.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Phase {
-    OldApply,
-    OldPlan,
-    /// This and the next run only if the old plan is not empty.
-    OldApplyAgain,
-    OldPlanAgain,
-    NewApply,
-    NewPlan,
-    /// The old programs plan on the state that the new ones wrote.
-    WayBack,
-}
-
-#[derive(Debug)]
-pub struct LiveObject {
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct WrittenObject {
+    /// From 0. A folder can have an alias for each of several clusters.
+    pub cluster: usize,
     pub location: Location,
-    /// The address of its resource.
+    /// The address of its resource, where the state tells.
     pub owner: Option<String>,
-    pub object: Value,
+    pub relation: Relation,
+    pub content: Value,
 }
 
-impl Upgrade {
-    pub fn objects_after(&self, phase: Phase) -> Option<&[LiveObject]> {
-        self.objects.iter().find(|(after, _)| *after == phase).map(|(_, objects)| objects.as_slice())
-    }
+/// What an object is to the folder.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Relation {
+    Own,
+    /// It was there before, and the folder changes some of its fields.
+    Patched,
+    /// An update creates it again each time.
+    Hook,
+    /// It records one revision of a resource. The trace does not hold its content.
+    Revision,
 }
 
-impl Phase {
-    pub fn is_new(self) -> bool {
-        matches!(self, Self::NewApply | Self::NewPlan)
-    }
-
-    pub fn applies(self) -> bool {
-        matches!(self, Self::OldApply | Self::OldApplyAgain | Self::NewApply)
-    }
-}
-
-impl fmt::Display for Phase {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::OldApply => "apply with the old release",
-            Self::OldPlan => "plan with the old release",
-            Self::OldApplyAgain => "apply again with the old release",
-            Self::OldPlanAgain => "plan again with the old release",
-            Self::NewApply => "apply with the new release",
-            Self::NewPlan => "plan with the new release",
-            Self::WayBack => "plan with the old release on the new state",
-        })
-    }
+/// An object that the folder takes for granted, and that nobody gave.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct MadeUpObject {
+    pub location: Location,
+    /// For a CRD: the source of the provider whose behaviour would depend on the real schema.
+    pub schema_matters_to: Option<String>,
 }

@@ -30,6 +30,18 @@ pub enum ClusterKind {
 }
 
 impl ClusterKind {
+    /// A rehearsal applies the user's real configuration, so its cluster must start no container and hold nothing else.
+    pub fn for_rehearsal(self) -> Result<()> {
+        let harm = match self {
+            Self::Local | Self::Container => return Ok(()),
+            Self::Kind => "start your jobs and operators with your real secrets",
+            Self::Existing => "write into that cluster's real namespaces",
+        };
+        Err(Error::Usage(format!(
+            "rehearse does not run on `{self}`: it would {harm}; use --cluster local or container"
+        )))
+    }
+
     /// `local` wherever its programs can be had. `has_assets` says whether `KUBEBUILDER_ASSETS` is set.
     fn default_on(platform: Platform, has_assets: bool) -> Self {
         if has_assets || platform.conda_etcd().is_some() { Self::Local } else { Self::Container }

@@ -6,10 +6,11 @@ use serde_json::Value;
 use tfconform_base::error::{Error, Result};
 use tfconform_format::{
     object::{Location, ObjectRef},
-    program::Program,
+    program::{Phase, Program},
     provider::Rendering,
     scenario::{Check, Scenario, namespace::Scopes},
 };
+use tokio::sync::watch;
 
 use super::{Copier, Journal};
 use crate::{
@@ -26,6 +27,8 @@ pub struct Job<'a> {
     pub program: &'a Program,
     /// It has been prepared for the program.
     pub lease: &'a Lease,
+    /// For a rehearsal whose folder names several clusters: those beside the first.
+    pub other_clusters: &'a [Lease],
     pub tested: &'a ProviderBinary,
     /// The releases that are named for the other providers.
     pub others: &'a [ProviderChoice],
@@ -38,11 +41,15 @@ pub struct Job<'a> {
     /// `TF_REATTACH_PROVIDERS`, if the user has started the tested provider.
     pub attach: Option<&'a str>,
     pub journal: Option<&'a Journal>,
+    /// It hears of each phase of a rehearsal as that begins.
+    pub phase: &'a watch::Sender<Option<Phase>>,
 }
 
 pub struct Context<'a> {
     pub job: Job<'a>,
     pub recorder: Recorder,
+    /// One for each of the job's other clusters.
+    pub other_clusters: Vec<Context<'a>>,
     scopes: Scopes,
     /// Set when a step has changed which kinds the server has, or their schemas.
     pub kinds_changed: AtomicBool,
@@ -59,7 +66,16 @@ impl<'a> Context<'a> {
         }
         let recorder = Recorder::start(lease.api().relay(), lease.owner.gate()).await?;
         recorder.log().send_modify(|log| log.wire = job.journal.map(|_| Vec::new()));
-        Ok(Self { job, recorder, scopes, kinds_changed: AtomicBool::new(false) })
+        let mut other_clusters = Vec::new();
+        for lease in job.other_clusters {
+            other_clusters.push(Box::pin(Self::new(Job { lease, other_clusters: &[], journal: None, ..job })).await?);
+        }
+        Ok(Self { job, recorder, other_clusters, scopes, kinds_changed: AtomicBool::new(false) })
+    }
+
+    /// This one, and those of the other clusters.
+    pub fn clusters(&self) -> impl Iterator<Item = &Self> {
+        std::iter::once(self).chain(&self.other_clusters)
     }
 
     pub fn api(&self) -> &Api {

@@ -10,13 +10,17 @@ use tfconform_base::{
     scratch,
 };
 use tfconform_format::{
-    module::{Fetched, Inputs, Problem, Remote, Request, Runnable, SafeCopy, without_credentials},
+    module::{CopyError, Fetched, Inputs, Remote, Request, Runnable, SafeCopy, without_credentials},
     provider::Profiles,
     scenario::EngineName,
 };
 use tokio::sync::Mutex;
 
-use crate::{process, session::Engine};
+use super::checkout::Checkout;
+use crate::{
+    process,
+    session::{Engine, Memo},
+};
 
 /// All runs share one, so that a remote module is downloaded once.
 pub struct Copier {
@@ -26,37 +30,51 @@ pub struct Copier {
     /// For each download.
     limit: Duration,
     fetched: Mutex<Fetched>,
+    checkouts: Memo<Result<Checkout>>,
 }
 
 impl Copier {
     pub fn new(profiles: Profiles, folder: PathBuf, limit: Duration) -> Self {
-        Self { profiles, folder, limit, fetched: Mutex::default() }
+        Self { profiles, folder, limit, fetched: Mutex::default(), checkouts: Memo::default() }
     }
 
+    /// The files of the folder's repository at a revision.
+    pub async fn checkout(&self, folder: &Path, revision: &str) -> Result<Checkout> {
+        let make = async {
+            let into = tempfile::tempdir_in(&self.folder).context("cannot make a folder for a revision")?;
+            Checkout::make(folder, revision, &into.keep()).await
+        };
+        let checkout = self.checkouts.get(format!("{revision} {}", folder.display()), make).await?;
+        // A scenario names the commit that the command line named in another way.
+        self.checkouts.get(format!("{} {}", checkout.commit, folder.display()), async { Ok(checkout) }).await
+    }
+
+    /// `kubeconfig` is the file that leads to the run's cluster.
     pub async fn copy(
         &self,
         inputs: &Inputs,
         providers: &[Runnable],
         engine: &Engine,
-        has_kubelet: bool,
-    ) -> Result<SafeCopy, Problem> {
-        let Inputs { folder, variables, var_files, stand_ins, keeps_imports } = inputs;
+        kubeconfig: &Path,
+    ) -> Result<SafeCopy, CopyError> {
+        let mut inputs = inputs.clone();
+        if let Some(revision) = &inputs.revision {
+            let checkout = self.checkout(&inputs.folder, revision).await?;
+            inputs.folder = checkout.folder(&inputs.folder)?;
+            inputs.var_files.iter_mut().for_each(|file| *file = checkout.version_of(file).unwrap_or(file.clone()));
+        }
         let (mut fetched, is_tofu) = (self.fetched.lock().await, engine.name == EngineName::Tofu);
         loop {
-            let (fetched_so_far, keeps_imports) = (&*fetched, *keeps_imports);
             let request = Request {
-                folder,
-                variables,
-                var_files,
-                stand_ins,
+                inputs: &inputs,
                 providers,
-                fetched: fetched_so_far,
+                fetched: &fetched,
                 is_tofu,
-                has_kubelet,
-                keeps_imports,
+                engine_version: &engine.version,
+                kubeconfig,
             };
             match SafeCopy::make(&request) {
-                Err(Problem::NotFetched(call)) => {
+                Err(CopyError::NotFetched(call)) => {
                     let folder = tempfile::tempdir_in(&self.folder).context("cannot make a folder for a module")?;
                     fetch(&mut fetched, &call, &engine.binary, &folder.keep(), self.limit).await?;
                 }

@@ -117,7 +117,7 @@ impl<'a, 's> Driver<'a, 's> {
     /// Puts a configuration, and the import blocks that wait, before the engine.
     pub async fn stage(&mut self, configuration: &Configuration) -> StepResult {
         if let Some(prepared) = self.load(configuration).await? {
-            self.session.workspace.hold_module(prepared.copy.height(), &prepared.copy.data)?;
+            self.session.workspace.hold_module(&prepared.copy.layout)?;
         }
         let files = self.files(configuration, &self.imports).await?;
         Ok(self.session.workspace.write(files)?)

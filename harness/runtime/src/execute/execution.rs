@@ -6,7 +6,7 @@ use tfconform_judge::{
     trace::{Obstacle, Trace},
 };
 
-use super::{driver::Driver, evidence::Examiner, inventory::Inventory};
+use super::{driver::Driver, evidence::Examiner, inventory::Inventory, rehearsal::Observer};
 
 /// An operation ends early only for an obstacle. What a provider does wrong goes into the trace.
 pub type StepResult<T = ()> = Result<T, Obstacle>;
@@ -16,6 +16,7 @@ pub struct Execution<'a, 's> {
     pub configurations: Configurations,
     pub inventory: Inventory,
     pub examiner: Examiner,
+    pub observer: Observer,
     pub trace: Trace,
 }
 

@@ -39,8 +39,9 @@ pub async fn inquire(driver: &Driver<'_, '_>, configuration: &Configuration, ste
 
     let files = || step.works().flat_map(|work| &work.reply.errors).filter_map(|error| error.range.as_ref());
     let copies = driver.modules.copies();
-    let missing = copies.last().and_then(|prepared| prepared.copy.missing(files().map(|range| &*range.filename)));
-    let mut cause = missing.map(|missing| tfconform_format::module::Problem::Missing(missing).to_string());
+    let missing =
+        copies.last().and_then(|prepared| prepared.copy.survey.missing(files().map(|range| &*range.filename)));
+    let mut cause = missing.map(|missing| tfconform_format::module::CopyError::Missing(missing).to_string());
     if cause.is_none() && context.job.lease.cluster().foreign {
         cause = exchanges.iter().find_map(policy).or_else(|| taken_name(context, &errors));
     }

@@ -3,6 +3,7 @@
 //! It gives no verdict. After each step, and between the checks of one, it asks the judge whether to go on.
 
 mod annotations;
+mod checkout;
 mod context;
 mod copier;
 mod driver;
@@ -16,16 +17,16 @@ mod leftovers;
 mod modules;
 mod operations;
 mod ownership;
+mod present;
 mod readiness;
+mod rehearsal;
 mod sensitive;
 mod settling;
 mod steps;
 mod twin;
-mod upgrade;
 mod waiting;
 
 pub use context::Job;
 pub use copier::Copier;
 pub use journal::Journal;
 pub use steps::execute;
-pub use upgrade::{Rehearsed, Side, rehearse};

@@ -31,7 +31,7 @@ pub struct Modules {
     /// The namespaces that were made because a plan needed them.
     pub namespaces: BTreeSet<String>,
     /// By the inputs, the engine and the providers' releases.
-    prepared: Memo<Result<Arc<Prepared>, Arc<tfconform_format::module::Problem>>>,
+    prepared: Memo<Result<Arc<Prepared>, Arc<tfconform_format::module::CopyError>>>,
     /// Every copy that was made, the newest last.
     copies: Mutex<Vec<Arc<Prepared>>>,
 }
@@ -70,16 +70,11 @@ impl Modules {
         };
         let providers: Vec<Runnable> = copier.profiles.all().map(runnable).collect();
         let settings: Vec<_> = providers.iter().map(|provider| (&provider.version, &provider.config)).collect();
-        let key = format!("{:p} {} {settings:?}", Arc::as_ptr(inputs), session.engine.name);
+        let key = format!("{:p} {} {settings:?}", Arc::as_ptr(inputs), session.engine.binary.display());
         let make = async {
             let variables = inputs.variables.iter().map(|(name, value)| (name.clone(), rendering.value(value)));
             let inputs = Inputs { variables: variables.collect(), ..Inputs::clone(inputs) };
-            let copy = copier.copy(
-                &inputs,
-                &providers,
-                &session.engine,
-                context.job.lease.cluster().nodes == crate::cluster::Nodes::Real,
-            );
+            let copy = copier.copy(&inputs, &providers, &session.engine, &kubeconfig);
             let prepared = Arc::new(Prepared::of(copy.await?));
             self.copies.lock().expect("no panic while locked").push(prepared.clone());
             Ok(prepared)

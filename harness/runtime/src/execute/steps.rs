@@ -2,6 +2,7 @@
 
 use tfconform_base::{error::Result, scratch};
 use tfconform_format::{
+    module::kubeconfig_of,
     program::{Expected, Instruction, Operation},
     scenario::Check,
 };
@@ -16,7 +17,7 @@ use super::{
     context::Context,
     driver::Driver,
     execution::{Configurations, Execution, StepResult},
-    inquiry, operations, sensitive,
+    inquiry, operations, present, sensitive,
 };
 use crate::session::Session;
 
@@ -24,14 +25,19 @@ use crate::session::Session;
 pub async fn execute<'s>(job: Job<'_>, session: &mut Session<'s>) -> Result<Trace> {
     let context = Context::new(job).await?;
     let mut run = start(&context, session)?;
+    if !job.program.is_rehearsal() {
+        present::create(&context, present::Namespaces::Make).await?;
+    }
     Box::pin(all_steps(&mut run)).await;
     sensitive::gather(&context, &run.driver, &mut run.trace).await;
     Ok(run.trace)
 }
 
-pub(super) fn start<'a, 's>(context: &'a Context<'a>, session: &'a mut Session<'s>) -> Result<Execution<'a, 's>> {
+fn start<'a, 's>(context: &'a Context<'a>, session: &'a mut Session<'s>) -> Result<Execution<'a, 's>> {
     let job = context.job;
-    scratch::write(&session.workspace.kubeconfig(), &context.recorder.kubeconfig)?;
+    for (number, cluster) in context.clusters().enumerate() {
+        scratch::write(&kubeconfig_of(&session.workspace.kubeconfig(), number), &cluster.recorder.kubeconfig)?;
+    }
     let trace = Trace {
         namespace: job.lease.namespace.clone(),
         folder: session.workspace.root.display().to_string(),
@@ -45,42 +51,55 @@ pub(super) fn start<'a, 's>(context: &'a Context<'a>, session: &'a mut Session<'
         configurations: Configurations { current, last_planned: None, was_refused: false, saved: None },
         inventory: Default::default(),
         examiner: Default::default(),
+        observer: Default::default(),
         trace,
     })
 }
 
 async fn all_steps(run: &mut Execution<'_, '_>) {
-    for (Instruction { title, name, operation, expected }, number) in
-        run.driver.context.job.program.steps.iter().zip(1..)
-    {
+    let job = run.driver.context.job;
+    for Instruction { title, name, operation, expected, phase } in &job.program.steps {
+        if phase.is_some_and(|phase| !judge::rehearsal::is_due(&run.trace, phase)) {
+            continue;
+        }
+        job.phase.send_if_modified(|last| std::mem::replace(last, *phase) != *phase);
         let title = name.as_ref().map_or(title.clone(), |name| format!("{title} ({name})"));
-        if !matches!(operation, Operation::Use(_) | Operation::Configure(_)) {
+        if !matches!(operation, Operation::Use(_) | Operation::Configure(_) | Operation::Switch(_)) {
             // So that the step names all its providers. It meets an obstacle again when it stages its files.
             let _ = run.driver.load(&run.configurations.current).await;
         }
-        begin(run, Some(number), title, expected);
+        begin(run, Some(run.trace.steps.len() + 1), title, expected);
+        // The fresh create is kept apart only on the first cluster.
+        run.trace.current().expected.skipped_checks.extend((!job.other_clusters.is_empty()).then_some(Check::Live));
         if let Operation::Apply(_, Some(meanwhile)) = operation {
             run.trace.current().meanwhile = meanwhile.writes.iter().map(|(title, _)| title.clone()).collect();
         }
-        let outcome = operations::perform(run, operation).await;
+        let mut outcome = operations::perform(run, operation).await;
+        if let Some(phase) = phase {
+            run.trace.current().obstacles.extend(outcome.err());
+            outcome = Box::pin(run.observer.record(&run.driver, &mut run.trace, *phase)).await.map_err(Into::into);
+        }
         if !end(run, outcome).await {
             return;
         }
     }
-    let skipped_checks = run.driver.context.job.scenario.skip_checks.clone();
+    if job.program.is_rehearsal() {
+        return;
+    }
+    let skipped_checks = job.scenario.skip_checks.clone();
     begin(run, None, String::new(), &Expected { skipped_checks, ..Expected::default() });
     let outcome = final_destroy(run).await;
     end(run, outcome).await;
 }
 
-pub(super) fn begin(run: &mut Execution<'_, '_>, number: Option<usize>, title: String, expected: &Expected) {
+fn begin(run: &mut Execution<'_, '_>, number: Option<usize>, title: String, expected: &Expected) {
     let (expected, providers) = (run.driver.context.rendering().expected(expected), run.driver.providers());
     run.driver.context.job.journal.inspect(|journal| journal.begin(number, &title));
     run.trace.steps.push(StepTrace { number, title, expected, providers, ..StepTrace::default() });
 }
 
 /// Completes the trace of the step under way.
-pub(super) fn record(run: &mut Execution<'_, '_>, outcome: StepResult) {
+fn record(run: &mut Execution<'_, '_>, outcome: StepResult) {
     let step = run.trace.current();
     step.obstacles.extend(outcome.err());
     if step.work.is_some() {

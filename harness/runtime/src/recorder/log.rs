@@ -19,6 +19,8 @@ pub struct Log {
     pub created: Vec<(Location, String)>,
     /// The objects that it has read by name.
     pub read: BTreeSet<Location>,
+    /// Those that it has asked for in vain, each with the user agent that asked.
+    pub missed: BTreeSet<(Location, String)>,
     /// The values of the Secrets that passed, which must stay out of every report.
     pub secrets: BTreeSet<String>,
     /// Every request, if `--trace` wants them.
@@ -72,6 +74,8 @@ impl Log {
         let place = &read.location;
         if found && !place.name.is_empty() {
             self.read.insert(place.with_subresource(None));
+        } else if !place.name.is_empty() {
+            self.missed.insert((place.with_subresource(None), read.manager.clone()));
         }
         let covers = |write: &Exchange| {
             (place.name.is_empty() || place.name == write.location.name) && place.same_collection(&write.location)

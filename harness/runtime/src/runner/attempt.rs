@@ -22,6 +22,7 @@ pub struct Attempt<'a> {
     pub cell: &'a Cell,
     pub program: &'a Program,
     pub lease: &'a Lease,
+    pub other_clusters: &'a [Lease],
     pub engine: Engine,
     pub tested: &'a ProviderBinary,
     pub mode: Mode,
@@ -29,7 +30,7 @@ pub struct Attempt<'a> {
 
 impl Attempt<'_> {
     pub async fn run(self, outcome: &mut Outcome) -> Result<Trace> {
-        let Self { runner, cell, program, lease, engine, tested, mode } = self;
+        let Self { runner, cell, program, lease, other_clusters, engine, tested, mode } = self;
         let (scenario, options, folder) = (&*cell.scenario, &runner.options, runner.scratch.folder("run-")?);
         let journal = options.trace.as_deref().map(|root| trace_folder::of(root, cell, &lease.cluster().version));
         let journal = journal.map(Journal::new).transpose()?;
@@ -49,6 +50,7 @@ impl Attempt<'_> {
             scenario,
             program,
             lease,
+            other_clusters,
             tested,
             others: &others,
             engine: &cell.engine,
@@ -58,6 +60,7 @@ impl Attempt<'_> {
             checks: &options.checks,
             attach: options.attach.as_deref(),
             journal: journal.as_ref(),
+            phase: &runner.phase,
         };
         let trace = execute(job, &mut session).await?;
         if program.stop == Stop::AtSharedError {

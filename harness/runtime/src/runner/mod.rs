@@ -4,6 +4,7 @@ mod attempt;
 mod cell;
 mod outcome;
 mod pool;
+mod rehearsal;
 pub mod requirements;
 pub mod trace_folder;
 

@@ -13,14 +13,14 @@ use tfconform_base::{
 };
 use tfconform_format::{
     hcl::Shapes,
-    program::{Program, compile},
+    program::{Phase, Program, compile},
     provider::Profiles,
     scenario::Check,
 };
 use tfconform_judge::{judge::Ending, record::Verdict, trace::Trace};
-use tokio::sync::Semaphore;
+use tokio::sync::{Semaphore, watch};
 
-use super::{Cell, Outcome, attempt::Attempt, requirements};
+use super::{Cell, Outcome, attempt::Attempt, rehearsal, requirements};
 use crate::{
     cluster::{self, ClusterKind, Nodes, Start},
     execute::Copier,
@@ -55,7 +55,9 @@ pub struct Runner {
     pub schemas: Schemas,
     pub copier: Copier,
     clusters: Memo<Result<Arc<SharedCluster>>>,
-    slots: Semaphore,
+    pub(super) slots: Semaphore,
+    /// The phase of the rehearsal under way.
+    pub phase: watch::Sender<Option<Phase>>,
     /// Last, so that it goes after the clusters that live in it.
     pub scratch: Scratch,
 }
@@ -65,7 +67,8 @@ impl Runner {
         options.cluster.validate()?;
         let (binaries, slots) = (Binaries::new(options.origin)?, Semaphore::new(options.jobs));
         let copier = Copier::new(options.profiles.clone(), scratch.path().to_owned(), options.timeout);
-        Ok(Self { options, binaries, copier, schemas: Schemas::default(), clusters: Memo::default(), slots, scratch })
+        let (schemas, clusters, phase) = Default::default();
+        Ok(Self { options, binaries, copier, schemas, clusters, slots, phase, scratch })
     }
 
     /// Runs a cell, as soon as a job slot and the names that it needs are free.
@@ -116,6 +119,9 @@ impl Runner {
         mode: Mode,
         outcome: &mut Outcome,
     ) -> Result<Option<Trace>> {
+        if program.is_rehearsal() && requirements::of_binaries(cell).is_none() {
+            return Box::pin(rehearsal::attempt(self, cell, program, outcome)).await.map(Some);
+        }
         let (engine, tested, shared) = tokio::join!(
             self.binaries.engine(&cell.engine),
             self.binaries.provider(&cell.provider, &cell.engine),
@@ -134,7 +140,8 @@ impl Runner {
         let lease = Lease::reserve(shared.clone(), program).await;
         let _slot = self.slots.acquire().await.expect("never closed");
         let began = Instant::now();
-        let attempt = Attempt { runner: self, cell, program, lease: &lease, engine, tested: &tested, mode };
+        let attempt =
+            Attempt { runner: self, cell, program, lease: &lease, other_clusters: &[], engine, tested: &tested, mode };
         let ran = async {
             lease.prepare(program).await?;
             attempt.run(outcome).await
@@ -190,14 +197,17 @@ impl Runner {
     }
 
     async fn cluster(&self, cell: &Cell) -> Result<Arc<SharedCluster>> {
+        let has_setups = matches!(self.options.cluster.kind(), ClusterKind::Local | ClusterKind::Container);
+        let setup = has_setups.then(|| requirements::setup(&cell.scenario));
+        let key = format!("{:?} {setup:?}", cell.kubernetes.as_ref().map(ToString::to_string));
+        self.clusters.get(key, Box::pin(self.start_cluster(cell))).await
+    }
+
+    pub(super) async fn start_cluster(&self, cell: &Cell) -> Result<Arc<SharedCluster>> {
         let (options, kubernetes, setup) =
             (&self.options.cluster, cell.kubernetes.as_ref(), requirements::setup(&cell.scenario));
         let start = Start { options, kubernetes, setup, scratch: &self.scratch, programs: &self.binaries };
-        let has_setups = matches!(options.kind(), ClusterKind::Local | ClusterKind::Container);
-        let key = format!("{:?} {:?}", kubernetes.map(ToString::to_string), has_setups.then_some(setup));
-        self.clusters
-            .get(key, Box::pin(async { Ok(Arc::new(SharedCluster::new(cluster::start(&start).await?))) }))
-            .await
+        Ok(Arc::new(SharedCluster::new(cluster::start(&start).await?)))
     }
 
     /// Ends the clusters, once no run is under way. A later run would start a new one. Under `--keep` they stay, and

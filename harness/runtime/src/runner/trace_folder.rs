@@ -18,7 +18,8 @@ fn parts(root: &Path, Cell { scenario, provider, engine, .. }: &Cell) -> (PathBu
 
 pub(super) fn of(root: &Path, cell: &Cell, kubernetes: &Version) -> PathBuf {
     let (folder, start) = parts(root, cell);
-    folder.join(format!("{start}{kubernetes}"))
+    // The scenario of `rehearse` has no id, and runs once.
+    if cell.scenario.id.is_empty() { root.to_owned() } else { folder.join(format!("{start}{kubernetes}")) }
 }
 
 /// Refuses if a file of the user's is in the way. No cluster has started yet, so this looks at each of its versions.

@@ -101,6 +101,12 @@ impl<'a> Session<'a> {
         for binary in self.providers() {
             let of_profile = binary.choice.profile.environment(&self.workspace.kubeconfig())?;
             variables.extend(of_profile.into_iter().map(|(name, value)| (name, value.into())));
+            let Some(rules) = self.workspace.has_module().then_some(&binary.choice.profile.modules) else { continue };
+            variables.extend(rules.inherits.iter().filter_map(|name| Some((name.clone(), std::env::var_os(name)?))));
+            if rules.helm_repositories {
+                let shared = super::helm_repositories::share(&self.workspace.root.join("home"))?;
+                variables.extend(shared.map(|(name, path)| (name.to_owned(), path.into())));
+            }
         }
         Ok(variables)
     }

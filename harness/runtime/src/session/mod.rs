@@ -7,6 +7,7 @@ mod binaries;
 mod choice;
 mod commands;
 mod engine;
+mod helm_repositories;
 mod invocation;
 mod keep;
 mod plugin;

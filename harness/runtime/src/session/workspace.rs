@@ -1,7 +1,7 @@
 //! A session's folder: the configuration and its state, a home folder, and links to the providers.
 
 use std::{
-    collections::{BTreeMap, HashSet},
+    collections::HashSet,
     ffi::OsString,
     fs,
     path::{Path, PathBuf},
@@ -14,10 +14,12 @@ use tfconform_base::{
     error::{Context, Result},
     scratch,
 };
-use tfconform_format::{hcl, module::PADDING, provider::Profile};
+use tfconform_format::{hcl, module::Layout, provider::Profile};
 use tfconform_judge::engine::StateFile;
 
 use crate::process::SYSTEM_PATH;
+
+const STATE: &str = "terraform.tfstate";
 
 pub struct Workspace {
     pub root: PathBuf,
@@ -28,8 +30,8 @@ pub struct Workspace {
     pub files: IndexMap<String, String>,
     /// Every word that the configuration has held, and so every resource type that it or the state can name.
     pub(super) words: HashSet<String>,
-    /// The copies of a module's other files, and where each came from. `None` if there is no module.
-    data: Option<BTreeMap<String, PathBuf>>,
+    /// What stands around the configuration of a module. `None` if there is no module.
+    layout: Option<Layout>,
     state: OnceLock<Result<StateFile>>,
 }
 
@@ -46,7 +48,7 @@ impl Workspace {
             namespace,
             files: IndexMap::new(),
             words: HashSet::new(),
-            data: None,
+            layout: None,
             state: OnceLock::new(),
         })
     }
@@ -57,8 +59,18 @@ impl Workspace {
 
     /// The file is read only once between two commands that change it.
     pub fn state(&self) -> Result<&StateFile> {
-        let read = || StateFile::read(&self.folder.join("terraform.tfstate"));
+        let read = || StateFile::read(&self.folder.join(STATE));
         self.state.get_or_init(read).as_ref().map_err(Clone::clone)
+    }
+
+    /// Keeps a copy of the state as it is now.
+    pub fn set_state_aside(&self) -> Result<()> {
+        fs::copy(self.folder.join(STATE), self.root.join(STATE)).map(drop).context("cannot copy the state")
+    }
+
+    pub fn bring_state_back(&mut self) -> Result<()> {
+        self.forget_state();
+        fs::copy(self.root.join(STATE), self.folder.join(STATE)).map(drop).context("cannot copy the state")
     }
 
     /// To be called before a command that changes the state.
@@ -89,7 +101,7 @@ impl Workspace {
     /// Makes the configuration just these files.
     pub fn write(&mut self, files: IndexMap<String, String>) -> Result<()> {
         for path in self.files.keys().filter(|path| !files.contains_key(*path)) {
-            fs::remove_file(self.folder.join(path)).context(format!("cannot remove {path}"))?;
+            self.remove(path)?;
         }
         for (path, text) in files.iter().filter(|(path, text)| self.files.get(*path) != Some(text)) {
             scratch::write(&self.folder.join(path), text)?;
@@ -99,30 +111,56 @@ impl Workspace {
         Ok(())
     }
 
-    /// Prepares for a module that reaches `height` folders above its own, and copies its other files in.
-    pub fn hold_module(&mut self, height: usize, data: &BTreeMap<String, PathBuf>) -> Result<()> {
-        let (top, what) = (self.root.join("config"), "cannot make room for the module");
-        let depth = self.folder.components().count() - top.components().count();
-        if height > depth {
-            let (aside, padding) = (self.root.join("aside"), |count| PathBuf::from_iter(vec![PADDING; count]));
-            let moved = top.join(padding(height - depth));
+    /// Two paths can lead to one file, through the name of the module's own folder.
+    fn remove(&self, path: &str) -> Result<()> {
+        match fs::remove_file(self.folder.join(path)) {
+            Err(error) if error.kind() == std::io::ErrorKind::NotFound => Ok(()),
+            removed => removed.context(format!("cannot remove {path}")),
+        }
+    }
+
+    /// Moves the configuration to a module's place, and puts the module's other files around it.
+    pub fn hold_module(&mut self, layout: &Layout) -> Result<()> {
+        if self.layout.as_ref() == Some(layout) {
+            return Ok(());
+        }
+        let (old, top, what) = (
+            self.layout.replace(layout.clone()).unwrap_or_default(),
+            self.root.join("config"),
+            "cannot make room for the module",
+        );
+        // First, so that nothing is ever written through one.
+        for path in old.links.keys().filter(|path| self.folder.join(path).is_symlink()) {
+            self.remove(path)?;
+        }
+        let inside = self.folder.strip_prefix(&top).expect("it is in there").to_owned();
+        if let Some(more @ 1..) = layout.place.len().checked_sub(inside.components().count()) {
+            let (aside, moved) = (self.root.join("aside"), top.join(PathBuf::from_iter(&layout.place[..more])));
             fs::rename(&top, &aside).and_then(|()| fs::create_dir_all(&moved)).context(what)?;
             fs::rename(&aside, &moved).context(what)?;
-            self.folder = top.join(padding(height));
+            self.folder = moved.components().chain(inside.components()).collect();
         }
-        let old = self.data.replace(data.clone()).unwrap_or_default();
-        for (path, _) in old.iter().filter(|(path, real)| data.get(*path) != Some(real)) {
-            fs::remove_file(self.folder.join(path)).context(format!("cannot remove {path}"))?;
+        for (path, _) in old.data.iter().filter(|(path, real)| layout.data.get(*path) != Some(real)) {
+            self.remove(path)?;
         }
-        for (path, real) in data.iter().filter(|(path, real)| old.get(*path) != Some(real)) {
+        for (path, real) in layout.data.iter().filter(|(path, real)| old.data.get(*path) != Some(real)) {
             scratch::write(&self.folder.join(path), fs::read(real).usage(format!("cannot read {}", real.display()))?)?;
+        }
+        for (link, real) in layout.links.iter().map(|(path, real)| (self.folder.join(path), real)) {
+            // A folder may be there from the other side of an upgrade.
+            if link.symlink_metadata().is_err() {
+                link.parent()
+                    .map_or(Ok(()), fs::create_dir_all)
+                    .and_then(|()| std::os::unix::fs::symlink(real, &link))
+                    .context(what)?;
+            }
         }
         Ok(())
     }
 
     /// A module's `var.namespace` is its own, so the environment must not set it.
     pub(super) fn has_module(&self) -> bool {
-        self.data.is_some()
+        self.layout.is_some()
     }
 
     /// Nothing is inherited: one `KUBE_HOST` could aim a provider at a real cluster.

@@ -2,7 +2,7 @@
 
 use std::{cmp::Reverse, collections::BTreeMap, ops::Range};
 
-use serde_json::{Map, Value};
+use serde_json::Value;
 
 use super::{Entry, File};
 
@@ -46,22 +46,28 @@ impl<'a> Edits<'a> {
         self.insert(span, text);
     }
 
-    /// Adds arguments to a block. An override file would move no line, but an engine then no longer refuses the
+    /// Puts another argument in the place of one.
+    pub fn replace(&mut self, argument: &Entry, name: &str, native: &str, json: &Value) {
+        let text = if self.file.is_json { format!("\"{name}\": {json}") } else { format!("{name} = {native}") };
+        self.insert(argument.span.clone(), text + &self.line_breaks(&argument.span));
+    }
+
+    /// Adds an argument to a block. An override file would move no line, but an engine then no longer refuses the
     /// arguments of that block which the provider lacks.
-    pub fn add(&mut self, block: &Entry, arguments: &Map<String, Value>) {
+    pub fn add(&mut self, block: &Entry, name: &str, native: &str, json: &Value) {
         let Range { start, end } = block.span;
-        let text = &self.file.text[start..end];
-        let opening = start + text.find('{').expect("a block has a body");
+        let inside = start + self.file.text[start..end].find('{').expect("a block has a body") + 1;
         if self.file.is_json {
-            let mut pairs = Vec::from_iter(arguments.iter().map(|(name, value)| format!("\"{name}\": {value}")));
-            pairs.extend((!text[1..].trim_start().starts_with('}')).then(String::new));
-            return self.insert(opening..opening + 1, format!("{{{}", pairs.join(",")));
+            self.insert(inside..inside, format!("\"{name}\": {json},"));
+            if self.file.text[inside..end - 1].trim().is_empty() {
+                self.insert(end - 1..end, r#""//": null}"#.into());
+            }
+            return;
         }
-        if !self.file.text[opening..end].contains('\n') {
-            self.insert(opening..opening + 1, "{\n".into());
+        if !self.file.text[inside..end].contains('\n') {
+            self.insert(inside..inside, "\n".into());
         }
-        let lines: String = arguments.iter().map(|(name, value)| format!("\n{name} = {value}")).collect();
-        self.insert(end - 1..end, lines + "\n}");
+        self.insert(end - 1..end - 1, format!("\n{name} = {native}\n"));
     }
 
     /// The numbers of the lines of the changed text that the file does not have.
@@ -136,7 +142,9 @@ impl<'a> Edits<'a> {
     }
 
     fn insert(&mut self, span: Range<usize>, text: String) {
-        self.changes.insert((span.start, !span.is_empty(), Reverse(span.end)), text);
+        let change = self.changes.entry((span.start, !span.is_empty(), Reverse(span.end))).or_default();
+        // Insertions at one place add up. Of two replacements, the later one counts.
+        *change = if span.is_empty() { format!("{change}{text}") } else { text };
     }
 
     fn line_breaks(&self, span: &Range<usize>) -> String {

@@ -6,7 +6,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use tfconform_base::error::{Error, Result};
 
@@ -21,7 +21,7 @@ pub fn is_configuration(name: &str) -> bool {
 }
 
 /// A line of one of the user's files.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Place {
     pub file: PathBuf,
     pub line: usize,

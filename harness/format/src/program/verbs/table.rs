@@ -41,5 +41,5 @@ pub fn compile(context: &mut Context, step: &Step, at: &FieldPath) -> Instructio
         Step::Assert(options) => assert::assert(context, options, at),
     };
     let title = format!("{} {about}", step.verb()).trim_end().to_owned();
-    Instruction { title, name: step.name().map(str::to_owned), operation, expected }
+    Instruction { title, name: step.name().map(str::to_owned), operation, expected, phase: None }
 }

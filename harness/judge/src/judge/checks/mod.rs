@@ -11,4 +11,4 @@ mod table;
 
 pub use expectation::observation_holds;
 pub use succeeds::{cut_short, stopped_by_cluster};
-pub use table::findings;
+pub use table::{findings, of_step};

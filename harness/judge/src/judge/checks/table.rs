@@ -1,10 +1,10 @@
 //! Runs every check on a step, and sorts out the findings that do not count against the tested provider.
 
-use tfconform_format::{hcl::Address, scenario::Check};
+use tfconform_format::{hcl::Address, program::Stop, scenario::Check};
 
 use super::{converges, destroys, expectation, in_place, live, secrets, succeeds};
 use crate::{
-    judge::{Fault, Finding, Party, Subject, party::is_built_in, twin},
+    judge::{Fault, Finding, Party, Subject, party::is_built_in, rehearsal, twin},
     trace::{Obstacle, StepTrace, Trace},
 };
 
@@ -24,6 +24,15 @@ const CHECKS: [Examine; 8] = [
 
 /// All that is found in the step with this index.
 pub fn findings(trace: &Trace, index: usize) -> Vec<Finding> {
+    match trace.stop {
+        Stop::AsRehearsal if index + 1 == trace.steps.len() => rehearsal::findings(trace),
+        Stop::AsRehearsal => Vec::new(),
+        Stop::AtFinding | Stop::AtSharedError => of_step(trace, index),
+    }
+}
+
+/// What the checks find in one step.
+pub fn of_step(trace: &Trace, index: usize) -> Vec<Finding> {
     let (steps, step) = (&trace.steps[..=index], &trace.steps[index]);
     let obstacles = step.obstacles.iter().map(|obstacle| match obstacle.clone() {
         Obstacle::NoController(reason) | Obstacle::NoRelease(reason) => Finding::Unsupported(reason),

@@ -1,6 +1,6 @@
 //! One file for each operation, or for a few that belong together.
 
-mod apply;
+pub mod apply;
 mod assert;
 mod fault;
 mod import;
@@ -9,5 +9,5 @@ mod table;
 mod target;
 mod write;
 
-pub use release::{fetch, use_engine};
+pub use release::fetch;
 pub use table::perform;

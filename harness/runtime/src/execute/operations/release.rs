@@ -37,7 +37,7 @@ pub async fn use_release(driver: &mut Driver<'_, '_>, release: &Release) -> Step
     Ok(driver.use_provider(next)?)
 }
 
-pub async fn use_engine(driver: &mut Driver<'_, '_>, choice: &EngineChoice) -> StepResult {
+async fn use_engine(driver: &mut Driver<'_, '_>, choice: &EngineChoice) -> StepResult {
     let engine = driver.context.job.binaries.engine(choice).await.map_err(no_release)?;
     let (Engine { name, version, .. }, last) = (&engine, &driver.session.engine);
     if let Some(reason) = Engine::too_old(version) {

@@ -3,10 +3,13 @@
 use tfconform_format::program::Operation;
 
 use super::{apply, assert, fault, import, release, write};
-use crate::execute::execution::{Execution, StepResult};
+use crate::execute::{
+    execution::{Execution, StepResult},
+    rehearsal,
+};
 
 pub async fn perform(run: &mut Execution<'_, '_>, operation: &Operation) -> StepResult {
-    let Execution { driver, configurations, inventory, examiner, trace } = run;
+    let Execution { driver, configurations, inventory, examiner, observer, trace } = run;
     let (context, step, current) = (driver.context, trace.current(), &mut configurations.current);
     match operation {
         Operation::Configure(changes) => changes.iter().for_each(|change| current.apply(change)),
@@ -28,6 +31,8 @@ pub async fn perform(run: &mut Execution<'_, '_>, operation: &Operation) -> Step
         Operation::Forget(resources) => import::forget(driver, inventory, current, step, resources).await?,
         Operation::Destroy => apply::destroy(driver, inventory, current, step).await?,
         Operation::Use(release) => release::use_release(driver, release).await?,
+        Operation::Switch(to) => Box::pin(rehearsal::switch(driver, current, to)).await?,
+        Operation::Install => Box::pin(rehearsal::install(driver, configurations, inventory, observer, step)).await?,
         Operation::Write(write) => write::write(context, inventory, current, write).await?,
         Operation::Fault(fault) => fault::arm(context, inventory, current, fault).await?,
         Operation::Assert(assertion) => assert::observe(driver, inventory, configurations, step, assertion).await?,

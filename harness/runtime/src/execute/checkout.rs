@@ -1,0 +1,95 @@
+//! A folder as it was at a git revision. The user's repository, its index and its working tree are only read.
+
+use std::path::{Path, PathBuf};
+
+use tfconform_base::error::{Context, Error, Result};
+use tokio::process::Command;
+
+use crate::process;
+
+#[derive(Debug, Clone)]
+pub struct Checkout {
+    /// The top of the user's working tree, and the folder that has the revision's files.
+    top: PathBuf,
+    pub files: PathBuf,
+    pub commit: String,
+}
+
+impl Checkout {
+    /// `into` is an empty folder.
+    pub async fn make(folder: &Path, revision: &str, into: &Path) -> Result<Self> {
+        let (index, files) = (into.join("index"), into.join("files"));
+        let git = async |folder: &Path, has_own_index: bool, arguments: &[&str]| {
+            let mut command = Command::new("git");
+            command.args([
+                "-c",
+                "core.hooksPath=/dev/null",
+                "-c",
+                "core.fsmonitor=false",
+                "-c",
+                "core.splitIndex=false",
+                "-C",
+            ]);
+            command
+                .arg(folder)
+                .args(arguments)
+                .env_remove("GIT_DIR")
+                .env_remove("GIT_WORK_TREE")
+                .env_remove("GIT_INDEX_FILE");
+            let output = process::run(command.envs(has_own_index.then_some(("GIT_INDEX_FILE", &index)))).await?;
+            let advice = "in a shallow clone, fetch that revision first";
+            let failed = || Error::Usage(format!("--base {revision}: git says: {}; {advice}", output.stderr.trim()));
+            output.status.success().then(|| output.stdout.trim_end_matches('\n').to_owned()).ok_or_else(failed)
+        };
+        let top = Path::new(&git(folder, false, &["rev-parse", "--show-toplevel"]).await?)
+            .canonicalize()
+            .usage(folder.display())?;
+        let commit =
+            git(folder, false, &["rev-parse", "--verify", "--end-of-options", &format!("{revision}^{{commit}}")])
+                .await?;
+        git(&top, true, &["read-tree", &commit]).await?;
+        git(
+            &top,
+            true,
+            &["checkout-index", "--all", "--ignore-skip-worktree-bits", &format!("--prefix={}/", files.display())],
+        )
+        .await?;
+        std::fs::create_dir_all(files.join(".git")).context("cannot make a folder for --base")?;
+
+        // Both sides need what git does not track: .tfvars files, installed modules and the contents of submodules.
+        let ignored =
+            git(&top, false, &["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"]).await?;
+        let staged = git(&top, true, &["ls-files", "-z", "--stage"]).await?;
+        let submodules = staged
+            .split('\0')
+            .filter(|line| line.starts_with("160000"))
+            .filter_map(|line| Some(line.split_once('\t')?.1));
+        for path in
+            ignored.split('\0').chain(submodules).map(|path| path.trim_end_matches('/')).filter(|path| !path.is_empty())
+        {
+            let link = files.join(path);
+            // A path that leads through a link is in the user's own tree.
+            if link
+                .parent()
+                .and_then(|it| it.canonicalize().ok())
+                .is_some_and(|it| files.canonicalize().is_ok_and(|own| it.starts_with(own)))
+            {
+                let _ = std::fs::remove_dir(&link);
+                let _ = std::os::unix::fs::symlink(top.join(path), link);
+            }
+        }
+        Ok(Self { top, files, commit })
+    }
+
+    /// The revision's version of a folder that it must have.
+    pub fn folder(&self, folder: &Path) -> Result<PathBuf> {
+        let absent =
+            || Error::Usage(format!("{} is new since --base, so there is no upgrade to rehearse", folder.display()));
+        self.version_of(folder).ok_or_else(absent)
+    }
+
+    /// The revision's version of a file or a folder of the working tree, if it has one.
+    pub fn version_of(&self, path: &Path) -> Option<PathBuf> {
+        Some(self.files.join(path.canonicalize().ok()?.strip_prefix(&self.top).ok()?)).filter(|path| path.exists())
+    }
+}

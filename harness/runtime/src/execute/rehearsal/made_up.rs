@@ -1,0 +1,209 @@
+//! Makes up what a folder takes for granted in one cluster: namespaces, the objects that it reads or patches, and CRDs.
+
+use std::{
+    collections::{BTreeMap, BTreeSet, HashSet},
+    sync::LazyLock,
+    time::Duration,
+};
+
+use regex::Regex;
+use serde_json::{Value, json};
+use tfconform_base::{error::Result, json};
+use tfconform_format::{object::Location, scenario::Crd};
+use tfconform_judge::{
+    engine::Diagnostic,
+    trace::{Exchange, MadeUpObject, Verb},
+};
+
+use crate::{
+    cluster::Api,
+    execute::{context::Context, present},
+};
+
+/// The least that the server accepts, by kind.
+static BODIES: LazyLock<Value> =
+    LazyLock::new(|| serde_yaml::from_str(include_str!("../../../../assets/made-up.yaml")).expect("valid YAML"));
+/// How Kubernetes' client library, and then kubectl's provider, name a kind that the server lacks.
+static NO_KIND: LazyLock<Regex> = LazyLock::new(|| {
+    let pattern = r#"no matches for kind "(?<kind>\w+)" in (?:version|group) "(?<api>[^"]+)"|resource \[(?<api2>[\w.-]+/\w+)/(?<kind2>\w+)\] isn't valid"#;
+    Regex::new(pattern).expect("valid")
+});
+static NO_NAMESPACE: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r#"^namespaces "([^"]+)" not found$"#).expect("valid"));
+/// An error may name only the group of a kind.
+const USUAL_VERSIONS: [&str; 9] =
+    ["v1", "v1beta1", "v1beta2", "v1alpha1", "v1alpha2", "v1alpha3", "v2", "v2beta1", "v2beta2"];
+const REMOVAL_LIMIT: Duration = Duration::from_secs(60);
+
+pub struct Maker<'a> {
+    context: &'a Context<'a>,
+    /// For a Secret or a ConfigMap.
+    keys: &'a BTreeSet<String>,
+    /// The objects that a provider has tried to write, or that were tried here.
+    tried: HashSet<Location>,
+    wanted_namespaces: BTreeSet<String>,
+    /// The CRDs that were made up, by kind, while their scope is still a guess.
+    guessed: BTreeMap<String, Value>,
+}
+
+impl<'a> Maker<'a> {
+    pub fn new(context: &'a Context<'a>, keys: &'a BTreeSet<String>) -> Self {
+        Self { context, keys, tried: HashSet::new(), wanted_namespaces: BTreeSet::new(), guessed: BTreeMap::new() }
+    }
+
+    pub fn note(&mut self, exchanges: &[Exchange]) {
+        for exchange in exchanges.iter().filter(|exchange| exchange.verb != Verb::Read) {
+            let lacking = exchange.refusal.as_ref().and_then(|refusal| NO_NAMESPACE.captures(&refusal.message));
+            self.wanted_namespaces.extend(lacking.map(|found| found[1].to_owned()));
+            self.tried.insert(exchange.location.identity());
+        }
+    }
+
+    /// Says whether it made anything. It takes the smallest guess first, since that may be all that is lacking.
+    pub async fn make(
+        &mut self,
+        errors: &[Diagnostic],
+        namespaces: &mut BTreeSet<String>,
+        made: &mut Vec<MadeUpObject>,
+    ) -> Result<bool> {
+        let unread = self.context.recorder.log().borrow().exchanges.clone();
+        self.note(&unread);
+        let counts = (namespaces.len(), made.len());
+        if present::create(self.context, present::Namespaces::Wait).await? {
+            return Ok(true);
+        }
+        let mut has_namespace = false;
+        for name in std::mem::take(&mut self.wanted_namespaces) {
+            has_namespace |= self.namespace(name, namespaces).await?;
+        }
+        if has_namespace || present::create(self.context, present::Namespaces::Make).await? {
+            return Ok(true);
+        }
+        self.objects(namespaces, made).await?;
+        Ok(counts != (namespaces.len(), made.len()) || self.crds(errors, made).await?)
+    }
+
+    async fn namespace(&self, name: String, namespaces: &mut BTreeSet<String>) -> Result<bool> {
+        let is_absent = self.context.api().get(&Location::namespace(&name)).await?.is_none();
+        // The name may be one that the server refuses. The provider's own error then says so.
+        let is_made = is_absent && self.context.job.lease.owner.make_namespace(&name).await.is_ok();
+        namespaces.extend(is_made.then_some(name));
+        Ok(is_made)
+    }
+
+    /// Those that a data source or a patch has looked for in vain.
+    async fn objects(&mut self, namespaces: &mut BTreeSet<String>, made: &mut Vec<MadeUpObject>) -> Result<()> {
+        let (api, job) = (self.context.api(), self.context.job);
+        let readers: Vec<&String> = job.copier.profiles.all().flat_map(|profile| &profile.modules.reads_as).collect();
+        let missed = self.context.recorder.log().borrow().missed.clone();
+        for (location, _) in missed.into_iter().filter(|(it, reader)| readers.contains(&reader) && !it.is_crd()) {
+            if !self.tried.insert(location.identity()) || api.get(&location).await?.is_some() {
+                continue;
+            }
+            if let Some(name) = location.namespace.clone() {
+                self.namespace(name, namespaces).await?;
+            }
+            let Some(object) = self.body(&location).await? else { continue };
+            // Nothing is known of some kinds. The provider's own error then names the object.
+            if job.lease.owner.create(&location, object, "tfconform", String::new()).await.is_ok() {
+                made.push(MadeUpObject { location, schema_matters_to: None });
+            }
+        }
+        Ok(())
+    }
+
+    async fn body(&self, location: &Location) -> Result<Option<Value>> {
+        let Location { group, version, plural, name, .. } = location;
+        let (root, api_version) =
+            if group.is_empty() { ("api", version.clone()) } else { ("apis", format!("{group}/{version}")) };
+        let served = self.context.api().read(&format!("/{root}/{api_version}")).await?.unwrap_or_default();
+        let kind = json::items(&served["resources"])
+            .iter()
+            .find(|it| it["name"] == **plural)
+            .and_then(|it| it["kind"].as_str());
+        Ok(kind.map(|kind| {
+            let mut object = json::map_strings(&BODIES[kind], &|text| text.replace("NAME", name));
+            json_patch::merge(
+                &mut object,
+                &json!({"apiVersion": api_version, "kind": kind, "metadata": {"name": name}}),
+            );
+            if let Some(field) =
+                [("Secret", "stringData"), ("ConfigMap", "data")].iter().find(|it| it.0 == kind).map(|it| it.1)
+            {
+                object[field] = self.keys.iter().map(|key| (key, "made-up-value")).collect();
+            }
+            object
+        }))
+    }
+
+    async fn crds(&mut self, errors: &[Diagnostic], made: &mut Vec<MadeUpObject>) -> Result<bool> {
+        let (job, mut crds) = (self.context.job, Vec::new());
+        for error in errors {
+            let text = error.to_string();
+            let has_wrong_scope =
+                |kind: &&String| text.contains(&format!("Kind={kind}'")) && text.contains("namespace");
+            if let Some(mut crd) =
+                self.guessed.keys().find(has_wrong_scope).cloned().and_then(|kind| self.guessed.remove(&kind))
+            {
+                crd["spec"]["scope"] = if crd["spec"]["scope"] == "Cluster" { "Namespaced" } else { "Cluster" }.into();
+                let (api, location) =
+                    (self.context.api(), Location::crd(crd["metadata"]["name"].as_str().unwrap_or_default()));
+                let _ = api.delete(&location, None).await?;
+                Api::wait(REMOVAL_LIMIT, "a made-up CRD did not go", || async {
+                    Ok(api.get(&location).await?.is_none())
+                })
+                .await?;
+                crds.push(Crd::new(crd));
+            }
+            for found in NO_KIND.captures_iter(&text) {
+                let part =
+                    |names: [&str; 2]| names.iter().find_map(|name| found.name(name)).map_or("", |it| it.as_str());
+                let kind = part(["kind", "kind2"]);
+                let Some(crd) = schemaless(kind, part(["api", "api2"])).map(Crd::new) else { continue };
+                let location = Location::crd(&crd.name);
+                let needs_schema =
+                    |types: &[String]| error.block().get(1).is_some_and(|kind| types.iter().any(|it| it == kind));
+                let matters_to = job
+                    .copier
+                    .profiles
+                    .all()
+                    .find(|it| needs_schema(&it.modules.needs_schema))
+                    .map(|it| it.source.clone());
+                if let Some(known) = made.iter_mut().find(|it| it.location == location) {
+                    known.schema_matters_to = known.schema_matters_to.take().or(matters_to.clone());
+                }
+                if self.tried.insert(location.identity()) && self.context.api().get(&location).await?.is_none() {
+                    made.push(MadeUpObject { location, schema_matters_to: matters_to });
+                    self.guessed.insert(kind.to_owned(), crd.object.clone());
+                    crds.push(crd);
+                }
+            }
+        }
+        job.lease.install(&Vec::from_iter(&crds)).await?;
+        Ok(!crds.is_empty())
+    }
+}
+
+/// `api` is a group, with or without a version. `None` for a group that is built into Kubernetes.
+fn schemaless(kind: &str, api: &str) -> Option<Value> {
+    let (group, version) = api.split_once('/').map_or((api, None), |(group, version)| (group, Some(version)));
+    let is_built_in =
+        group.strip_suffix(".k8s.io").is_some_and(|name| !name.contains('.') || name == "rbac.authorization");
+    let lower = kind.to_lowercase();
+    let plural = match lower.strip_suffix('y').filter(|stem| !stem.ends_with(['a', 'e'])) {
+        Some(stem) => format!("{stem}ies"),
+        None => format!("{lower}{}", if lower.ends_with('s') { "es" } else { "s" }),
+    };
+    let schema = json!({"openAPIV3Schema": {"type": "object", "x-kubernetes-preserve-unknown-fields": true}});
+    let names = USUAL_VERSIONS.into_iter().chain(version.filter(|version| !USUAL_VERSIONS.contains(version)));
+    let versions = names.map(|name| json!({"name": name, "served": true, "storage": name == "v1", "schema": schema}));
+    let scope = if kind.starts_with("Cluster") || kind.ends_with("Class") { "Cluster" } else { "Namespaced" };
+    (group.contains('.') && !is_built_in).then(|| {
+        json!({
+            "apiVersion": "apiextensions.k8s.io/v1",
+            "kind": Crd::KIND,
+            "metadata": {"name": format!("{plural}.{group}"), "annotations": {"api-approved.kubernetes.io": "unapproved"}},
+            "spec": {"group": group, "scope": scope, "names": {"kind": kind, "plural": plural}, "versions": Value::from_iter(versions)},
+        })
+    })
+}

@@ -1,0 +1,8 @@
+# A chart makes the CRD of a manifest, and inputs, a namespace and a Secret are taken for granted.
+arguments: stacks/prod --from 2.38.0 --to 3.1.0
+answer: safe
+says:
+  - "4 of 4 tested"
+  - "var.image"
+  - "aws_iam_role.app"
+  - "secrets/login"
