@@ -40,6 +40,10 @@ on:
         description: What the artifacts' names begin with. Two calls in one workflow need different ones.
         type: string
         default: tfconform
+    secrets:
+      token:
+        description: A token that can read tfconform's repository, if that is private. The caller's own cannot.
+        required: false
 
 permissions:
   contents: read
@@ -96,6 +100,7 @@ jobs:
           repository: ${{ fromJSON(toJSON(job)).workflow_repository }}
           ref: ${{ fromJSON(toJSON(job)).workflow_sha }}
           path: tfconform
+          token: ${{ secrets.token || github.token }}
           persist-credentials: false
       - name: Download tfconform, or else build it
         if: steps.harness.outputs.cache-hit != 'true'

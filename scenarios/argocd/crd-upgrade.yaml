@@ -25,3 +25,5 @@ known_bugs:
     message:
       - Failed to transform List value into Tuple of different length
       - Failed to morph manifest to OAPI type
+    workaround: Remove the resource from the state with `state rm`, import it again, and apply.
+    workaround_scenario: argocd/crd-upgrade-workaround

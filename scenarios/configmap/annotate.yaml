@@ -30,3 +30,5 @@ known_bugs:
     step: annotate
     check: live
     message: data.colour
+    workaround: Give each resource that writes to the object a field_manager of its own.
+    workaround_scenario: configmap/annotate-control

@@ -24,3 +24,8 @@ known_bugs:
     step: create
     check: live
     message: labels.tier
+    links:
+      - https://github.com/hashicorp/terraform-provider-kubernetes/issues/2216
+      - https://github.com/hashicorp/terraform-provider-kubernetes/issues/2726
+    workaround: Give each resource that writes to the object a field_manager of its own.
+    workaround_scenario: configmap/data-beside-manifest-workaround

@@ -33,3 +33,9 @@ known_bugs:
     step: create
     check: converges
     message: annotations.keeper
+    links:
+      - https://github.com/hashicorp/terraform-provider-kubernetes/issues/2285
+      - https://github.com/hashicorp/terraform-provider-kubernetes/issues/1791
+      - https://github.com/hashicorp/terraform-provider-kubernetes/issues/2726
+    workaround: Give each resource that writes to the object a field_manager of its own.
+    workaround_scenario: configmap/labels-beside-annotations-workaround

@@ -45,3 +45,8 @@ known_bugs:
     step: both
     check: expectation
     message: data.colour
+    links:
+      - https://github.com/hashicorp/terraform-provider-kubernetes/issues/1690
+      - https://github.com/hashicorp/terraform-provider-kubernetes/issues/2726
+    workaround: Give each resource that writes to the object a field_manager of its own.
+    workaround_scenario: configmap/labels-beside-data-workaround

@@ -33,8 +33,13 @@ known_bugs:
     step: reorder
     check: succeeds
     message: may not be specified when `value` is not empty
-  # These releases replace every imported object: see serviceaccount/import.
+    workaround: Import the object with a manifest that matches it, and apply. Make your change in a second apply.
+    workaround_scenario: deployment/import-reorder-env-control
+  # These releases replace every imported object.
   - provider: hashicorp/kubernetes
     version: "2.9.0..2.11.0"
     step: reorder
     check: in-place
+    links: [https://github.com/hashicorp/terraform-provider-kubernetes/issues/1712]
+    workaround: Import and apply once with release 2.8.0, and then go back to your release.
+    workaround_scenario: serviceaccount/import-workaround

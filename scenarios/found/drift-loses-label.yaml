@@ -18,3 +18,5 @@ known_bugs:
     step: restore
     check: live
     message: metadata.labels.team
+    workaround: Set computed_fields to ["metadata.annotations"], so that it no longer covers the labels.
+    workaround_scenario: drift/restore-label-workaround

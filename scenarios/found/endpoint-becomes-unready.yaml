@@ -32,3 +32,5 @@ known_bugs:
     step: change
     check: live
     message: conditions.ready
+    workaround: Keep ready = true in the condition block.
+    workaround_scenario: endpoints/slice-ready-workaround

@@ -25,3 +25,4 @@ known_bugs:
     version: "2.9.0..2.32.0"
     step: adopt
     check: in-place
+    links: [https://github.com/hashicorp/terraform-provider-kubernetes/issues/1841]

@@ -20,8 +20,16 @@ known_bugs:
     step: change
     check: live
     message: spec.parentRefs[0].sectionName
-  # These releases replace every imported object: see serviceaccount/import.
+    links:
+      - https://github.com/hashicorp/terraform-provider-kubernetes/issues/2745
+      - https://github.com/hashicorp/terraform-provider-kubernetes/issues/2639
+    workaround: Import the object with a manifest that matches it, and apply. Make your change in a second apply.
+    workaround_scenario: import/remove-field-workaround
+  # These releases replace every imported object.
   - provider: hashicorp/kubernetes
     version: "2.9.0..2.11.0"
     step: change
     check: in-place
+    links: [https://github.com/hashicorp/terraform-provider-kubernetes/issues/1712]
+    workaround: Import and apply once with release 2.8.0, and then go back to your release.
+    workaround_scenario: serviceaccount/import-workaround

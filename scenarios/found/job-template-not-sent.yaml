@@ -33,3 +33,5 @@ known_bugs:
     step: change
     check: live
     message: annotations
+    workaround: Replace the Job when its template changes, for example with replace_triggered_by.
+    workaround_scenario: job/change-template-workaround

@@ -33,3 +33,5 @@ known_bugs:
     step: annotate
     check: succeeds
     message: 'spec: Required value'
+    workaround: Give each resource that writes to the object a field_manager of its own.
+    workaround_scenario: gateway/annotate-control

@@ -35,3 +35,5 @@ known_bugs:
     step: change
     check: live
     message: data.colour
+    workaround: Put a checksum of the chart's files into values, so that each edit changes the release.
+    workaround_scenario: helm/template-edit-workaround

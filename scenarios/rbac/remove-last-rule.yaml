@@ -24,3 +24,5 @@ known_bugs:
     step: change
     check: clears
     message: rules
+    workaround: Replace the ClusterRole when you remove its last rule, for example with replace_triggered_by.
+    workaround_scenario: rbac/remove-last-rule-workaround

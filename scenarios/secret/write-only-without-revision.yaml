@@ -22,3 +22,5 @@ known_bugs:
     step: written
     check: expectation
     message: data.word
+    workaround: Set data_wo_revision to 1 beside data_wo.
+    workaround_scenario: secret/write-only-workaround

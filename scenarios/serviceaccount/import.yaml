@@ -17,3 +17,5 @@ known_bugs:
     version: 2.9.0..2.11.0
     step: adopt
     check: in-place
+    workaround: Import and apply once with release 2.8.0, and then go back to your release.
+    workaround_scenario: serviceaccount/import-workaround

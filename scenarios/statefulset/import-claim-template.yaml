@@ -61,3 +61,5 @@ known_bugs:
     version: ">=2.7.0"
     step: adopt
     check: in-place
+    workaround: Add spec[0].volume_claim_template[0].metadata[0].namespace to ignore_changes.
+    workaround_scenario: statefulset/import-claim-template-workaround

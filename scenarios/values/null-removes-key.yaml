@@ -19,6 +19,8 @@ known_bugs:
     step: change
     check: live
     message: spec.rows[0].tags.drop
+    workaround: Leave the key out of the manifest, and do not set it to null.
+    workaround_scenario: values/null-removes-key-workaround
   - provider: hashicorp/kubernetes
     version: "2.6.0..2.6.1"
     step: change

@@ -3,13 +3,14 @@
 
 import { enableGridKeys, keepTabStopAmong, visible } from "./grid-keys.js";
 import { addressWith, comparison, element, enableCopyButtons, find, followState } from "./shared.js";
-import { highlighted, pageData, setText, transcript } from "./shared.js";
+import { diffTag, highlighted, pageData, setText, transcript } from "./shared.js";
 
 /**
  * @typedef {object} Result
  * @property {string} scenario
  * @property {string} column
  * @property {string} verdict
+ * @property {boolean} fails_run
  * @property {string[]} tags
  * @property {{address: string, is_web: boolean}[]} links
  * @property {Record<string, string>} texts For the elements that name them in `data-text`.
@@ -18,6 +19,8 @@ import { highlighted, pageData, setText, transcript } from "./shared.js";
 const results = /** @type {Result[]} */ (pageData());
 const filters = find("#filters", HTMLFormElement);
 const verdictBoxes = [...filters.querySelectorAll("input")].filter((box) => box.name === "verdict");
+const failedBox = find("[name=only]", HTMLInputElement);
+const clearButton = find("#clear", HTMLButtonElement);
 const tagChoice = find("[name=tag]", HTMLSelectElement);
 const scenarioField = find("[name=scenario]", HTMLInputElement);
 const fromChoice = find("[name=from]", HTMLSelectElement);
@@ -40,6 +43,7 @@ function choose(choice, value) {
 function drawFilters(state) {
   const hidden = state.getAll("hide");
   for (const box of verdictBoxes) box.checked = !hidden.includes(box.value);
+  failedBox.checked = state.get("only") === failedBox.value;
   choose(tagChoice, state.get("tag"));
   setText(scenarioField, state.get("scenario") ?? "");
 
@@ -47,6 +51,7 @@ function drawFilters(state) {
   /** @param {Result} result */
   const isWanted = (result) =>
     !hidden.includes(result.verdict) &&
+    (!failedBox.checked || result.fails_run) &&
     (!tag || result.tags.includes(tag)) &&
     result.scenario.toLowerCase().includes(part);
   grid.forEach((cells, row) => {
@@ -55,6 +60,7 @@ function drawFilters(state) {
   });
   const shown = visible(grid.flat());
   keepTabStopAmong(shown);
+  clearButton.hidden = hidden.length === 0 && !failedBox.checked && !tag && !part;
   find("#shown", HTMLOutputElement).value = `${shown.length} of ${results.length} shown`;
 }
 
@@ -91,20 +97,20 @@ function drawComparison(state) {
   const pairs = [...new Set([...before.keys(), ...after.keys()])].map((scenario) => {
     const [first, second] = [before.get(scenario), after.get(scenario)];
     const item = element("li", {}, `${scenario}: `, linkToCell(first), " → ", linkToCell(second));
-    return { before: outcomeOf(first), after: outcomeOf(second), item };
+    return { before: outcomeOf(first), after: outcomeOf(second), item, wasTried: second !== undefined };
   });
+  const stopped = pairs.filter((pair) => pair.wasTried && pair.before !== "unknown" && pair.after === "unknown");
   const [from, to] = columns;
-  find("#changes", HTMLElement).replaceChildren(...(from && to ? comparison(from, to, pairs) : []));
-}
-
-/** @param {string} line */
-function diffTag(line) {
-  return line.startsWith("+") ? "ins" : line.startsWith("-") ? "del" : undefined;
+  const move = { from, to, noun: "scenario", pairs, stopped: stopped.map(({ item }) => item) };
+  find("#changes", HTMLElement).replaceChildren(...(from && to ? comparison(move) : []));
 }
 
 /** @param {URLSearchParams} state */
 function drawDialog(state) {
   const result = results.find(({ scenario, column }) => scenario === state.get("cell") && column === state.get("on"));
+  const lost = find("#no-cell", HTMLElement);
+  lost.hidden = result !== undefined || !state.has("cell");
+  lost.textContent = `This report has no result for ${state.get("cell")} on ${state.get("on") ?? "that release"}.`;
   if (!result) return dialog.close();
   find("#scenario", HTMLElement).textContent = result.scenario;
   find("#links", HTMLElement).replaceChildren(
@@ -135,7 +141,12 @@ const changeState = followState((state) => {
 
 filters.addEventListener("input", (event) => {
   const hide = verdictBoxes.filter((box) => !box.checked).map((box) => box.value);
-  changeState({ hide, tag: tagChoice.value, scenario: scenarioField.value }, event);
+  const only = failedBox.checked ? failedBox.value : "";
+  changeState({ hide, only, tag: tagChoice.value, scenario: scenarioField.value }, event);
+});
+clearButton.addEventListener("click", () => {
+  changeState({ hide: [], only: "", tag: "", scenario: "" });
+  scenarioField.focus();
 });
 filters.addEventListener("submit", (event) => event.preventDefault());
 find("#compare", HTMLFormElement).addEventListener("input", () => {

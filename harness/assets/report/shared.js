@@ -54,6 +54,11 @@ export function transcript(text) {
   return highlighted(text, (line) => (/^ +(FAILED |why: |refused: |error\b)/.test(line) ? "mark" : undefined));
 }
 
+/** @param {string} line */
+export function diffTag(line) {
+  return line.startsWith("+") ? "ins" : line.startsWith("-") ? "del" : undefined;
+}
+
 /** Makes the button beside each command copy it. */
 export function enableCopyButtons() {
   for (const box of document.querySelectorAll(".command")) {
@@ -125,7 +130,7 @@ export function setText(field, text) {
 /** @typedef {"passes" | "fails" | "unknown"} Outcome */
 
 /**
- * @typedef {object} Pair One scenario on two releases.
+ * @typedef {object} Pair One scenario, or one bug, on two releases.
  * @property {Outcome} before
  * @property {Outcome} after
  * @property {HTMLLIElement} item How to list it.
@@ -140,34 +145,44 @@ export function count(number, noun) {
 }
 
 /**
- * @param {string} from The name of a release.
- * @param {string} to
- * @param {Pair[]} pairs
- * @returns {HTMLElement[]} A sentence, then lists of what the move breaks, fixes and leaves as it is.
+ * @typedef {object} Move
+ * @property {string} from The name of a release.
+ * @property {string} to
+ * @property {string} noun What the pairs are.
+ * @property {Pair[]} pairs
+ * @property {HTMLLIElement[]} stopped The scenarios that run on `from`, and cannot run on `to`.
  */
-export function comparison(from, to, pairs) {
-  /** @type {(before: Outcome, after: Outcome) => Pair[]} */
-  const going = (before, after) => pairs.filter((pair) => pair.before === before && pair.after === after);
+
+/**
+ * @param {Move} move
+ * @returns {HTMLElement[]} The answer, then lists of what the move breaks, fixes and leaves as it is.
+ */
+export function comparison({ from, to, noun, pairs, stopped }) {
+  /** @type {(before: Outcome, after: Outcome) => HTMLLIElement[]} */
+  const going = (before, after) =>
+    pairs.filter((pair) => pair.before === before && pair.after === after).map((pair) => pair.item);
   const [broken, fixed, maybeBroken] = [going("passes", "fails"), going("fails", "passes"), going("unknown", "fails")];
-  const untested = [...going("fails", "unknown"), ...going("passes", "unknown")];
+  const untested = [...going("fails", "unknown"), ...going("passes", "unknown")].filter((it) => !stopped.includes(it));
   const groups = [
-    { id: "breaks", title: "It breaks", members: broken, open: true },
-    { id: "may-break", title: `Fails on ${to}, and has no result on ${from}`, members: maybeBroken, open: true },
-    { id: "fixes", title: "It fixes", members: fixed, open: true },
-    { id: "no-result", title: `Has no result on ${to}`, members: untested, open: false },
-    { id: "stays", title: "Fails on both", members: going("fails", "fails"), open: false },
+    { id: "stops", title: `Runs on ${from}, and cannot run on ${to}`, items: stopped, open: stopped.length <= 10 },
+    { id: "breaks", title: "It breaks", items: broken, open: true },
+    { id: "may-break", title: `Fails on ${to}, and has no result on ${from}`, items: maybeBroken, open: true },
+    { id: "fixes", title: "It fixes", items: fixed, open: true },
+    { id: "no-result", title: `Has no result on ${to}`, items: untested, open: false },
+    { id: "stays", title: "Fails on both", items: going("fails", "fails"), open: false },
   ];
   const lists = groups
-    .filter(({ members }) => members.length > 0)
-    .map(({ id, title, members, open }) =>
+    .filter(({ items }) => items.length > 0)
+    .map(({ id, title, items, open }) =>
       element(
         "details",
         { id, open },
-        element("summary", {}, element("strong", {}, `${title} (${members.length})`)),
-        element("ul", {}, ...members.map((pair) => pair.item)),
+        element("summary", {}, element("strong", {}, `${title} (${items.length})`)),
+        element("ul", {}, ...items),
       ),
     );
+  const start = stopped.length > 0 ? `stops ${count(stopped.length, "scenario")} from running. It ` : "";
   const doubt = maybeBroken.length > 0 ? ` It may break ${maybeBroken.length} more.` : "";
-  const sentence = `Moving from ${from} to ${to} fixes ${count(fixed.length, "scenario")} and breaks ${broken.length}.`;
-  return [element("p", { role: "status" }, sentence + doubt), ...lists];
+  const text = `Moving from ${from} to ${to} ${start}fixes ${count(fixed.length, noun)} and breaks ${broken.length}.`;
+  return [element("p", { role: "status", className: stopped.length > 0 ? "problem" : "" }, text + doubt), ...lists];
 }

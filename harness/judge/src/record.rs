@@ -7,6 +7,8 @@ use tfconform_base::{exit::Exit, version::Version};
 use tfconform_format::scenario::{Check, EngineName};
 
 pub const FORMAT: u32 = 1;
+/// Starts the note that says where a provider crashed.
+pub const CRASH_NOTE: &str = "the provider crashed in ";
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Report {
@@ -48,6 +50,9 @@ pub struct Record {
     pub tags: Vec<String>,
     #[serde(default)]
     pub links: Vec<String>,
+    /// For `known-bug`: what its entry says to do meanwhile.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub workaround: Option<String>,
     pub provider: ProviderRecord,
     pub engine: EngineRecord,
     /// The server's version, or the one asked for if no server started.

@@ -26,7 +26,7 @@ pub struct Page {
     calls: u64,
     events: Vec<Value>,
     width: u32,
-    project: Project,
+    pub project: Project,
 }
 
 impl Page {
@@ -113,14 +113,15 @@ impl Page {
         self
     }
 
-    /// Clicks the first Copy button, and returns what is then on the clipboard.
-    pub fn copy_command(&mut self) -> Value {
+    /// Clicks the first Copy button inside an element, and returns what is then on the clipboard.
+    pub fn copy_from(&mut self, selector: &str) -> String {
         self.call(
             "Browser.grantPermissions",
             json!({"permissions": ["clipboardReadWrite", "clipboardSanitizedWrite"]}),
         );
-        self.click(".command button").until("document.querySelector('.command button').textContent == 'Copied'");
-        self.eval("navigator.clipboard.readText()")
+        let button = format!("{selector} pre + button");
+        self.click(&button).until(&format!("document.querySelector({}).textContent == 'Copied'", json!(button)));
+        self.eval("navigator.clipboard.readText()").as_str().unwrap().to_owned()
     }
 
     /// Asserts that neither the page nor an open dialog must be scrolled sideways.

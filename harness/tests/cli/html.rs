@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 use crate::{
     browser::{DESKTOP, PHONE, Page},
     reports::{CONTROLS_SPELLED, MARKUP, hostile, project, result, with},
+    support::Project,
 };
 
 fn report(results: &[Value], width: u32) -> Page {
@@ -35,11 +36,11 @@ fn the_keyboard_reaches_every_cell_and_opens_its_transcript() {
     assert_eq!(page.seen("td button"), ["pass", "known", "pass", "FAIL", "pass"]);
     assert!(page.seen("dialog").is_empty());
 
-    // The failure, the two releases to compare, three verdicts, the tag and the search come before the grid.
-    assert_eq!(page.press("Tab Tab Tab Tab Tab Tab Tab Tab Tab ArrowRight").seen(":focus"), ["known"]);
+    // The failure, the two releases to compare, three verdicts, the switch, the tag and the search come before the grid.
+    assert_eq!(page.press("Tab Tab Tab Tab Tab Tab Tab Tab Tab Tab ArrowRight").seen(":focus"), ["known"]);
     assert_eq!(page.press("ArrowDown Enter").seen("dialog h2"), ["lone"]);
     page.press("Escape ArrowDown Enter");
-    assert_eq!(page.seen("dialog strong"), ["fail at step 2 (live)"]);
+    assert_eq!(page.seen("dialog strong"), ["fail: step 2 fails the `live` check"]);
     assert_eq!(page.seen("dialog pre"), [" same\n-old\n+new\n", "2. apply"]);
     assert_eq!(page.seen("del, ins"), ["-old\n", "+new\n"]);
     assert_eq!(page.press("Escape").seen(":focus"), ["FAIL"]);
@@ -55,9 +56,11 @@ fn filters_narrow_the_grid_by_verdict_tag_and_name() {
         page.focus("[value=pass]").press("Space").seen("tbody th, td button"),
         ["istio/route", "known", "secret", "FAIL"]
     );
-    assert_eq!(page.press("Tab Tab Tab ArrowDown").seen("output, td button"), ["1 of 5 shown", "known"]);
+    assert_eq!(page.press("Tab Tab Tab Tab ArrowDown").seen("output, td button"), ["1 of 5 shown", "known"]);
     assert_eq!(page.press("ArrowUp Tab s e Enter").seen("tbody th"), ["secret"]);
-    assert_eq!(page.press("Tab").seen(":focus"), ["FAIL"]);
+    assert_eq!(page.press("Tab Tab").seen(":focus"), ["FAIL"]);
+    assert_eq!(page.click("#clear").seen("output, #clear"), ["5 of 5 shown"]);
+    assert_eq!(page.click("[name=only]").seen("output, td button"), ["1 of 5 shown", "FAIL"]);
     page.asked_for_nothing_and_raised_no_error();
 }
 
@@ -96,7 +99,7 @@ fn five_thousand_cells_cost_two_elements_each() {
     assert_eq!(page.seen("output"), ["5000 of 5000 shown"]);
     assert!(page.eval("document.querySelectorAll('*').length").as_u64().unwrap() < 10_700);
     assert!(
-        page.focus("[value=pass]").press("Space Tab Tab Tab Tab Enter").seen("dialog pre")[0]
+        page.focus("[value=pass]").press("Space Tab Tab Tab Tab Tab Tab Enter").seen("dialog pre")[0]
             .starts_with("a line of cell 4999\n")
     );
     page.asked_for_nothing_and_raised_no_error();
@@ -111,7 +114,7 @@ fn two_releases(width: u32) -> Page {
     let failure = json!({
         "step": 2, "check": "live", "message": "settings: data.colour is missing", "repeat": REPEAT,
         "description": "A Secret keeps its data.", "links": [UPSTREAM, "file:///report"], "tags": ["secret"],
-        "transcript": "1. apply\n2. apply\n  FAILED live\n    settings: data.colour is missing\n",
+        "transcript": "1. apply\n2. apply\n  sent: apply secrets/a\n  FAILED live\n    settings: data.colour is missing\n",
     });
     let results = [
         with(result("serviceaccount/import", "2.8.0", "known-bug"), known.clone()),
@@ -132,14 +135,16 @@ fn the_top_leads_to_the_failure_and_a_link_opens_on_it(#[values(DESKTOP, PHONE)]
     let mut page = two_releases(width);
     assert_eq!(page.fits_the_screen("report").seen("h1"), ["tfconform failed"]);
     let mentions = [
-        "secret/string-data on 3.1.0: Step 2 (apply) fails the `live` check: settings: data.colour is missing",
+        "secret/string-data on 3.1.0: Step 2 (apply) fails the `live` check: settings: data.colour is missing\
+        sent: apply secrets/a",
         "serviceaccount/import on 3.1.0: spec.a was not cleared",
     ];
     assert_eq!(page.seen("header li"), mentions);
 
     page.click("[value=pass]").click("[name=scenario]").press("s e c").click("#failures a");
     assert_eq!(page.fits_the_screen("report-result").seen("dialog a, dialog mark"), [UPSTREAM, "  FAILED live\n"]);
-    assert_eq!(page.copy_command(), REPEAT);
+    assert_eq!(page.copy_from("dialog"), REPEAT);
+    assert_eq!(page.seen("[data-text=sent]"), ["sent: apply secrets/a"]);
     let address = page.eval("location.hash");
     assert_eq!(address, "#hide=pass&scenario=sec&cell=secret%2Fstring-data&on=3.1.0");
 
@@ -152,6 +157,7 @@ fn the_top_leads_to_the_failure_and_a_link_opens_on_it(#[values(DESKTOP, PHONE)]
     assert_eq!(page.click("dialog form button").seen("dialog, :focus"), ["FAIL"]);
     assert_eq!(page.back().seen("dialog h2"), ["secret/string-data"]);
     assert_eq!(page.visit("report.html#cell=gone&on=%&tag=gone&from=1").seen("dialog, output"), ["8 of 8 shown"]);
+    assert_eq!(page.seen("[role=alert]"), ["This report has no result for gone on %."]);
     page.asked_for_nothing_and_raised_no_error();
 }
 
@@ -161,14 +167,35 @@ fn two_releases_are_compared(#[values(DESKTOP, PHONE)] width: u32) {
     let mut page = two_releases(width);
     page.focus("[name=from]").press("ArrowDown Tab End").fits_the_screen("report-comparison");
     assert_eq!(page.eval("location.hash"), "#from=2.8.0&to=3.1.0");
-    assert_eq!(page.seen("#changes p"), ["Moving from 2.8.0 to 3.1.0 fixes 1 scenario and breaks 1."]);
-    assert_eq!(page.seen("#no-result summary, #stays summary"), ["Has no result on 3.1.0 (1)", "Fails on both (1)"]);
-    assert_eq!(page.seen("#breaks li"), ["secret/string-data: pass → fail at step 2 (live)"]);
-    assert_eq!(page.seen("#fixes li"), ["serviceaccount/import: known-bug at step 1 (in-place) → pass"]);
+    assert_eq!(
+        page.seen("#changes p"),
+        ["Moving from 2.8.0 to 3.1.0 stops 1 scenario from running. It fixes 1 scenario and breaks 1."]
+    );
+    assert_eq!(
+        page.seen("#stops summary, #no-result, #stays summary"),
+        ["Runs on 2.8.0, and cannot run on 3.1.0 (1)", "Fails on both (1)"]
+    );
+    assert_eq!(page.seen("#breaks li"), ["secret/string-data: pass → fail: step 2 fails the `live` check"]);
+    assert_eq!(page.seen("#fixes li"), ["serviceaccount/import: known-bug: step 1 fails the `in-place` check → pass"]);
     assert_eq!(page.click("#fixes a:last-child").seen("[data-text=notes]"), ["spec.a was not cleared"]);
     assert_eq!(page.press("Escape").seen("#fixes :focus"), ["pass"]);
 
     page.visit("report.html#from=3.1.0&to=2.8.0");
-    assert_eq!(page.seen("#fixes li"), ["secret/string-data: fail at step 2 (live) → pass"]);
+    assert_eq!(page.seen("#fixes li"), ["secret/string-data: fail: step 2 fails the `live` check → pass"]);
     page.asked_for_nothing_and_raised_no_error();
+}
+
+#[test]
+#[ignore = "needs Chromium; .ci/reports runs it"]
+fn a_known_bug_shows_its_own_report_and_its_command_gives_the_same_verdict() {
+    let project = Project::new();
+    project.tfconform("run istio/import-change --provider 2.11.0 --html report.html").exits(0);
+    let mut page = Page::open(project, "report.html#cell=istio/import-change&on=2.11.0", DESKTOP);
+    assert_eq!(page.seen("dialog a"), ["https://github.com/hashicorp/terraform-provider-kubernetes/issues/1712"]);
+    assert_eq!(page.seen("dialog strong"), ["known-bug: step 5 fails the `in-place` check"]);
+    let command = page.fits_the_screen("report-known-bug").copy_from("dialog");
+    page.project
+        .run(command.strip_prefix("tfconform run ").unwrap())
+        .1
+        .is("istio/import-change", "known-bug 5 in-place");
 }

@@ -34,6 +34,7 @@ mod registry;
 mod rehearse;
 mod reports;
 mod site;
+mod site_search;
 mod stored;
 mod sweep;
 mod terminal;

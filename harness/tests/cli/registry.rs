@@ -62,6 +62,19 @@ fn the_engine_installs_what_the_mirror_has(#[case] engine: &str, #[case] wanted:
     assert!(!project.path("cache/packages/terraform-provider-kubernetes").exists());
 }
 
+#[rstest]
+fn a_range_goes_on_past_a_release_with_no_build_for_this_platform(#[values("tofu", "terraform")] engine: &str) {
+    let project = mirrored(&["2.11.0", "2.12.0"]);
+    for host in ["registry.opentofu.org", "registry.terraform.io"] {
+        project
+            .write(&format!("mirror/{host}/hashicorp/kubernetes/2.11.5/plan9_386/terraform-provider-kubernetes"), "");
+    }
+    let (finished, results) =
+        project.run_with(&format!("--origin registry --engine {engine} --provider 2.11.0..2.12.0"), configure);
+    finished.exits(0).says("leaving out hashicorp/kubernetes 2.11.5: it has no build for ");
+    assert_eq!(Vec::from_iter(results.0.iter().map(|result| &result["provider"]["version"])), ["2.11.0", "2.12.0"]);
+}
+
 #[test]
 fn a_damaged_cache_entry_is_installed_again() {
     let project = mirrored(&["2.12.0"]);

@@ -152,6 +152,15 @@ fn the_whole_decides_the_exit_code(#[case] verdicts: [&str; 2], #[case] flags: &
     project.tfconform(&format!("report 1.json 2.json {flags}")).exits(code);
 }
 
+#[rstest]
+#[case(["fail", "error"], "failed")]
+#[case(["pass", "error"], "incomplete")]
+fn a_run_with_a_failure_says_failed_whatever_else_it_has(#[case] verdicts: [&str; 2], #[case] status: &str) {
+    let project = project(&verdicts.map(|verdict| result(verdict, "3.1.0", verdict)));
+    project.tfconform("report in.json --markdown m --html h").exits(3);
+    ["m", "h"].iter().for_each(|file| assert!(project.read(file).contains(&format!("tfconform {status}"))));
+}
+
 #[test]
 fn a_report_that_cannot_be_written_does_not_cost_the_others() {
     let project = project(&passes(1));

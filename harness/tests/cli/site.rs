@@ -12,18 +12,7 @@ use crate::{
     support::{CONFIG_MAP, Finished, Project, REPOSITORY},
 };
 
-/// As OpenTofu prints it, for an object that no scenario has.
-const PASTED_ERROR: &str = "╷
-│ Error: Failed to save resource state
-│
-│   with data.kubernetes_resources.our_nodes,
-│   on nodes.tf line 12, in data \"kubernetes_resources\" \"our_nodes\":
-│
-│ AttributeName(\"status\").AttributeName(\"images\"): [AttributeName(\"status\")] incompatible tuple
-│ types
-╵";
-
-fn built_in_site() -> Project {
+pub fn built_in_site() -> Project {
     let project = Project::new();
     project.tfconform("site --out site").exits(0).says("Open site/index.html");
     project
@@ -96,44 +85,111 @@ fn actionlint_accepts_the_workflow_that_publishes_it() {
     Finished::of(Command::new(actionlint).arg(format!("{REPOSITORY}/.github/workflows/site.yml"))).exits(0);
 }
 
+#[test]
+fn each_page_of_the_suite_has_its_configuration_a_report_and_a_proof_of_its_workaround() {
+    let project = built_in_site();
+    let pages = walkdir::WalkDir::new(project.path("site/bugs")).into_iter().flatten();
+    let mut workarounds = 0;
+    for page in pages.filter(|file| file.path().is_file()) {
+        let (html, name) = (fs::read_to_string(page.path()).unwrap(), page.path().display());
+        assert!(
+            html.contains(r#"class="configuration""#)
+                || html.contains(r#"class="diff""#)
+                || html.contains("the module in"),
+            "{name}"
+        );
+        assert_eq!(html.contains("There is one to paste below"), html.contains(r#"<pre class="report""#), "{name}");
+        assert!(!html.contains("No stored run shows that this works"), "sweep the workaround of {name}");
+        workarounds += usize::from(html.contains("shows that this works on"));
+    }
+    assert!(workarounds >= 20, "{workarounds}");
+}
+
+fn lists(page: &mut Page, group: &str, id: &str) -> bool {
+    page.seen(&format!("{group} .id")).iter().any(|seen| seen == id)
+}
+
 #[rstest]
 #[ignore = "needs Chromium; .ci/reports runs it"]
-fn it_answers_the_three_questions(#[values(DESKTOP, PHONE)] width: u32) {
-    const BUG: &str = "datasource/list-uneven-managers";
+fn a_release_has_its_worst_bug_first_and_a_bug_leads_back_to_the_question(#[values(DESKTOP, PHONE)] width: u32) {
     let mut page = Page::open(built_in_site(), "site/index.html", width);
-    let lists =
-        |page: &mut Page, group: &str, id: &str| page.seen(&format!("{group} h3")).iter().any(|seen| seen == id);
-    assert!(lists(&mut page, "#answer", "istio/import-change") && !lists(&mut page, "#answer", BUG));
-
     // The three questions and the provider come before the release.
-    page.fits_the_screen("site").press("Tab Tab Tab Tab Tab 2 . 2 9");
-    page.click("[value='data.kubernetes_resources']").fits_the_screen("site-release");
-    assert!(page.seen("#answer > p")[0].starts_with("hashicorp/kubernetes 2.29.0 has "));
-    assert!(lists(&mut page, "#answer", BUG) && !lists(&mut page, "#answer", "istio/import-change"));
-    assert!(lists(page.back(), "#answer", "istio/import-change"));
+    page.fits_the_screen("site").press("Tab Tab Tab Tab Tab 2 . 3 0 Tab Enter Tab").paste("Deployment");
+    assert_eq!(page.seen("#resource-boxes label"), [" kubernetes_deployment"]);
+    page.press("Tab Space").focus("#type-search").paste("").press("Tab ArrowRight").fits_the_screen("site-types");
+    assert!(page.seen("#resource-boxes label").len() > 40);
+    assert_eq!(page.eval("(box => box.scrollHeight - box.clientHeight)(document.querySelector('#resource-boxes'))"), 0);
 
-    page.click("[data-ask=upgrade]").until("document.querySelector('#fixes')").fits_the_screen("site-upgrade");
-    assert!(lists(&mut page, "#fixes", BUG) && lists(&mut page, "#breaks", "identity/after-failed-create"));
+    page.click("[value=kubernetes_manifest]").press("Tab Tab").fits_the_screen("site-release");
+    let worst = "An apply erases data.colour from the ConfigMap, and reports success";
+    assert_eq!(page.seen(":focus"), [worst], "the answer is two Tabs from the open list");
+    assert!(page.seen("#answer h2")[0].starts_with("Loses or changes data in silence"));
+    assert!(page.seen(".card")[0].contains("gateway/annotate") && !lists(&mut page, "#answer", "gateway/annotate"));
+    let (total, cards) = (page.seen("#answer > p")[0].clone(), page.seen(".card").len());
+    assert!(total.starts_with(&format!("hashicorp/kubernetes 2.30.0 has {cards} known bugs")), "{total}");
 
-    page.focus("[data-ask=error]").press("Enter").until("!document.querySelector('#fixes')");
-    page.press("Tab").paste(PASTED_ERROR).fits_the_screen("site-error");
-    assert_eq!(page.seen("#answer h3")[0], BUG);
-    assert_eq!(page.seen(".outlook")[0], "Fails on 2.19.0 to 2.29.0. Fixed in 2.30.0.");
-
-    page.press("Tab Enter").until("document.querySelector('.releases')").fits_the_screen("site-bug");
-    assert_eq!(page.seen("h1"), [BUG]);
-    assert_eq!(page.seen("dd a"), ["https://github.com/hashicorp/terraform-provider-kubernetes/issues/2215"]);
-    assert_eq!(page.seen(".releases .fails").last().unwrap(), "2.29.0 ✗");
-    let command = format!("tfconform run {BUG} --provider hashicorp/kubernetes@2.29.0 --engine tofu@1.11.5");
-    assert_eq!(page.copy_command(), command);
-
-    page.visit("site/bugs/hashicorp/kubernetes/istio/import-change.html#symptom-1").fits_the_screen("site-transcript");
-    assert!(page.seen("mark").iter().any(|line| line.contains("why: sent spec.http[1].match[0].uri.exact")));
-    page.visit("site/index.html#ask=error").focus("textarea").paste("Error: the printer is out of paper");
-    assert_eq!(page.seen("#answer > p, #answer li"), ["No known bug has this error."]);
-    assert!(page.paste("Error: Plugin did not respond").seen("#answer > p")[0].starts_with("This error is in "));
-    assert!(lists(page.paste("Error: secrets \"db-password\" not found"), "#answer", "datasource/absent-secret"));
+    page.click("[value=crashes]");
+    assert!(page.seen(".card .harm").iter().all(|harm| harm == "Crashes") && page.seen(".card").len() < cards);
+    let question = page.back().eval("location.hash");
+    page.click(".card a").until("document.querySelector('.releases')").fits_the_screen("site-bug");
+    assert_eq!(page.seen("#symptom-1 h2"), [worst]);
+    assert!(page.seen(".configuration")[0].contains(r#"resource "kubernetes_manifest" "settings""#));
+    assert!(page.seen(".diff ins").concat().contains(r#"+resource "kubernetes_annotations" "owner""#));
+    page.focus(".failing").eval("document.querySelector('.failing').scrollIntoView({block: 'end'})");
+    page.fits_the_screen("site-steps")
+        .click(".related")
+        .until("location.pathname.includes('beside') || location.pathname.includes('gateway')");
+    assert_eq!(page.click("#back").until("document.querySelector('.card')").eval("location.hash"), question);
     page.asked_for_nothing_and_raised_no_error();
+}
+
+#[rstest]
+#[ignore = "needs Chromium; .ci/reports runs it"]
+fn an_upgrade_says_what_it_fixes_breaks_and_stops(#[values(DESKTOP, PHONE)] width: u32) {
+    let mut page = Page::open(built_in_site(), "site/index.html#release=2.29.0", width);
+    page.click("[data-ask=upgrade]").until("document.querySelector('#fixes')").fits_the_screen("site-upgrade");
+    assert!(lists(&mut page, "#fixes", "datasource/list-uneven-managers"));
+    assert!(lists(&mut page, "#breaks", "identity/after-failed-create"));
+
+    // These releases replace every imported object, which hides the older bug and does not fix it.
+    page.visit("site/index.html#ask=upgrade&release=2.8.0&to=2.11.0");
+    assert!(lists(&mut page, "#breaks", "serviceaccount/import") && !lists(&mut page, "#fixes", "istio/import-change"));
+
+    let warning = "On 2.25.0, kubernetes_manifest does not work with tofu at all. ";
+    page.visit("site/index.html#ask=upgrade&release=2.24.0&to=2.25.0").fits_the_screen("site-broken-release");
+    assert!(page.seen("#answer .problem")[0].starts_with(&format!("{warning}Moving from 2.24.0 to 2.25.0 stops ")));
+    assert!(page.visit("site/index.html#release=2.25.0").seen("#answer .problem")[0].starts_with(warning));
+    page.asked_for_nothing_and_raised_no_error();
+}
+
+/// `ALL_PAGES=1` runs the commands of every page, which takes as long as the suite.
+#[test]
+#[ignore = "needs Chromium; .ci/reports runs it"]
+fn a_command_that_is_copied_from_a_page_gives_the_verdict_that_it_shows() {
+    let mut page = Page::open(built_in_site(), "site/index.html", DESKTOP);
+    let mut addresses: Vec<String> = serde_json::from_value(
+        page.eval("[...document.querySelectorAll('footer a')].map(a => a.getAttribute('href'))"),
+    )
+    .unwrap();
+    let some = ["serviceaccount/import.html", "helm/template-edit.html", "found/pod-generated-name.html"];
+    addresses
+        .retain(|address| std::env::var_os("ALL_PAGES").is_some() || some.iter().any(|end| address.ends_with(end)));
+    assert!(addresses.len() >= some.len());
+    for address in addresses {
+        page.visit(&format!("site/{address}"))
+            .eval("document.querySelectorAll('details').forEach(it => it.open = true)");
+        for place in ["#symptom-1 .reproduce", "#symptom-1 .workaround"] {
+            let shown = page.eval(&format!("document.querySelector('{place} [data-verdict]')?.dataset.verdict"));
+            if !shown.is_null() {
+                let command = page.copy_from(place);
+                let (finished, results) = page.project.run(command.strip_prefix("tfconform run ").unwrap());
+                assert_eq!(results.0[0]["verdict"], shown, "{command}: {}", finished.exits(0).text);
+            }
+        }
+    }
+    let report = page.visit("site/bugs/hashicorp/kubernetes/found/pod-generated-name.html").copy_from(".long");
+    insta::assert_snapshot!("report-to-paste", report);
+    page.fits_the_screen("site-report-to-paste").asked_for_nothing_and_raised_no_error();
 }
 
 #[test]
@@ -143,7 +199,7 @@ fn a_partial_sweep_claims_only_what_was_run_and_markup_stays_text() {
     let project = partial_sweep(ID);
     project.tfconform("site --out site").exits(0);
     let mut page = Page::open(project, "site/index.html#release=1.3.0", PHONE);
-    assert!(page.seen("#answer li")[0].contains("not run on 1.3.0, but the runs before and after it agree"));
+    assert!(page.seen("#answer li")[0].contains("not run on 1.3.0, but likely from other runs"));
     assert_eq!(page.seen(".outlook"), ["Fails on 1.2.0 to 1.4.0. Fixed in 1.6.0 or earlier."]);
     let footer = page.seen("footer").concat();
     assert!(footer.contains("4 of 7 planned runs") && footer.contains("no stored result (1)"), "{footer}");
@@ -161,7 +217,7 @@ fn a_partial_sweep_claims_only_what_was_run_and_markup_stays_text() {
     page.visit("site/index.html#release=1.2.0").click("#answer a").until("document.querySelector('.releases')");
     assert_eq!(page.fits_the_screen("site-partial").seen("h1, dd a"), [ID, "https://example.com/1"]);
     assert_eq!(page.seen(".releases b"), ["✓", "?", "✗", "(✗)", "✗", "?", "✓"]);
-    assert_eq!([&page.seen("dd")[0], &page.seen("pre")[1]], [MARKUP; 2]);
+    assert_eq!([&page.seen("#expected")[0], &page.seen(".error")[0]], [MARKUP; 2]);
     assert!(page.seen(".problem")[0].contains("may not be the provider's fault"));
     page.asked_for_nothing_and_raised_no_error();
 }

@@ -127,7 +127,8 @@ fn actionlint_accepts_both_workflows_and_the_lines_in_the_docs() {
     // Called by path, its inputs are checked too.
     let caller = caller.replace(&format!("OWNER/tfconform/{WORKFLOW}@REF"), &format!("./{WORKFLOW}"));
     assert!(caller.contains("uses: ./"));
-    project.write(".github/workflows/caller.yml", caller);
+    let secret = docs.lines().find(|line| line.starts_with("    secrets: ")).unwrap();
+    project.write(".github/workflows/caller.yml", format!("{caller}{secret}\n"));
     for workflow in [WORKFLOW, RELEASE_WORKFLOW] {
         project.write(workflow, repository_file(workflow));
     }

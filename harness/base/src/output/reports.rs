@@ -25,13 +25,13 @@ static COMMAND_LINE: OnceLock<CommandLine> = OnceLock::new();
 
 struct CommandLine {
     /// Those that would replace a file.
-    reports: Vec<Report>,
+    reports: Vec<ReportFile>,
     inputs: Vec<PathBuf>,
     /// The folders of Terraform that have been looked at.
     modules: Mutex<HashSet<PathBuf>>,
 }
 
-struct Report {
+struct ReportFile {
     path: PathBuf,
     is_read: AtomicBool,
 }
@@ -46,7 +46,7 @@ pub fn expect_reports(reports: &[PathBuf], inputs: Vec<PathBuf>) -> Result<()> {
         }
     }
     let existing = files.into_iter().filter(|path| path.is_file());
-    let reports = existing.map(|path| Report { path: path.clone(), is_read: false.into() }).collect();
+    let reports = existing.map(|path| ReportFile { path: path.clone(), is_read: false.into() }).collect();
     let line = COMMAND_LINE.get_or_init(|| CommandLine { reports, inputs, modules: Mutex::default() });
     line.inputs.iter().try_for_each(|input| reading(input))
 }
@@ -57,7 +57,7 @@ pub fn reading(input: &Path) -> Result<()> {
     let module = if is_configuration(input) { input.parent() } else { Some(input).filter(|input| input.is_dir()) };
     let module = module.filter(|module| modules.lock().expect("no panic while locked").insert(module.into()));
     let mut refusal = Ok(());
-    for Report { path, is_read } in reports {
+    for ReportFile { path, is_read } in reports {
         if is_same_file(input, path) || module.is_some_and(|module| belongs_to(module, path).unwrap_or(false)) {
             is_read.store(true, Ordering::Relaxed);
             refusal = Err(is_an_input(path));

@@ -15,7 +15,7 @@ use tfconform_runtime::{
 
 use super::{
     git::{Checkout, Commit},
-    search::Answer,
+    search::PassOrFail,
 };
 
 /// Oldest first.
@@ -46,11 +46,11 @@ pub enum Trial {
 }
 
 impl Trial {
-    pub fn answer(&self) -> Answer {
+    pub fn pass_or_fail(&self) -> PassOrFail {
         match self {
-            Self::Passed { .. } => Answer::Pass,
-            Self::Failed { .. } => Answer::Fail(()),
-            Self::Skipped { .. } => Answer::Skip,
+            Self::Passed { .. } => PassOrFail::Pass,
+            Self::Failed { .. } => PassOrFail::Fail(()),
+            Self::Skipped { .. } => PassOrFail::Skip,
         }
     }
 

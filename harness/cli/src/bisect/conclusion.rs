@@ -12,7 +12,7 @@ use tfconform_runtime::{runner::Runner, session::Mode};
 use super::{
     bisection::{Bisection, Trial},
     entries::FailureKind,
-    search::{self, Answer},
+    search::{self, PassOrFail},
     wording,
 };
 use crate::{flips, report::FORMAT};
@@ -68,7 +68,7 @@ pub async fn conclude(bisection: &Bisection, runner: &Runner, all: bool) -> Resu
         terminal::remark("confirming");
     }
     for (position, again) in run(bisection, runner, &sides, Mode::Fresh).await? {
-        found.unstable |= known[position] != Some(again.answer());
+        found.unstable |= known[position] != Some(again.pass_or_fail());
         found.trials[position] = Some(again).filter(|_| !found.unstable).or(found.trials[position].take());
         found.runs += 1;
     }
@@ -85,8 +85,8 @@ async fn run(bisection: &Bisection, runner: &Runner, positions: &[usize], mode: 
 }
 
 impl Conclusion {
-    pub(super) fn known(&self) -> Vec<Option<Answer>> {
-        self.trials.iter().map(|trial| trial.as_ref().map(Trial::answer)).collect()
+    pub(super) fn known(&self) -> Vec<Option<PassOrFail>> {
+        self.trials.iter().map(|trial| trial.as_ref().map(Trial::pass_or_fail)).collect()
     }
 
     /// The same, with the kinds of failure told apart.
@@ -121,7 +121,7 @@ impl Conclusion {
             scenario: &bisection.scenario.id,
             provider: &bisection.profile.source,
             flips: self.flips().into_iter().map(flip).collect(),
-            skipped: (0..known.len()).filter(|&position| known[position] == Some(Answer::Skip)).map(id).collect(),
+            skipped: (0..known.len()).filter(|&position| known[position] == Some(PassOrFail::Skip)).map(id).collect(),
             unstable: self.unstable,
             runs: self.runs,
         };

@@ -3,9 +3,9 @@
 use crate::flips::{self, Known, Reason, Seen};
 
 /// A bisection only asks whether a run passes.
-pub type Answer = Seen<()>;
+pub type PassOrFail = Seen<()>;
 
-pub fn word(answer: Answer) -> &'static str {
+pub fn word(answer: PassOrFail) -> &'static str {
     match answer {
         Seen::Pass => "pass",
         Seen::Fail(()) => "fail",
@@ -19,7 +19,7 @@ pub fn next(known: &Known<()>, all: bool) -> Vec<usize> {
         return (0..known.len()).filter(|&position| known[position].is_none()).collect();
     }
     // An end that cannot be judged hands its part to its neighbour.
-    let is_open = |answer: &Option<Answer>| *answer != Some(Seen::Skip);
+    let is_open = |answer: &Option<PassOrFail>| *answer != Some(Seen::Skip);
     let Some((first, last)) = known.iter().position(is_open).zip(known.iter().rposition(is_open)) else {
         return Vec::new();
     };
@@ -37,10 +37,10 @@ mod tests {
     use super::*;
     use crate::flips::{Seen::*, flips};
 
-    const FAIL: Answer = Fail(());
+    const FAIL: PassOrFail = Fail(());
 
     /// Runs a search to its end. Returns its flips and the number of runs.
-    fn search(truth: &[Answer], all: bool) -> (Vec<(usize, usize)>, usize) {
+    fn search(truth: &[PassOrFail], all: bool) -> (Vec<(usize, usize)>, usize) {
         let mut known = vec![None; truth.len()];
         while let batch @ [_, ..] = next(&known, all).as_slice() {
             for &position in batch {
@@ -51,7 +51,7 @@ mod tests {
     }
 
     /// Worked out without the code under test.
-    fn real_flips(truth: &[Answer]) -> Vec<(usize, usize)> {
+    fn real_flips(truth: &[PassOrFail]) -> Vec<(usize, usize)> {
         let flip = |after: usize| {
             let before = truth[..after].iter().rposition(|answer| *answer != Skip)?;
             (truth[after] != Skip && truth[after] != truth[before]).then_some((before, after))
@@ -60,8 +60,8 @@ mod tests {
     }
 
     /// Every history of up to seven candidates, then long ones made of stretches, as real ones are.
-    fn histories() -> impl Iterator<Item = Vec<Answer>> {
-        const ANSWERS: [Answer; 3] = [Pass, FAIL, Skip];
+    fn histories() -> impl Iterator<Item = Vec<PassOrFail>> {
+        const ANSWERS: [PassOrFail; 3] = [Pass, FAIL, Skip];
         let short = (0..=7).flat_map(|length| {
             let digits = move |number: usize| (0..length).map(move |place| ANSWERS[number / 3_usize.pow(place) % 3]);
             (0..3_usize.pow(length)).map(move |number| digits(number).collect())
@@ -103,7 +103,7 @@ mod tests {
     fn one_flip_costs_the_ends_and_a_logarithm() {
         for length in 2..80_usize {
             for after in 1..length {
-                let truth: Vec<Answer> =
+                let truth: Vec<PassOrFail> =
                     (0..length).map(|position| if position < after { FAIL } else { Pass }).collect();
                 let (found, runs) = search(&truth, false);
                 assert_eq!(found, [(after - 1, after)]);

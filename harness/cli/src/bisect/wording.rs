@@ -6,7 +6,7 @@ use super::{
     Conclusion,
     bisection::{Bisection, Candidates, Trial},
     entries::{FailureKind, known_bugs},
-    search::{self, Answer},
+    search::{self, PassOrFail},
 };
 use crate::flips;
 
@@ -17,7 +17,7 @@ pub fn progress(name: &str, trial: &Trial) -> String {
         Trial::Failed { failure, .. } => (BAD, format!(" at {}", FailureKind::of(failure))),
         Trial::Skipped { reason } => (DIM, format!(", {}", reason.replace('\n', "\n      "))),
     };
-    format!("  {name:<7} {style}{}{style:#}{}", search::word(trial.answer()), printable(&more))
+    format!("  {name:<7} {style}{}{style:#}{}", search::word(trial.pass_or_fail()), printable(&more))
 }
 
 /// The answer, in paragraphs.
@@ -31,7 +31,7 @@ pub fn describe(bisection: &Bisection, found: &Conclusion) -> String {
     }
     let mut paragraphs: Vec<String> = found.flips().into_iter().map(|pair| flip(candidates, found, pair)).collect();
     if paragraphs.is_empty() {
-        let verb = if known.contains(&Some(Answer::Fail(()))) { "fails" } else { "passes" };
+        let verb = if known.contains(&Some(PassOrFail::Fail(()))) { "fails" } else { "passes" };
         let judged = flips::judged(&known).len();
         paragraphs.push(format!("{NOTABLE}no flip{NOTABLE:#}: it {verb} on all {judged} {noun}s that can be judged"));
     }
@@ -45,7 +45,7 @@ pub fn describe(bisection: &Bisection, found: &Conclusion) -> String {
     }));
 
     let mut account = format!("{} runs over {} {noun}s.", found.runs, known.len());
-    let skipped = (0..known.len()).filter(|&position| known[position] == Some(Answer::Skip));
+    let skipped = (0..known.len()).filter(|&position| known[position] == Some(PassOrFail::Skip));
     if let Some(skipped) = names(candidates, skipped) {
         account += &format!(" Skipped: {skipped}.");
     }
@@ -59,7 +59,8 @@ pub fn describe(bisection: &Bisection, found: &Conclusion) -> String {
 fn flip(candidates: &Candidates, found: &Conclusion, (before, after): (usize, usize)) -> String {
     let trial = |position: usize| found.trials[position].as_ref().expect("the sides of a flip have been run");
     let (old, new) = (candidates.name(before), candidates.name(after));
-    let (style, word) = if trial(after).answer() == Answer::Fail(()) { (BAD, "broken") } else { (GOOD, "fixed") };
+    let (style, word) =
+        if trial(after).pass_or_fail() == PassOrFail::Fail(()) { (BAD, "broken") } else { (GOOD, "fixed") };
     let mut lines = vec![format!("{style}{word}: {old} → {new}{style:#}")];
     if let Some(skipped) = names(candidates, before + 1..after) {
         lines.push(format!("The change may as well be in what could not be judged between them: {skipped}."));

@@ -33,15 +33,9 @@ impl Console {
     pub fn result(&self, record: &Record) {
         let style = style(record.verdict);
         let setting = if self.is_matrix { ran_on(record) } else { record.provider.to_string() };
-        let reason = match (record.step, record.check, record.verdict) {
-            (Some(step), Some(check), _) => {
-                Some(format!("{}: {check}", step.map_or("final destroy".into(), |number| format!("step {number}"))))
-            }
-            (.., Verdict::Unsupported) => {
-                record.message.as_deref().and_then(|reason| reason.lines().next()).map(str::to_owned)
-            }
-            _ => None,
-        };
+        let unsupported = record.message.as_deref().filter(|_| record.verdict == Verdict::Unsupported);
+        let reason =
+            wording::failure(record).or(unsupported.and_then(|reason| Some(reason.lines().next()?.to_owned())));
         let shown =
             record.concerns.iter().filter(|concern| self.strict || **concern != Concern::UnexplainedUnsupported);
         let remarks: Vec<String> = reason.into_iter().chain(shown.map(Concern::to_string)).collect();
@@ -102,6 +96,7 @@ fn in_full(record: &Record, strict: bool, verbose: bool) {
     say(format_args!("\n{}", heading(record, wrong.as_deref())));
     say(indented(&format!("expected: {}", one_line(&record.description)), 4));
     say(indented(&format!("ran on:   {}", ran_on(record)), 4));
+    record.workaround.iter().for_each(|text| say(indented(&format!("workaround: {}", one_line(text)), 4)));
     print_notes(record, 4);
 
     let has_failed = matches!(record.verdict, Verdict::Fail | Verdict::Error);

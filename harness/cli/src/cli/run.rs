@@ -113,13 +113,13 @@ struct Rounds<'a> {
 }
 
 /// What a round has found so far.
-struct Progress {
+struct Round {
     began: Instant,
     records: BTreeMap<usize, Record>,
     shard: Option<Shard>,
 }
 
-impl Progress {
+impl Round {
     fn new() -> Self {
         Self { began: Instant::now(), records: BTreeMap::new(), shard: None }
     }
@@ -134,7 +134,7 @@ impl Progress {
 }
 
 pub async fn run(args: Args) -> Result<Exit> {
-    let (mut progress, interrupted) = (Progress::new(), interrupt::signalled());
+    let (mut progress, interrupted) = (Round::new(), interrupt::signalled());
     let attached = args.attach.as_deref().map(Attached::parse).transpose()?;
     let mut runner = args.setting.runner(args.keep)?;
     let suite = args.suite.open(&runner.scratch)?;
@@ -186,7 +186,7 @@ impl Rounds<'_> {
     }
 
     /// Returns the commands that end what `--keep` has left so far.
-    async fn run(&self, Selection { scenarios, axes }: &Selection, progress: &mut Progress) -> Result<Vec<String>> {
+    async fn run(&self, Selection { scenarios, axes }: &Selection, progress: &mut Round) -> Result<Vec<String>> {
         let Self { args, runner, attached, .. } = self;
         let mut cells = axes.cells(scenarios)?;
         if let Some(choice) = args.shard {
@@ -255,7 +255,7 @@ impl Rounds<'_> {
     }
 
     async fn run_and_report(&self, selection: &Selection) -> Result<()> {
-        let mut progress = Progress::new();
+        let mut progress = Round::new();
         self.run(selection, &mut progress).await?;
         let report = progress.conclude(self.args, false);
         self.args.outputs.write(&report)?;

@@ -1,6 +1,6 @@
 //! From a cell's outcome to its record in a report.
 
-use tfconform_judge::judge::Ending;
+use tfconform_judge::judge::{Ending, known_bugs};
 use tfconform_runtime::{
     cluster::DEFAULT_VERSION,
     process::quote,
@@ -39,11 +39,16 @@ pub fn record_of(runner: &Runner, cell: &Cell, outcome: &Outcome, flags: &[Strin
         (outcome.unconfirmed.is_some(), Concern::Unconfirmed),
         (outcome.has_unchecked, Concern::Unchecked),
     ];
+    let bug = failure.and_then(|failure| {
+        let mut entries = scenario.known_bugs.iter().filter(|bug| cell.provider.profile.is(&bug.provider));
+        entries.find(|bug| known_bugs::describes(bug, scenario, failure.step, failure.check, &failure.evidence))
+    });
     Record {
         scenario: scenario.id.clone(),
         description: scenario.description.trim().to_owned(),
         tags: scenario.tags.clone(),
-        links: scenario.links.clone(),
+        links: bug.map_or(&scenario.links[..], |bug| scenario.links_of(bug)).to_vec(),
+        workaround: bug.and_then(|bug| bug.workaround.clone()),
         provider: ProviderRecord {
             source: cell.provider.profile.source.clone(),
             version: cell.provider.version().cloned(),

@@ -45,9 +45,9 @@ pub fn render(report: &Report) -> Result<String> {
         "problems": Value::from_iter(wording::run_problems(report).iter().map(|problem| one_line(problem))),
         "known_bug_meaning": verdicts.contains_key(&Verdict::KnownBug).then_some(wording::KNOWN_BUG_MEANING),
         "failures": Value::from_iter(failures.into_iter().map(|(record, column)| {
-            mention(record, column, &wording::what_is_wrong(record, report.strict).unwrap_or_default())
+            mention(record, column, &wording::what_is_wrong(record, report.strict).unwrap_or_default(), &wording::sent(record))
         })),
-        "notes": Value::from_iter(noted.map(|(record, column)| mention(record, column, &record.notes.join("\n")))),
+        "notes": Value::from_iter(noted.map(|(record, column)| mention(record, column, &record.notes.join("\n"), ""))),
         "legend": wording::legend(report),
         "verdicts": Value::from_iter(verdicts.iter().map(|(name, count)| json!({"name": name, "count": count}))),
         "tags": BTreeSet::from_iter(report.results.iter().flat_map(tags)),
@@ -76,13 +76,15 @@ fn column_names(table: &Table) -> Vec<String> {
 }
 
 /// A line above the grid that links to a cell.
-fn mention(record: &Record, column: &str, text: &str) -> Value {
+fn mention(record: &Record, column: &str, text: &str, sent: &str) -> Value {
     let scenario = one_line(&record.scenario);
     let address = form_urlencoded::Serializer::new(String::new())
         .append_pair("cell", &scenario)
         .append_pair("on", column)
         .finish();
-    json!({"scenario": scenario, "column": column, "address": address, "text": multiline(text)})
+    // The last lines are those nearest to the failure.
+    let sent = Vec::from_iter(sent.lines().skip(sent.lines().count().saturating_sub(4))).join("\n");
+    json!({"scenario": scenario, "column": column, "address": address, "text": multiline(text), "sent": multiline(&sent)})
 }
 
 /// All blocks side by side.
@@ -115,11 +117,14 @@ fn details(record: &Record, column: &str, strict: bool) -> Value {
         "scenario": one_line(&record.scenario),
         "column": column,
         "verdict": record.verdict,
+        "fails_run": wording::fails_run(record, strict),
         "tags": tags(record),
         "links": web_page::links(&record.links),
         "texts": {
             "headline": wording::headline(record),
             "wrong": wording::what_is_wrong(record, strict).unwrap_or_default(),
+            "sent": multiline(&wording::sent(record)),
+            "workaround": one_line(record.workaround.as_deref().unwrap_or_default()),
             "description": multiline(&record.description),
             "setting": one_line(&wording::ran_on(record)),
             "sha256": one_line(&record.provider.sha256),

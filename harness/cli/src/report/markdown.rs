@@ -100,6 +100,7 @@ fn section(record: &Record, strict: bool) -> String {
     if let Some(sentence) = wording::what_is_wrong(record, strict) {
         text += &format!("{}\n\n", inline(&sentence));
     }
+    text += &fenced("text", &wording::sent(record));
     text += &format!("On {}. {}\n\n", inline(&wording::ran_on(record)), inline(&record.description));
     for note in &record.notes {
         text += &format!("Note: {}\n\n", inline(note));

@@ -47,7 +47,8 @@ pub fn links(addresses: &[String]) -> Value {
     addresses.iter().map(|address| json!({"address": one_line(address), "is_web": is_web_address(address)})).collect()
 }
 
-fn fill(template: &str, values: &Value) -> Result<String> {
+/// HTML, with every value escaped.
+pub fn fill(template: &str, values: &Value) -> Result<String> {
     let mut environment = Environment::new();
     environment.set_undefined_behavior(UndefinedBehavior::Strict);
     // The name's ending turns escaping on.

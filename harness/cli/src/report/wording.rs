@@ -43,16 +43,30 @@ pub fn cell(record: &Record, strict: bool) -> String {
     format!("{}{}", short_verdict(record.verdict), if has_concern_mark(record, strict) { CONCERN_MARK } else { "" })
 }
 
-/// Such as `fail at step 3 (in-place); snapshot differs`.
+/// Such as `step 3 ends in an error`. The name of a check alone, such as `succeeds`, would read as good news.
+pub fn failure(record: &Record) -> Option<String> {
+    let place = record.step?.map_or("the final destroy".to_owned(), |number| format!("step {number}"));
+    Some(format!("{place} {}", what_fails(record.check?)))
+}
+
+fn what_fails(check: Check) -> String {
+    if check == Check::Succeeds { "ends in an error".into() } else { format!("fails the `{check}` check") }
+}
+
+/// The transcript's lines about the provider's requests in the step that failed.
+pub fn sent(record: &Record) -> String {
+    let is_title = |line: &&str| !line.starts_with(' ');
+    let mut last_step: Vec<&str> = record.transcript.lines().rev().take_while(|line| !is_title(line)).collect();
+    last_step.retain(|line| ["sent: ", "refused: ", "why: "].iter().any(|start| line.trim_start().starts_with(start)));
+    let lines = last_step.into_iter().rev().filter(|_| record.check.is_some());
+    Vec::from_iter(lines.map(str::trim)).join("\n")
+}
+
+/// Such as ``fail: step 3 fails the `in-place` check; snapshot differs``.
 pub fn headline(record: &Record) -> String {
-    let place = match record.step {
-        Some(Some(number)) => format!(" at step {number}"),
-        Some(None) => " at the final destroy".to_owned(),
-        None => String::new(),
-    };
-    let check = record.check.map(|check| format!(" ({check})")).unwrap_or_default();
+    let failure = failure(record).map(|failure| format!(": {failure}")).unwrap_or_default();
     let concerns: String = record.concerns.iter().map(|concern| format!("; {concern}")).collect();
-    format!("{}{place}{check}{concerns}", record.verdict)
+    format!("{}{failure}{concerns}", record.verdict)
 }
 
 /// What is wrong, in one sentence on one line. `None` for a pass that has nothing against it.
@@ -78,15 +92,13 @@ pub fn what_is_wrong(record: &Record, strict: bool) -> Option<String> {
 }
 
 /// Such as `Step 5 (apply) ends in an error: …`. No `step` means the final destroy. The transcript may be empty.
-pub fn failed_check(step: Option<usize>, check: Check, transcript: &str, detail: &str) -> String {
+fn failed_check(step: Option<usize>, check: Check, transcript: &str, detail: &str) -> String {
     let place = step.map_or("The final destroy".to_owned(), |number| {
         let start = format!("{number}. ");
         let verb = transcript.lines().find_map(|line| line.strip_prefix(&start)?.split_whitespace().next());
         format!("Step {number}{}", verb.map(|verb| format!(" ({})", excerpt(verb))).unwrap_or_default())
     });
-    let failure =
-        if check == Check::Succeeds { "ends in an error".into() } else { format!("fails the `{check}` check") };
-    with_detail(&format!("{place} {failure}"), detail)
+    with_detail(&format!("{place} {}", what_fails(check)), detail)
 }
 
 /// The error that says the most. After a crash, the others only say that the provider did not answer.
@@ -130,9 +142,10 @@ pub fn totals(report: &Report) -> String {
     }
 }
 
-/// The exit code as a word.
+/// The run in a word. A failure stands, whatever else went wrong beside it.
 pub fn status(report: &Report) -> &'static str {
     match report.exit() {
+        _ if report.results.iter().any(|record| record.exit(report.strict) == Exit::Findings) => "failed",
         Exit::Clean => "passed",
         Exit::Findings | Exit::Review => "failed",
         Exit::Usage | Exit::Error => "incomplete",

@@ -1,18 +1,22 @@
-//! The page of one bug: what happens, on which releases, its transcript, and how to reproduce it.
+//! The page of a scenario that fails: what happens, what to do about it, its configuration, and its releases.
 
-use std::collections::BTreeSet;
+use std::{collections::BTreeSet, path::Path};
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 use tfconform_base::error::Result;
 
-use super::symptom::SymptomText;
+use super::{
+    recipe::Recipe,
+    symptom::{self, SymptomText},
+    upstream,
+};
 use crate::{
     report::{
         text::one_line,
         web_page::{self, WebPage},
     },
-    sweep::{Bug, Status, Timeline},
+    sweep::{Compatibility, ScenarioResults, Status, Symptom, Timeline},
 };
 
 const PAGE: WebPage = WebPage {
@@ -24,53 +28,89 @@ const PAGE: WebPage = WebPage {
 const ESCAPED_IN_ADDRESS: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'_').remove(b'.');
 
 pub struct BugPage<'a> {
-    pub source: &'a str,
-    pub bug: &'a Bug<'a>,
-    /// In the order of the bug's symptoms.
+    pub results: &'a ScenarioResults<'a>,
+    /// In the order of the scenario's symptoms. A scenario that never fails has none, and gets no file.
     pub symptoms: Vec<SymptomText>,
 }
 
-impl BugPage<'_> {
-    /// Under the site's folder.
-    pub fn path(&self) -> String {
-        format!("bugs/{}/{}.html", self.source, self.bug.scenario.id)
+impl<'a> BugPage<'a> {
+    pub fn new(results: &'a ScenarioResults<'a>, snapshots: &Path) -> Result<Self> {
+        let texts = results.symptoms.iter().map(|symptom| SymptomText::new(results, symptom, snapshots));
+        Ok(Self { results, symptoms: texts.collect::<Result<_>>()? })
     }
 
-    /// The values that this page shares with the bug's entry on the home page.
-    pub fn overview(&self) -> Value {
-        let Self { source, bug, .. } = self;
-        let program = tfconform_format::program::compile(bug.scenario);
-        let kinds = program.iter().flat_map(|program| program.manifests());
-        let kinds: BTreeSet<String> = kinds.filter_map(|manifest| manifest["kind"].as_str().map(one_line)).collect();
+    /// Under the site's folder.
+    pub fn path(&self) -> String {
+        format!("bugs/{}/{}.html", self.results.provider.source, self.results.scenario.id)
+    }
+
+    /// The values that this page shares with the home page. The address leads to the symptom at this position.
+    pub fn overview(&self, symptom: usize) -> Value {
+        let results = self.results;
+        let section = if symptom == 0 { String::new() } else { format!("#symptom-{}", symptom + 1) };
         json!({
-            "id": one_line(&bug.scenario.id),
-            "source": source,
-            "address": utf8_percent_encode(&self.path(), ESCAPED_IN_ADDRESS).to_string(),
-            "expected": one_line(&bug.scenario.description),
-            "resources": bug.resources,
-            "kinds": kinds,
-            "releases": bug.timeline.failing_releases(),
-            "outlook": bug.outlook(),
-            "only_engine": bug.only_engine(),
+            "id": one_line(&results.scenario.id),
+            "source": results.provider.source,
+            "address": format!("{}{section}", utf8_percent_encode(&self.path(), ESCAPED_IN_ADDRESS)),
+            "expected": one_line(&results.scenario.description),
+            "resources": results.resources,
+            "kinds": symptom::kinds(results),
+            "releases": results.timeline.failing_releases(),
+            "only_engine": results.only_engine(),
         })
     }
 
-    pub fn render(&self) -> Result<String> {
-        let Self { source, bug, symptoms } = self;
+    /// `pages` are those of the provider's scenarios, and this one is at `position`.
+    pub fn render(&self, provider: &Compatibility, pages: &[BugPage], position: usize) -> Result<String> {
+        let results = self.results;
+        let recipe = Recipe::of(results.scenario, results.provider, results.symptoms[0].runs[0].release)?;
+        let mut symptoms = Vec::new();
+        for (index, (text, symptom)) in self.symptoms.iter().zip(&results.symptoms).enumerate() {
+            let bug = provider.bugs.iter().filter(|bug| bug.symptoms.contains(&(position, index)));
+            let others: Vec<_> = bug.flat_map(|bug| &bug.symptoms).filter(|(other, _)| *other != position).collect();
+            let mut values = json!(text);
+            values["harm"] = text.effect.harm().described();
+            values["links"] = web_page::links(symptom.links);
+            values["related"] = others.iter().map(|(page, symptom)| pages[*page].overview(*symptom)).collect();
+            values["workaround"] = workaround(symptom, provider)?;
+            values["report"] =
+                symptom.links.is_empty().then(|| upstream::report(results, &symptom.runs[0], text, &recipe)).into();
+            symptoms.push(values);
+        }
         let pictures =
-            bug.by_engine.iter().map(|(engine, timeline)| json!({"engine": engine, "releases": picture(timeline)}));
-        let statuses: BTreeSet<Status> =
-            bug.by_engine.iter().flat_map(|(_, timeline)| timeline.0.values().copied()).collect();
-        let values = json!({
-            "bug": self.overview(),
-            "home": format!("{}index.html", "../".repeat(self.path().matches('/').count())),
-            "links": web_page::links(&bug.scenario.links),
-            "pictures": Value::from_iter(pictures),
-            "legend": Value::from_iter(statuses.into_iter().rev().map(describe)),
-            "symptoms": symptoms,
-        });
-        PAGE.render(&format!("{}: a bug in {source}", one_line(&bug.scenario.id)), &values, &Value::Null)
+            results.by_engine.iter().map(|(engine, timeline)| json!({"engine": engine, "releases": picture(timeline)}));
+        let statuses =
+            BTreeSet::from_iter(results.by_engine.iter().flat_map(|(_, timeline)| timeline.0.values().copied()));
+
+        let mut values = self.overview(0);
+        values["top"] = "../".repeat(self.path().matches('/').count()).into();
+        values["symptoms"] = symptoms.into();
+        values["recipe"] = recipe.html(&Vec::from_iter(self.symptoms.iter().map(|text| text.step)))?.into();
+        values["pictures"] = pictures.collect();
+        values["legend"] = statuses.into_iter().rev().map(describe).collect();
+        let title = format!("{}: a bug in {}", one_line(&results.scenario.id), results.provider.source);
+        PAGE.render(&title, &values, &Value::Null)
     }
+}
+
+/// Its proof is a scenario that has passed on a release with the symptom.
+fn workaround(symptom: &Symptom, provider: &Compatibility) -> Result<Value> {
+    let Some((bug, text)) = symptom.known_bug.and_then(|bug| Some((bug, bug.workaround.as_ref()?))) else {
+        return Ok(Value::Null);
+    };
+    let mut proof = Value::Null;
+    if let Some(results) =
+        provider.scenarios.iter().find(|it| Some(&it.scenario.id) == bug.workaround_scenario.as_ref())
+        && let Some(run) = results.passes.iter().find(|run| symptom.timeline.at(run.release).fails())
+    {
+        proof = json!({
+            "id": one_line(&results.scenario.id),
+            "releases": run.release,
+            "command": symptom::command(results, run),
+            "recipe": Recipe::of(results.scenario, results.provider, run.release)?.html(&[])?,
+        });
+    }
+    Ok(json!({"text": one_line(text), "proof": proof}))
 }
 
 fn picture(timeline: &Timeline) -> Value {
@@ -81,9 +121,9 @@ fn picture(timeline: &Timeline) -> Value {
 fn describe(status: Status) -> Value {
     let (sign, meaning) = match status {
         Status::Fails => ("✗", "fails"),
-        Status::LikelyFails => ("(✗)", "not run, but the runs before and after it fail"),
-        Status::NotRun => ("?", "not run"),
-        Status::LikelyPasses => ("(✓)", "not run, but the runs before and after it pass"),
+        Status::LikelyFails => ("(✗)", "not run, but other runs suggest that it fails"),
+        Status::NotRun | Status::Hidden => ("?", "not run"),
+        Status::LikelyPasses => ("(✓)", "not run, but other runs suggest that it passes"),
         Status::Passes => ("✓", "passes"),
         Status::Unsupported => ("–", "the scenario cannot run on this release"),
     };

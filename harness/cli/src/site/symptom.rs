@@ -1,90 +1,150 @@
-//! Puts one symptom of a bug into words, for the home page and the bug's own page.
+//! Puts one symptom into words, for the home page and its scenario's page.
 
-use std::path::Path;
+use std::{collections::BTreeSet, path::Path, sync::LazyLock};
 
-use indexmap::IndexSet;
+use regex::Regex;
 use serde::Serialize;
-use tfconform_base::error::Result;
-use tfconform_format::scenario::Check;
+use tfconform_base::{error::Result, json::FieldPath};
+use tfconform_format::{
+    program::compile,
+    scenario::{Check, Step},
+};
 use tfconform_judge::judge;
 use tfconform_runtime::{cluster::DEFAULT_VERSION, process::quote};
 
-use super::transcripts;
+use super::{
+    effect::{Effect, Facts},
+    transcripts::{self, Transcript},
+};
 use crate::{
     report::{
-        text::{multiline, one_line},
+        Verdict,
+        text::{excerpt, multiline, one_line},
         wording,
     },
-    sweep::{Bug, Symptom},
+    sweep::{ScenarioResults, StoredRun, Symptom},
 };
+
+/// How many characters of an error stand in a headline.
+const HEADLINE_ERROR: usize = 120;
+/// The parts of an error that many errors have.
+static FILLER: LazyLock<Regex> = LazyLock::new(|| {
+    let parts = [
+        r"^panic: |^.* is invalid: \[?|^.*rpc error: .*? desc = ",
+        r" When (applying|expanding) .*? new value( for|:)",
+        r#" Provider ".*" planned an invalid value for \w+\.\w+"#,
+        r" This is (a bug|always an issue) .*",
+    ];
+    Regex::new(&parts.join("|")).expect("valid")
+});
 
 #[derive(Serialize)]
 pub struct SymptomText {
-    /// What happens, in one sentence.
-    pub sentence: String,
+    #[serde(skip)]
+    pub effect: Effect,
+    /// Whether it follows an import.
+    pub imports: bool,
+    /// What happens, in the words of the provider's users.
+    pub headline: String,
+    /// The error, or what the judge found. It may be empty.
+    pub detail: String,
+    /// The number of the step that fails. The final destroy comes after the last.
+    pub step: usize,
     pub releases: String,
-    /// Whether and where this symptom is fixed.
+    /// Whether and where it is fixed.
     pub outlook: String,
     /// Whether an entry of `known_bugs` describes it.
     pub is_known: bool,
-    /// Whether `evidence` holds errors, and not field paths.
-    pub is_error: bool,
-    /// From the newest release that has the symptom.
-    pub evidence: Vec<String>,
-    /// The evidence from all releases, since the wording of an error changes over time.
-    pub all_evidence: Vec<String>,
-    /// The parts of the error that `known_bugs` recognises it by.
+    /// Those of the newest release that has it.
+    pub errors: Vec<String>,
+    /// The parts of the failure that `known_bugs` recognises it by.
     pub messages: Vec<String>,
-    /// Empty if no snapshot shows the symptom.
-    pub transcript: String,
-    pub transcript_ran_on: String,
+    /// The attributes that make a plan replace or change the resource.
+    pub fields: Vec<String>,
+    pub transcript: Option<Transcript>,
     /// Reproduces it on the newest release that has it.
     pub command: String,
+    pub verdict: Verdict,
 }
 
 impl SymptomText {
-    pub fn new(source: &str, bug: &Bug, symptom: &Symptom, snapshots: &Path) -> Result<Self> {
-        let newest = &symptom.runs[0];
-        let found = transcripts::find(&snapshots.join(&bug.scenario.id), source, symptom)?;
-        let (transcript_ran_on, transcript) = found.map(|found| (found.ran_on, found.text)).unwrap_or_default();
+    pub fn new(results: &ScenarioResults, symptom: &Symptom, snapshots: &Path) -> Result<Self> {
+        let (scenario, check, newest) = (results.scenario, symptom.check, &symptom.runs[0]);
+        let transcript = transcripts::find(&snapshots.join(&scenario.id), &results.provider.source, symptom)?;
+        let (before, finding) = transcript.as_ref().map(|found| found.split_at_failure(check)).unwrap_or_default();
         let messages = symptom.known_bug.and_then(|known| known.message.as_ref());
         let messages: Vec<String> = messages.iter().flat_map(|messages| messages.iter().cloned()).collect();
-        let all_evidence: IndexSet<&String> = symptom.runs.iter().flat_map(|run| run.evidence).collect();
-        let detail = detail(symptom, &messages, &transcript);
+        let evidence = newest.evidence();
+        let known = evidence.iter().find(|text| messages.iter().any(|message| judge::holds(text, message)));
+        let is_error = check == Check::Succeeds;
+
+        let is_field = |text: &&String| !is_error && !results.resources.iter().any(|it| text.starts_with(it));
+        let path = known
+            .filter(is_field)
+            .map(|it| if it.starts_with('/') { FieldPath::of_pointer(it).to_string() } else { it.clone() });
+        let field = path.as_deref();
+        let listed = finding.split_once(": ").filter(|_| matches!(check, Check::InPlace | Check::Converges));
+        let listed = listed.into_iter().flat_map(|(_, fields)| fields.split(", ")).map(one_line);
+        let steps = &scenario.steps[..symptom.step.unwrap_or(usize::MAX).min(scenario.steps.len())];
+        let effect = Effect::of(&Facts { check, evidence, steps, field, before, finding });
+
+        let error = known.map(String::as_str).or(wording::main_error(evidence)).unwrap_or_default();
+        let function = newest.measurement.crash_site.as_ref().and_then(|site| site.split(' ').next());
+        let headline =
+            effect.headline(&subject(results), field, &function.map_or(gist(error), |it| format!("a panic in {it}")));
+        let imports = steps.iter().any(|step| matches!(step, Step::Import(_)));
         Ok(Self {
-            sentence: wording::failed_check(symptom.step, symptom.check, &transcript, &detail),
+            effect,
+            imports,
+            headline: one_line(&if imports { format!("After an import: {headline}") } else { headline }),
+            detail: excerpt(if is_error { error } else { finding }),
+            step: symptom.step.unwrap_or(scenario.steps.len() + 1),
             releases: symptom.timeline.failing_releases(),
-            outlook: bug.timeline.outlook_after(newest.release),
+            outlook: symptom.timeline.outlook(),
             is_known: symptom.known_bug.is_some(),
-            is_error: symptom.check == Check::Succeeds,
-            evidence: newest.evidence.iter().map(|text| multiline(text)).collect(),
-            all_evidence: all_evidence.into_iter().map(|text| one_line(text)).collect(),
+            errors: evidence.iter().filter(|_| is_error).map(|text| multiline(text)).collect(),
             messages,
-            transcript: multiline(&transcript),
-            transcript_ran_on,
-            command: command(source, bug, symptom),
+            fields: field.map(one_line).into_iter().chain(listed).collect(),
+            command: command(results, newest),
+            verdict: newest.verdict,
+            transcript,
         })
     }
 }
 
-/// The error that identifies the bug. For another check, what the transcript says, or else what the failure named.
-fn detail(symptom: &Symptom, messages: &[String], transcript: &str) -> String {
-    let evidence = symptom.runs[0].evidence;
-    if symptom.check == Check::Succeeds {
-        let known = evidence.iter().find(|text| messages.iter().any(|message| judge::holds(text, message)));
-        return known.map(String::as_str).or(wording::main_error(evidence)).unwrap_or_default().to_owned();
-    }
-    let finding = transcript.lines().skip_while(|line| !transcripts::is_failure_line(line, symptom)).nth(1);
-    finding.map_or_else(|| evidence.join(", "), str::to_owned)
+/// The kinds of the scenario's manifests.
+pub fn kinds(results: &ScenarioResults) -> BTreeSet<String> {
+    let program = compile(results.scenario);
+    let manifests = program.iter().flat_map(|program| program.manifests());
+    manifests.filter_map(|manifest| manifest["kind"].as_str().map(one_line)).collect()
 }
 
-fn command(source: &str, bug: &Bug, symptom: &Symptom) -> String {
-    let run = &symptom.runs[0];
-    let (provider, engine) =
-        (format!("{source}@{}", run.release), format!("{}@{}", run.engine, run.measurement.engine_version));
-    let mut words = vec![bug.scenario.id.clone(), "--provider".into(), provider, "--engine".into(), engine];
-    if run.measurement.kubernetes != DEFAULT_VERSION {
-        words.extend(["--kubernetes".into(), run.measurement.kubernetes.to_string()]);
+fn subject(results: &ScenarioResults) -> String {
+    match (Vec::from_iter(kinds(results)).as_slice(), Vec::from_iter(&results.resources).as_slice()) {
+        ([kind], _) => kind.clone(),
+        ([], [resource]) => (*resource).clone(),
+        _ => "object".into(),
+    }
+}
+
+fn gist(error: &str) -> String {
+    let gist = FILLER.replace_all(&one_line(error), "").into_owned();
+    match gist.char_indices().nth(HEADLINE_ERROR) {
+        Some((end, _)) => format!("{}…", gist[..end].trim_end()),
+        None => gist,
+    }
+}
+
+/// The command that does a stored run again.
+pub fn command(results: &ScenarioResults, StoredRun { release, engine, measurement, .. }: &StoredRun) -> String {
+    let provider = format!("{}@{release}", results.provider.source);
+    let engine = format!("{engine}@{}", measurement.engine_version);
+    let mut words = vec![results.scenario.id.clone(), "--provider".into(), provider, "--engine".into(), engine];
+    if measurement.kubernetes != DEFAULT_VERSION {
+        words.extend(["--kubernetes".into(), measurement.kubernetes.to_string()]);
+    }
+    if results.scenario.requires.controllers == Some(true) {
+        words.extend(["--cluster".into(), "kind".into()]);
     }
     multiline(&format!("tfconform run {}", Vec::from_iter(words.iter().map(quote)).join(" ")))
 }

@@ -8,26 +8,16 @@ use std::{
 
 use tfconform_base::version::Version;
 
-use super::{
-    History,
-    bug::{self, Bug},
-    resources,
-    series::Series,
-    timeline::Timeline,
-};
+use super::{Bug, History, ScenarioResults, axis::Axis, bug, series::Series};
 use crate::report::text::count;
 
 /// What is known about one provider.
 pub struct Compatibility<'a> {
     pub source: &'a str,
-    /// At least one, oldest first.
-    pub releases: Vec<&'a Version>,
-    /// In the order of their scenarios' ids.
+    pub axis: Axis<'a>,
+    /// Those that were run, whether or not they ever failed, in the order of their ids.
+    pub scenarios: Vec<ScenarioResults<'a>>,
     pub bugs: Vec<Bug<'a>>,
-    /// One for each scenario that was run, whether or not it ever failed.
-    pub timelines: Vec<Timeline<'a>>,
-    /// The resource types that those scenarios use.
-    pub resources: BTreeSet<String>,
     /// How much was run and on what, as a sentence.
     pub coverage: String,
 }
@@ -39,30 +29,24 @@ pub fn compatibility(history: &History) -> Vec<Compatibility<'_>> {
         by_provider.entry(&key.provider).or_default().push(series);
     }
     let mut providers: Vec<_> = by_provider.into_iter().map(|(source, all)| Compatibility::of(source, &all)).collect();
-    providers.retain(|provider| !provider.timelines.is_empty());
-    providers.sort_by_key(|provider| Reverse(provider.timelines.len()));
+    providers.retain(|provider| !provider.scenarios.is_empty());
+    providers.sort_by_key(|provider| Reverse(provider.scenarios.len()));
     providers
 }
 
 impl<'a> Compatibility<'a> {
     /// The series of one scenario must be next to each other in `all`.
     pub(super) fn of(source: &'a str, all: &[Series<'a>]) -> Self {
-        let releases = Vec::from_iter(BTreeSet::from_iter(all.iter().flat_map(|series| series.releases.keys())));
-        let mut scenarios: Vec<&[Series]> = all.chunk_by(|a, b| a.scenario.id == b.scenario.id).collect();
-        scenarios.retain(|all| all.iter().any(|series| series.measured().next().is_some()));
-        Self {
-            source,
-            bugs: scenarios.iter().filter_map(|all| Bug::of(all, &releases)).collect(),
-            timelines: scenarios.iter().map(|all| bug::any_failure(all, &releases)).collect(),
-            resources: scenarios.iter().flat_map(|all| resources::used_by(all[0].scenario, all[0].provider)).collect(),
-            coverage: coverage(all, scenarios.len(), releases.len()),
-            releases,
-        }
+        let (axis, by_scenario) = (Axis::of(all), all.chunk_by(|a, b| a.scenario.id == b.scenario.id));
+        let measured = by_scenario.filter(|all| all.iter().any(|series| series.measured().next().is_some()));
+        let scenarios: Vec<_> = measured.map(|all| ScenarioResults::of(all, &axis)).collect();
+        let coverage = coverage(all, scenarios.len(), axis.releases.len());
+        Self { source, bugs: bug::bugs(&scenarios), axis, scenarios, coverage }
     }
 
     /// How many scenarios say nothing about a release, because they cannot run on it or were not run near it.
     pub fn without_result(&self, release: &Version) -> usize {
-        let statuses = self.timelines.iter().map(|timeline| timeline.at(release));
+        let statuses = self.scenarios.iter().map(|results| results.timeline.at(release));
         statuses.filter(|status| !status.fails() && !status.passes()).count()
     }
 }

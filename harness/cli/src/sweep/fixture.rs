@@ -32,6 +32,7 @@ pub fn measurement(letter: char, fresh: bool) -> Option<Measurement> {
         seen,
         fresh,
         cluster: None,
+        crash_site: None,
         engine_version: Version::new(1, 11, 5),
         kubernetes: Version::new(1, 34, 3),
     })

@@ -149,9 +149,13 @@ impl History {
         if let (None, Some(release)) = (&record.provider.path, &record.provider.version)
             && let Some(key) = self.want(scenario, provider, record.engine.name, release)?
             && let Some(measurement) = Measurement::of(record, false)
-            && self.entries[&key].releases[release].is_none()
         {
-            self.record(&key, release, measurement);
+            let entry = self.entries.get_mut(&key).and_then(|entry| entry.releases.get_mut(release));
+            let stored = entry.expect("it was just wanted").get_or_insert(measurement.clone());
+            // Older results lack it.
+            if stored.seen == measurement.seen && stored.crash_site.is_none() {
+                stored.crash_site = measurement.crash_site;
+            }
         }
         Ok(())
     }

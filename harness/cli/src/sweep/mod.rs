@@ -3,6 +3,7 @@
 //! bugs by release (`compatibility`), which the Markdown `summary` and the site show.
 
 mod audit;
+mod axis;
 mod bug;
 mod compatibility;
 mod digest;
@@ -13,16 +14,18 @@ mod measure;
 mod order;
 mod ranges;
 pub mod resources;
+mod results;
 mod rewrite;
 mod series;
 mod summary;
 mod timeline;
 
 pub use audit::audit;
-pub use bug::{Bug, FailedRun, Symptom};
+pub use bug::Bug;
 pub use compatibility::{Compatibility, compatibility};
 pub use history::{History, RESULTS_FILE};
 pub use measure::{Sweep, measure, set_aside_other_flags};
+pub use results::{ScenarioResults, StoredRun, Symptom};
 pub use rewrite::rewrite;
 pub use summary::summary;
 pub use timeline::{Status, Timeline};

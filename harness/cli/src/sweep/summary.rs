@@ -1,6 +1,7 @@
 //! The Markdown summary of a sweep, narrow enough to read on GitHub. For each provider it has the number of bugs by
 //! release, and a folded list of the bugs. The details of each bug are left to the site.
 
+use indexmap::IndexSet;
 use tfconform_base::version::Version;
 
 use super::{Bug, Compatibility, History, compatibility, timeline::span_text};
@@ -15,12 +16,12 @@ const INTRODUCTION: &str = "\
 How many known bugs each provider release has. `tfconform sweep --page` writes this page from the results of runs.
 To look up a resource, an upgrade or an error message, run `tfconform site --out site` and open `site/index.html`.
 
-| Column | The number of scenarios that |
+| Column | The number of |
 |---|---|
-| Bugs | fail on this release. Several scenarios can have the same cause. |
-| Fixed | pass on this release, and failed on the last release that had a result. |
-| Broken | fail on this release, and passed on the last release that had a result. |
-| No result | cannot run on this release, or were not run on it. |
+| Bugs | bugs that this release has. Scenarios with the same report, or the same crash, count as one. |
+| Fixed | bugs that it lacks, and that the last release with a result had. |
+| Broken | bugs that it has, and that the last release with a result lacked. |
+| No result | scenarios that cannot run on it, or were not run on it. |
 
 A release that was skipped counts as passing or failing only if the runs before and after it agree.
 ";
@@ -54,13 +55,17 @@ fn counts(provider: &Compatibility, release: &Version) -> Counts {
 
 /// Newest first. A release that changes no number shares the row of the one before it.
 fn release_table(provider: &Compatibility) -> String {
-    let all: Vec<_> = provider.releases.iter().map(|release| (*release, counts(provider, release))).collect();
+    let all: Vec<_> = provider.axis.releases.iter().map(|release| (*release, counts(provider, release))).collect();
     let spans = all.chunk_by(|(_, older), (_, newer)| *newer == Counts { fixed: 0, broken: 0, ..*older });
     let row = |span: &[(&Version, Counts)]| {
         let (first, Counts { bugs, fixed, broken, without_result }) = &span[0];
         let blank_if_zero = |number: &usize| if *number == 0 { String::new() } else { number.to_string() };
         // Otherwise a release on which almost nothing runs would look like the best one.
-        let warning = if without_result * 2 > provider.timelines.len() { " (mostly untested)" } else { "" };
+        let warning = match provider.axis.what_is_broken(first) {
+            Some(broken) => format!(" (**{}**)", inline(&broken)),
+            None if without_result * 2 > provider.scenarios.len() => " (mostly untested)".into(),
+            None => String::new(),
+        };
         let others = [fixed, broken, without_result].map(blank_if_zero).join(" | ");
         format!("| {}{warning} | {bugs} | {others} |\n", span_text(first, span[span.len() - 1].0))
     };
@@ -73,13 +78,19 @@ fn bug_list(provider: &Compatibility) -> String {
         return String::new();
     }
     let row = |bug: &Bug| {
-        let engine = bug.only_engine().map(|engine| format!(" (only with {engine})")).unwrap_or_default();
-        let links = Vec::from_iter(bug.scenario.links.iter().map(|address| link(address))).join(" ");
-        format!("| {} | {}{engine} | {links} |\n", inline(&bug.scenario.id), bug.timeline.failing_releases())
+        let members = || bug.symptoms.iter().map(|&(scenario, index)| (&provider.scenarios[scenario], index));
+        let ids = IndexSet::<_>::from_iter(members().map(|(results, _)| {
+            let engine = results.only_engine().map(|engine| format!(" (only with {engine})")).unwrap_or_default();
+            inline(&results.scenario.id) + &engine
+        }));
+        let links = members().flat_map(|(results, index)| results.symptoms[index].links).map(|address| link(address));
+        let [ids, links] =
+            [(ids, ", "), (links.collect(), " ")].map(|(texts, between)| Vec::from_iter(texts).join(between));
+        format!("| {ids} | {} | {links} |\n", bug.timeline.failing_releases())
     };
     format!(
         "\n<details><summary>The releases that have each bug ({})</summary>\n\n\
-         | Scenario | Fails on | Reports |\n|---|---|---|\n{}\n</details>\n",
+         | Scenarios | Fails on | Reports |\n|---|---|---|\n{}\n</details>\n",
         count(provider.bugs.len(), "bug"),
         provider.bugs.iter().map(row).collect::<String>()
     )
@@ -102,7 +113,7 @@ mod tests {
 
     #[test]
     fn releases_with_the_same_numbers_share_a_row() {
-        let fixture = Fixture::new("*", "p.p.ffuop");
+        let fixture = Fixture::new("*", "p.p.ffufp");
         let provider = Compatibility::of("a/b", &[fixture.series()]);
         assert_eq!(
             Vec::from_iter(release_table(&provider).lines().skip(2)),

@@ -7,7 +7,7 @@ use serde::Serialize;
 use tfconform_base::version::Version;
 use tfconform_judge::judge::Observed;
 
-use super::series::Series;
+use super::{axis::Axis, series::Series};
 
 /// From the best to the worst. Where engines disagree about a release, the worst stands.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -18,6 +18,8 @@ pub enum Status {
     Passes,
     /// Not run, but the nearest runs before and after it both pass, or it passed before the scenario was changed.
     LikelyPasses,
+    /// The scenario fails in another way before this failure could show.
+    Hidden,
     NotRun,
     /// The same for a failure.
     LikelyFails,
@@ -38,14 +40,31 @@ impl Status {
 pub struct Timeline<'a>(pub BTreeMap<&'a Version, Status>);
 
 impl<'a> Timeline<'a> {
-    /// Joins the series of one scenario. A run counts as failing if `is_failure` says so.
-    pub fn of(all: &[Series<'a>], releases: &[&'a Version], is_failure: impl Fn(Series, &Observed) -> bool) -> Self {
+    /// Joins the series of one scenario. `of_failure` gives the status of a run that failed.
+    pub fn of(all: &[Series<'a>], axis: &Axis<'a>, of_failure: impl Fn(Series, &Observed) -> Status) -> Self {
         let status = |release: &Version| {
-            let planned = all.iter().filter(|series| series.releases.contains_key(release)).copied();
-            let worst = planned.map(|series| status_in(series, release, &is_failure)).max();
-            worst.or_else(|| all.iter().map(|series| status_in(*series, release, &is_failure)).max())
+            let of_series = |series: &Series| match axis.blocks(*series, release) {
+                true => Status::Unsupported,
+                false => status_in(*series, release, &of_failure),
+            };
+            let planned = all.iter().filter(|series| series.releases.contains_key(release));
+            planned.map(of_series).max().or_else(|| all.iter().map(of_series).max())
         };
-        Self(releases.iter().map(|release| (*release, status(release).unwrap_or(Status::NotRun))).collect())
+        Self(axis.releases.iter().map(|release| (*release, status(release).unwrap_or(Status::NotRun))).collect())
+    }
+
+    /// Joins the symptoms of one bug. A release has it if any of them shows, and else lacks it if any could have.
+    pub fn joined<'b>(all: impl Iterator<Item = &'b Self>) -> Self
+    where
+        'a: 'b,
+    {
+        let weight = |status: Status| (status.fails(), status == Status::Passes, status.passes(), status);
+        let mut joined = BTreeMap::new();
+        for (release, status) in all.flat_map(|timeline| &timeline.0) {
+            let stands: &mut Status = joined.entry(*release).or_insert(*status);
+            *stands = std::cmp::max_by_key(*stands, *status, |status| weight(*status));
+        }
+        Self(joined)
     }
 
     pub fn at(&self, release: &Version) -> Status {
@@ -63,26 +82,18 @@ impl<'a> Timeline<'a> {
         Vec::from_iter(spans.map(|span| span_text(span[0].0, span[span.len() - 1].0))).join(", ")
     }
 
-    /// What became of a failure that was last seen in `last`, as a sentence.
-    pub fn outlook_after(&self, last: &Version) -> String {
+    /// Whether and where the failure is fixed, as a sentence.
+    pub fn outlook(&self) -> String {
+        let Some(last) = self.last_failure() else { return String::new() };
         let later: Vec<_> = self.0.iter().filter(|(release, _)| **release > last).collect();
-        let Some(next) = later.iter().position(|(_, status)| status.passes() || status.fails()) else {
-            let rest = if later.is_empty() {
-                "the newest release that was tested"
-            } else {
-                "and no later release has a result"
-            };
-            return format!("Not fixed in {last}, {rest}.");
-        };
-        let (release, status) = later[next];
-        if status.fails() {
-            return format!("In {release} the scenario still fails, but in another way.");
+        if let Some(next) = later.iter().position(|(_, status)| status.passes()) {
+            let is_exact = later[..next].iter().all(|(_, status)| **status == Status::Unsupported);
+            return format!("Fixed in {}{}.", later[next].0, if is_exact { "" } else { " or earlier" });
         }
-        let is_exact = later[..next].iter().all(|(_, status)| **status == Status::Unsupported);
-        let fixed = format!("Fixed in {release}{}.", if is_exact { "" } else { " or earlier" });
-        match later[next..].iter().find(|(_, status)| status.fails()) {
-            Some((again, _)) => format!("{fixed} In {again} the scenario fails in another way."),
-            None => fixed,
+        match later.iter().find(|(_, status)| **status == Status::Hidden) {
+            Some((release, _)) => format!("In {release} the scenario still fails, but in another way."),
+            None if later.is_empty() => format!("Not fixed in {last}, the newest release that was tested."),
+            None => format!("Not fixed in {last}, and no later release has a result."),
         }
     }
 }
@@ -91,11 +102,11 @@ pub fn span_text(first: &Version, last: &Version) -> String {
     if first == last { first.to_string() } else { format!("{first} to {last}") }
 }
 
-fn status_in(series: Series, release: &Version, is_failure: &impl Fn(Series, &Observed) -> bool) -> Status {
-    let measured = |outcome: &Observed| match outcome {
+fn status_in(series: Series, release: &Version, of_failure: &impl Fn(Series, &Observed) -> Status) -> Status {
+    let measured = |seen: &Observed| match seen {
         Observed::Unsupported => Status::Unsupported,
-        _ if is_failure(series, outcome) => Status::Fails,
-        _ => Status::Passes,
+        Observed::Pass => Status::Passes,
+        Observed::Fail { .. } => of_failure(series, seen),
     };
     if let Some(Some(measurement)) = series.releases.get(release) {
         return measured(&measurement.seen);
@@ -109,6 +120,7 @@ fn status_in(series: Series, release: &Version, is_failure: &impl Fn(Series, &Ob
     match [before, after].map(|run| run.map(|(_, measurement)| measured(&measurement.seen))) {
         [Some(Status::Fails), Some(Status::Fails)] => Status::LikelyFails,
         [Some(Status::Passes), Some(Status::Passes)] => Status::LikelyPasses,
+        [Some(Status::Hidden), Some(Status::Hidden)] => Status::Hidden,
         [Some(Status::Unsupported), _] if before.is_some_and(|(other, _)| other == release) => Status::Unsupported,
         _ => Status::NotRun,
     }
@@ -123,7 +135,7 @@ mod tests {
 
     fn timeline<'a>(fixtures: &'a [Fixture]) -> Timeline<'a> {
         let all: Vec<Series> = fixtures.iter().map(Fixture::series).collect();
-        Timeline::of(&all, &Vec::from_iter(fixtures[0].releases.keys()), |_, outcome| *outcome != Observed::Pass)
+        Timeline::of(&all, &Axis::of(&all), |_, _| Fails)
     }
 
     #[rstest]
@@ -133,6 +145,13 @@ mod tests {
     fn a_release_that_was_not_run_is_never_called_measured(#[case] engines: &[&str], #[case] expected: &[Status]) {
         let fixtures: Vec<Fixture> = engines.iter().map(|history| Fixture::new("*", history)).collect();
         assert_eq!(Vec::from_iter(timeline(&fixtures).0.into_values()), expected);
+    }
+
+    #[test]
+    fn a_type_of_which_nothing_runs_is_not_likely_to_pass() {
+        let fixtures = ["pup", "pup", "fuf", "p.p"].map(|history| Fixture::new("*", history));
+        let all = fixtures.each_ref().map(Fixture::series);
+        assert_eq!(Timeline::of(&all[3..], &Axis::of(&all), |_, _| Fails).at(&Version::new(1, 1, 0)), Unsupported);
     }
 
     #[rstest]
@@ -154,6 +173,6 @@ mod tests {
         let fixtures = [Fixture::new("*", history)];
         let timeline = timeline(&fixtures);
         assert_eq!(timeline.failing_releases(), failing);
-        assert_eq!(timeline.outlook_after(timeline.last_failure().unwrap()), outlook);
+        assert_eq!(timeline.outlook(), outlook);
     }
 }

@@ -91,6 +91,20 @@ pub struct KnownBug {
     pub engine: Option<EngineName>,
     pub engine_version: Option<OneOrMany<Range>>,
     pub kubernetes: Option<OneOrMany<Range>>,
+    /// This bug's own reports, where they are not the scenario's `links`.
+    #[serde(default)]
+    pub links: Vec<String>,
+    /// What users can do meanwhile, in a sentence.
+    pub workaround: Option<String>,
+    /// The id of a scenario that shows the workaround to work.
+    pub workaround_scenario: Option<String>,
+}
+
+impl super::Scenario {
+    /// The reports of one of its known bugs.
+    pub fn links_of<'a>(&'a self, bug: &'a KnownBug) -> &'a [String] {
+        if bug.links.is_empty() { &self.links } else { &bug.links }
+    }
 }
 
 /// A step's number from 1, its name, or `destroy` for the final destroy.

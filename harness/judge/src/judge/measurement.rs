@@ -8,7 +8,7 @@ use super::{
     Ending, Failure, Known,
     known_bugs::{self, Conditions},
 };
-use crate::record::{Record, Verdict};
+use crate::record::{CRASH_NOTE, Record, Verdict};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Measurement {
@@ -21,6 +21,9 @@ pub struct Measurement {
     /// The kind of cluster, unless it was `local`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub cluster: Option<String>,
+    /// For a crash: the function, with its file and line.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub crash_site: Option<String>,
 }
 
 /// What happened. Unlike a verdict it does not depend on `known_bugs`, so it stays true when those are edited.
@@ -45,7 +48,8 @@ impl Measurement {
         };
         let (engine_version, kubernetes) = (record.engine.version.clone(), record.kubernetes.parse().ok()?);
         let cluster = (record.cluster != "local").then(|| record.cluster.clone());
-        Some(Self { seen, fresh, engine_version, kubernetes, cluster })
+        let crash_site = record.notes.iter().find_map(|note| note.strip_prefix(CRASH_NOTE)).map(str::to_owned);
+        Some(Self { seen, fresh, engine_version, kubernetes, cluster, crash_site })
     }
 }
 

@@ -12,6 +12,7 @@ use semver::{Comparator, Op};
 use serde_json::json;
 use tfconform_base::{
     error::{Context, Error, Result},
+    platform::Platform,
     scratch::{self, Scratch},
     terminal,
     version::{Range, Version},
@@ -29,6 +30,10 @@ const UNWANTED: [&str; 6] =
     ["TF_CLI_ARGS", "TF_CLI_ARGS_init", "TF_DATA_DIR", "TF_LOG", "TF_REATTACH_PROVIDERS", "TF_WORKSPACE"];
 /// How both engines say that the provider exists, and the release does not.
 const NO_MATCH: &str = "no available releases match";
+/// How both engines say that a release exists, and has no build for this machine.
+static NO_BUILD: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"Provider \S+ v(\d\S*) does not have a package available for your current platform").expect("valid")
+});
 static CHOSEN: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"^- Installing \S+ v(\d\S*?)(\.\.\.| )").expect("a valid pattern"));
 
@@ -51,30 +56,36 @@ pub async fn provider(cache: &Cache, engine: &Path, source: &str, version: &Vers
     find_provider(&cache.entry(&package, version, fill).await?)
 }
 
-/// The published releases in `wanted`, oldest first. There is at least one.
+/// The releases in `wanted` that have a build for this machine, oldest first. There is at least one.
 ///
 /// No engine has a command that lists releases, so this asks for the newest one below the last, again and again.
 pub async fn releases(engine: &Path, source: &str, wanted: &Range) -> Result<Vec<Version>> {
     let mut constraints: Vec<String> = wanted.comparators().iter().map(constraint).collect();
-    let mut found: Vec<Version> = Vec::new();
-    while let Some(version) = newest(engine, source, &constraints.join(", ")).await? {
-        if found.last().is_some_and(|last| version >= *last) {
+    let (mut found, mut last) = (Vec::new(), None);
+    while let Some(Offer { version, has_build }) = newest(engine, source, &constraints.join(", ")).await? {
+        if last.replace(version.clone()).is_some_and(|last| version >= last) {
             return Err(Error::Environment(format!(
                 "{} chose {source} {version} against its constraint",
                 engine.display()
             )));
         }
         constraints.push(format!("< {version}"));
-        found.push(version);
+        match has_build {
+            _ if !wanted.contains(&version) => {}
+            true => found.push(version),
+            false => terminal::remark(format_args!(
+                "leaving out {source} {version}: it has no build for {}",
+                Platform::CURRENT
+            )),
+        }
     }
-    found.retain(|version| wanted.contains(version));
     found.reverse();
     if found.is_empty() { Err(none_in(source, wanted)) } else { Ok(found) }
 }
 
 /// The newest published release.
 pub async fn latest(engine: &Path, source: &str) -> Result<Version> {
-    newest(engine, source, "").await?.ok_or_else(|| none_in(source, "at all"))
+    newest(engine, source, "").await?.map(|offer| offer.version).ok_or_else(|| none_in(source, "at all"))
 }
 
 fn none_in(source: &str, wanted: impl std::fmt::Display) -> Error {
@@ -96,8 +107,13 @@ fn constraint(&Comparator { op, major, minor, patch, .. }: &Comparator) -> Strin
     }
 }
 
+struct Offer {
+    version: Version,
+    has_build: bool,
+}
+
 /// The release that the engine would install. It is stopped as soon as it has said which, before the download.
-async fn newest(engine: &Path, source: &str, constraints: &str) -> Result<Option<Version>> {
+async fn newest(engine: &Path, source: &str, constraints: &str) -> Result<Option<Offer>> {
     let mut init = Init::new(engine, source, constraints)?;
     let what = format!("cannot run {}", engine.display());
     let group = Group::new()?;
@@ -112,9 +128,13 @@ async fn newest(engine: &Path, source: &str, constraints: &str) -> Result<Option
     }
     drop(group);
     child.wait().await.context(&what)?;
-    match chosen.ok_or(init.failure(&stderr.await.context(&what)?)) {
+    let said = stderr.await.context(&what)?.split_whitespace().collect::<Vec<_>>().join(" ");
+    let without_build = NO_BUILD.captures(&said).and_then(|found| found[1].parse().ok());
+    let offers = [(without_build, false), (chosen, true)];
+    let offer = offers.into_iter().find_map(|(version, has_build)| Some(Offer { version: version?, has_build }));
+    match offer.ok_or(init.failure(&said)) {
         Err(Error::Usage(_)) => Ok(None),
-        chosen => chosen.map(Some),
+        offer => offer.map(Some),
     }
 }
 
