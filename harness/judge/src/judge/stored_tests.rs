@@ -8,10 +8,10 @@ use tfconform_format::{
     scenario::{self, CrdFolders},
 };
 
-use super::{Ending, judge};
+use super::{Ending, Finding, findings, judge};
 use crate::{
     engine::{ProcessEnd, TimeOut},
-    trace::{Obstacle, Trace},
+    trace::{FreshApply, Obstacle, Trace},
 };
 
 fn stored(name: &str) -> Trace {
@@ -44,8 +44,59 @@ fn verdict(trace: &Trace) -> String {
 #[case("cluster-role-last-rule-removed", "fail clears")]
 #[case("typed-survives-destroy", "fail destroys")]
 #[case("control-service-allocated-ports", "pass")]
+#[case("other-provider-crashes", "unsupported")]
+#[case("engine-resource-replaced", "pass")]
+#[case("may-fail-for-the-cluster", "pass")]
+#[case("same-name-in-two-modules", "pass")]
+#[case("comment-hides-live", "fail live")]
+#[case("neighbours-hide-live", "fail live")]
+#[case("control-helm-history", "pass")]
+#[case("control-write-only-held-back", "pass")]
 fn a_stored_trace_gets_its_verdict(#[case] name: &str, #[case] right: &str) {
     assert_eq!(verdict(&stored(name)), right);
+    comments_names_and_neighbours_change_no_finding(name);
+}
+
+/// Words that mean something to the judge where they are not in a comment.
+const WORDS: [&str; 8] = [
+    "lookup ",
+    ".Release.Revision",
+    "data_wo",
+    "lifecycle { ignore_changes = all }",
+    "provisioner \"local-exec\" {",
+    "no space left on device",
+    "paused = false",
+    "provider::helm::",
+];
+const NEIGHBOURS: [&str; 3] = [
+    "data \"kubernetes_namespace_v1\" \"beside\" {}",
+    "resource \"kubernetes_secret_v1\" \"beside\" {\n data_wo = {}\n lifecycle { ignore_changes = all }\n}",
+    "resource \"terraform_data\" \"beside\" {\n provisioner \"local-exec\" {}\n}",
+];
+
+fn comments_names_and_neighbours_change_no_finding(name: &str) {
+    let found = |trace: &Trace| format!("{:#?}", Vec::from_iter((0..trace.steps.len()).map(|at| findings(trace, at))));
+    let (original, mut random) = (stored(name), fastrand::Rng::with_seed(1));
+    let resources = original.steps.iter().filter_map(|step| step.plan()).flat_map(|plan| plan.changes());
+    let resources = Vec::from_iter(resources.map(|change| (&change.resource_type, &change.name)));
+    for _ in 0..8 {
+        let (mut text, mut right) = (serde_json::to_string(&original).unwrap(), found(&original));
+        if let Some((kind, name)) = random.choice(&resources) {
+            let new = format!("{name}_{}", random.choice(["lookup", "wo", "helm_release", "data"]).unwrap());
+            let forms = |name: &str| [format!("{kind}.{name}"), format!(r#"\"{kind}\" \"{name}\""#)];
+            for (old, new) in forms(name).iter().zip(forms(&new)) {
+                [text, right] = [text, right].map(|text| text.replace(old, &new));
+            }
+        }
+        let mut changed: Trace = serde_json::from_str(&text).unwrap();
+        let [comment, neighbour] = [&WORDS[..], &NEIGHBOURS].map(|choices| random.choice(choices).unwrap());
+        for files in changed.steps.iter_mut().map(|step| &mut step.files) {
+            let with_comments = files.iter_mut().filter(|(path, _)| !path.ends_with(".json"));
+            with_comments.for_each(|(_, text)| *text += &format!("\n# {comment}\n"));
+            files.insert("beside.tf".into(), format!("{neighbour}\n"));
+        }
+        assert_eq!(found(&changed), right, "with {comment} and {neighbour}");
+    }
 }
 
 #[test]
@@ -77,6 +128,24 @@ fn a_time_out_is_the_providers_only_in_a_call_that_stalled(
     (reply.errors, reply.timed_out) =
         (Vec::new(), Some(TimeOut { limit, quiet, open_call: call.map(str::to_owned), open_resources: Vec::new() }));
     assert_eq!(verdict(&trace), right);
+}
+
+#[test]
+fn a_crash_of_no_known_provider_is_blamed_on_none() {
+    let mut trace = stored("other-provider-crashes");
+    let reply = &mut trace.current().work.as_mut().unwrap().reply;
+    reply.errors.clear();
+    reply.provider_end = Some(ProcessEnd::of(None, "panic: oh"));
+    assert_eq!(verdict(&trace), "error");
+}
+
+#[test]
+fn an_object_that_has_no_twin_is_unchecked() {
+    let mut trace = stored("comment-hides-live");
+    let twins = trace.current().twins.as_mut().unwrap();
+    twins.fresh = vec![FreshApply { failure: Some("it broke".into()), ..FreshApply::default() }];
+    let gap = "configmaps/notes was not compared with a fresh create: it broke";
+    assert_eq!(findings(&trace, trace.steps.len() - 1), [Finding::Unchecked(gap.into())]);
 }
 
 #[test]
