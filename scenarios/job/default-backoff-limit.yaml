@@ -24,10 +24,10 @@ hcl: |
   }
 steps:
   - apply: {name: create}
-  - assert: {name: sent, object: kubernetes_job_v1.tally, has: {spec: {backoffLimit: 6}}}
 known_bugs:
   - provider: hashicorp/kubernetes
     version: "2.7.0..2.20.0"
-    step: sent
-    check: expectation
-    message: backoffLimit
+    step: create
+    check: sends
+    message: jobs.spec.backoffLimit
+    everywhere: true

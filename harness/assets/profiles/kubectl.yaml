@@ -7,6 +7,7 @@ attach: config_path = var.kubeconfig
 resources:
   kubectl_manifest:
     leaves_objects_if: {apply_only: true}
+    manifests: yaml_body
 manifest:
   resource: kubectl_manifest
   field_manager: kubectl

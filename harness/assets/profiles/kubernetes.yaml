@@ -28,6 +28,43 @@ manifest:
       force_conflicts = {{ force }}
     }
     {%- endif %}
+resources:
+  kubernetes_manifest: {manifests: manifest}
+  kubernetes_secret: &secret
+    fields: {binary_data: /data, data_wo: /data, binary_data_wo: /data}
+  kubernetes_secret_v1: *secret
+  kubernetes_labels:
+    object: &named {apiVersion: /api_version, kind: /kind, name: /metadata/0/name, namespace: /metadata/0/namespace}
+    fields: {labels: /metadata/labels}
+  kubernetes_annotations:
+    object: *named
+    fields:
+      annotations: /metadata/annotations
+      template_annotations: [/spec/template/metadata/annotations, /spec/jobTemplate/spec/template/metadata/annotations]
+  kubernetes_env:
+    object: *named
+    fields:
+      env:
+        - /spec/template/spec/containers/*/env
+        - /spec/template/spec/initContainers/*/env
+        - /spec/jobTemplate/spec/template/spec/containers/*/env
+        - /spec/jobTemplate/spec/template/spec/initContainers/*/env
+  kubernetes_config_map_v1_data:
+    object: {<<: *named, apiVersion: v1, kind: ConfigMap}
+    fields: {data: /data}
+  kubernetes_secret_v1_data:
+    object: {<<: *named, apiVersion: v1, kind: Secret}
+    fields: {data: /data}
+  kubernetes_node_taint:
+    object: {<<: *named, apiVersion: v1, kind: Node}
+    fields: {taint: /spec/taints}
+  data.kubernetes_resource:
+    object: *named
+    fields: {object: ""}
+values:
+  harmless: [immutable, manualSelector, optional]
+  meaningful: [defaultAllowPrivilegeEscalation]
+  unread: [metadata.annotations, metadata.labels, metadata.managedFields]
 modules:
   keep: [ignore_annotations, ignore_labels, experiments]
   waits:

@@ -152,6 +152,11 @@ impl Location {
         self.same_collection(&Self::namespace(""))
     }
 
+    /// Whether it is the ServiceAccount that each namespace gets.
+    pub fn is_default_account(&self) -> bool {
+        self.group.is_empty() && self.plural == "serviceaccounts" && self.name == "default"
+    }
+
     pub fn is_crd(&self) -> bool {
         self.same_collection(&Self::crd(""))
     }

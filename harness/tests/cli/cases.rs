@@ -35,6 +35,8 @@ static FOLDERS: LazyLock<Vec<Folder>> = LazyLock::new(|| {
         ("verdicts", BOTH_ENGINES),
         ("resources", BOTH_ENGINES),
         ("leaks", BOTH_ENGINES),
+        ("values", BOTH_ENGINES),
+        ("old-release", "--provider 2.9.0"),
         ("node", "--jobs 8"),
         ("large", "--timeout 10m"),
     ];

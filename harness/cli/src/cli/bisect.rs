@@ -57,7 +57,7 @@ pub struct Args {
 
 pub async fn run(args: Args) -> Result<Exit> {
     let interrupted = interrupt::signalled();
-    let runner = args.setting.runner(false)?;
+    let runner = args.setting.runner_for(&args.suite, false)?;
     let finished = tokio::select! {
         finished = args.search(&runner) => finished,
         () = interrupted => Ok(Exit::Interrupted),

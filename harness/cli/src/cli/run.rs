@@ -136,7 +136,7 @@ impl Round {
 pub async fn run(args: Args) -> Result<Exit> {
     let (mut progress, interrupted) = (Round::new(), interrupt::signalled());
     let attached = args.attach.as_deref().map(Attached::parse).transpose()?;
-    let mut runner = args.setting.runner(args.keep)?;
+    let mut runner = args.setting.runner_for(&args.suite, args.keep)?;
     let suite = args.suite.open(&runner.scratch)?;
     let (scenarios, snapshots) = (suite.select(&args.select, &args.tags)?, args.snapshots(&suite)?);
     runner.options.trace.clone_from(&args.trace);

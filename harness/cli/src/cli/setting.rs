@@ -26,7 +26,10 @@ use tfconform_runtime::{
 };
 
 use super::choices;
-use crate::{matrix::Axes, suite::Suite};
+use crate::{
+    matrix::Axes,
+    suite::{self, Suite},
+};
 
 #[derive(Debug, Clone, Default, Args)]
 #[command(next_help_heading = "Suite")]
@@ -80,7 +83,7 @@ pub struct Setting {
     /// Start the provider anew for each command, as users do; slower
     #[arg(long)]
     pub fresh_provider: bool,
-    /// Let an advisory check fail a run: clears, repairs or secrets; repeatable
+    /// Let an advisory check fail a run: clears, repairs, secrets or extras; repeatable
     #[arg(long = "check", value_name = "CHECK", value_delimiter = ',')]
     pub checks: Vec<Check>,
     #[command(flatten)]
@@ -106,10 +109,18 @@ impl Setting {
             mode: if self.fresh_provider { Mode::Fresh } else { Mode::Kept },
             keep,
             checks: self.checks.clone(),
+            everywhere: suite::everywhere(None),
             trace: None,
             attach: None,
         };
         Runner::new(options, Scratch::new()?)
+    }
+
+    /// The same, with the known bugs that this suite has everywhere.
+    pub fn runner_for(&self, suite: &SuiteArgs, keep: bool) -> Result<Runner> {
+        let mut runner = self.runner(keep)?;
+        runner.options.everywhere = suite::everywhere(Some(&suite.suite.clone().unwrap_or_default()));
+        Ok(runner)
     }
 
     fn origin(&self) -> Origin {

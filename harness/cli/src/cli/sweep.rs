@@ -58,7 +58,7 @@ pub struct Args {
 
 pub async fn run(args: Args) -> Result<Exit> {
     let interrupted = interrupt::signalled();
-    let runner = args.setting.runner(false)?;
+    let runner = args.setting.runner_for(&args.suite, false)?;
     let exit = tokio::select! {
         exit = args.sweep(&runner) => exit,
         () = interrupted => Ok(Exit::Interrupted),

@@ -21,7 +21,7 @@ use walkdir::WalkDir;
 
 use super::load::from_file;
 
-static BUILT_IN: [(&str, Dir<'_>); 3] = [
+pub(super) static BUILT_IN: [(&str, Dir<'_>); 3] = [
     ("scenarios", include_dir!("$CARGO_MANIFEST_DIR/scenarios")),
     ("crds", include_dir!("$CARGO_MANIFEST_DIR/crds")),
     ("snapshots", include_dir!("$CARGO_MANIFEST_DIR/snapshots")),
@@ -198,7 +198,7 @@ fn nearest_selector(selector: &str, suite_files: &[ScenarioFile]) -> String {
     suggestion::for_name(selector, ids.chain(paths.iter().filter_map(|path| path.to_str())))
 }
 
-fn is_yaml(path: &Path) -> bool {
+pub(super) fn is_yaml(path: &Path) -> bool {
     path.extension()
         .is_some_and(|extension| extension.eq_ignore_ascii_case("yaml") || extension.eq_ignore_ascii_case("yml"))
 }

@@ -89,7 +89,7 @@ fn top_level(context: &mut Context, root: &FieldPath) {
     for check in scenario.checks.iter().filter(|check| !check.is_advisory()) {
         context.reject(
             &root.key("checks"),
-            format!("`{check}` always counts; `checks` takes clears, repairs and secrets"),
+            format!("`{check}` always counts; `checks` takes clears, repairs, secrets and extras"),
         );
     }
     if let Some(Err(cause)) = scenario.provider_config.as_deref().map(Outline::parse) {
@@ -181,6 +181,11 @@ fn known_bug(context: &mut Context, bug: &KnownBug, at: &FieldPath) {
         bug.check != crate::scenario::Check::Succeeds || bug.message.is_some(),
         at,
         "a known bug of `succeeds` needs a `message`: some text of its errors",
+    );
+    context.require(
+        !bug.everywhere || (!bug.check.stops_a_run() && bug.message.is_some()),
+        &at.key("everywhere"),
+        "`everywhere` is for a bug of `sends` or `reads`, with a `message` that names the attribute or the field",
     );
     let blank = bug.message.iter().flat_map(|texts| texts.iter()).any(|text| text.trim().is_empty());
     context.require(!blank, &at.key("message"), "an empty `message` would match any failure; give the text");

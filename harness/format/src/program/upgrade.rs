@@ -114,8 +114,9 @@ pub(super) fn steps(context: &mut Context, upgrade: &Upgrade, at: &FieldPath) ->
     for (phase, operation) in phases {
         let mut add = |title: String, operation| {
             // The plans are steps of their own. Only the upgraded objects are compared with a fresh install.
-            let skipped_checks =
-                [Check::Converges].into_iter().chain((phase != Phase::NewApply).then_some(Check::Live));
+            let skipped_checks = [Check::Converges, Check::Sends, Check::Reads, Check::Extras]
+                .into_iter()
+                .chain((phase != Phase::NewApply).then_some(Check::Live));
             let expected = Expected { skipped_checks: skipped_checks.collect(), ..Expected::default() };
             steps.push(Instruction { title, name: None, operation, expected, phase: Some(phase) });
         };

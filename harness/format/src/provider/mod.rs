@@ -8,7 +8,7 @@ mod render_module;
 mod template;
 
 pub use fresh::for_fresh_create;
-pub use object_rules::{ResourceRules, Role, fits};
+pub use object_rules::{ResourceRules, Role, ValueRules, fits};
 pub use profile::{Profile, Profiles, same_source};
 pub use render::{ImportBlock, Rendering};
 pub use render_module::{beside_module, requirements};

@@ -3,11 +3,13 @@
 //! Each rule is a pattern: a map that fits a value if all its entries do. `"*"` fits anything that is there, and null
 //! fits what is not.
 
+use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use tfconform_base::{error::Result, json};
 
 use super::template::render_attributes;
+use crate::{object::ObjectRef, scenario::OneOrMany};
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -26,6 +28,25 @@ pub struct ResourceRules {
     /// With these attributes in its state, the provider updates the resource, although its configuration is the same.
     #[serde(default)]
     pub updates_from: Map<String, Value>,
+    /// The attribute that holds its manifest, as a value or as a YAML text.
+    pub manifests: Option<String>,
+    /// The object that it changes or reads, and does not make. A text that starts with `/` points to an attribute.
+    pub object: Option<ObjectRef>,
+    /// For an attribute that is not called as its field is: a pointer to the field, or several if the kind decides.
+    #[serde(default)]
+    pub fields: IndexMap<String, OneOrMany<String>>,
+}
+
+/// What the checks `sends`, `reads` and `extras` cannot tell from a name.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct ValueRules {
+    /// The fields whose zero means the same as leaving them out.
+    pub harmless: Vec<String>,
+    /// The fields in which even a zero changes what the object does.
+    pub meaningful: Vec<String>,
+    /// The attributes that the provider does not mean to read in full, such as `metadata.annotations`.
+    pub unread: Vec<String>,
 }
 
 #[derive(Debug, Default, Deserialize)]
@@ -66,6 +87,21 @@ impl ResourceRules {
     pub fn makes(&self, attributes: &Value) -> Option<Value> {
         let fill = |template: &str| render_attributes(template, attributes).unwrap_or_default();
         self.makes.as_ref().map(|pattern| json::map_strings(pattern, &fill))
+    }
+
+    /// Whether its attributes are the fields of one object that it makes.
+    pub fn is_typed(&self) -> bool {
+        self.makes.is_none() && self.manifests.is_none() && self.object.is_none()
+    }
+
+    pub fn object(&self, attributes: &Value) -> Option<ObjectRef> {
+        let ObjectRef { api_version, kind, name, namespace } = self.object.as_ref()?;
+        let fill = |text: &String| match text.starts_with('/') {
+            true => attributes.pointer(text)?.as_str().filter(|text| !text.is_empty()).map(str::to_owned),
+            false => Some(text.clone()),
+        };
+        let namespace = namespace.as_ref().and_then(fill);
+        Some(ObjectRef { api_version: fill(api_version)?, kind: fill(kind)?, name: fill(name)?, namespace })
     }
 
     pub fn keeps_history(&self, attributes: &Value) -> bool {

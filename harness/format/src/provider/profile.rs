@@ -15,7 +15,7 @@ use tfconform_base::{
 };
 
 use super::{
-    object_rules::{ObjectRules, ResourceRules},
+    object_rules::{ObjectRules, ResourceRules, ValueRules},
     template::render,
 };
 use crate::{
@@ -58,6 +58,8 @@ pub struct Profile {
     /// Which of the objects that it makes are meant to stay or to differ.
     #[serde(default)]
     pub objects: ObjectRules,
+    #[serde(default)]
+    pub values: ValueRules,
     /// The provider block's body under `--attach`, where the harness cannot set the provider's environment.
     pub attach: Option<String>,
     /// Whether it uses neither the paths nor the descriptions of the cluster's OpenAPI v2 document.

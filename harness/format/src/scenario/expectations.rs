@@ -22,12 +22,20 @@ pub enum Check {
     Clears,
     Repairs,
     Secrets,
+    Sends,
+    Reads,
+    Extras,
 }
 
 impl Check {
     /// An advisory check only gives a note, unless `checks` or `--check` names it.
     pub fn is_advisory(self) -> bool {
-        self > Self::Destroys
+        matches!(self, Self::Clears | Self::Repairs | Self::Secrets | Self::Extras)
+    }
+
+    /// A fault of the others shows wherever such a resource is used, and would hide all that a scenario is about.
+    pub fn stops_a_run(self) -> bool {
+        self < Self::Sends
     }
 }
 
@@ -37,7 +45,7 @@ impl std::str::FromStr for Check {
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         let check = serde_json::from_value(text.into()).ok().filter(|check: &Self| check.is_advisory());
-        check.ok_or("write clears, repairs or secrets; the other checks always count")
+        check.ok_or("write clears, repairs, secrets or extras; the other checks always count")
     }
 }
 
@@ -88,6 +96,9 @@ pub struct KnownBug {
     pub check: Check,
     /// Text in the errors, a field path or an address; or a list of alternatives. `succeeds` needs it.
     pub message: Option<OneOrMany<String>>,
+    /// For `sends` and `reads`: in every other scenario, the fault that `message` names is only a note.
+    #[serde(default)]
+    pub everywhere: bool,
     pub engine: Option<EngineName>,
     pub engine_version: Option<OneOrMany<Range>>,
     pub kubernetes: Option<OneOrMany<Range>>,

@@ -70,6 +70,12 @@ pub fn parse(
     Err(Error::Usage(problems.into_iter().map(line).collect::<Vec<_>>().join("\n")))
 }
 
+/// The known bugs of a scenario whose syntax is right.
+pub fn known_bugs(text: &str) -> Vec<super::KnownBug> {
+    let scenario = yaml::document(text).and_then(|mut document| typed(&mut document));
+    scenario.map(|scenario| scenario.known_bugs).unwrap_or_default()
+}
+
 fn typed(document: &mut Node) -> Result<Scenario, Problem> {
     let at = |document: &Node, path: FieldPath| document.position(&path);
     // Before anything else, since a newer format may have keys that this one would call unknown.

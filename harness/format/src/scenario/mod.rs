@@ -14,7 +14,7 @@ mod upgrade;
 
 pub use crd::{Crd, CrdFolders};
 pub use expectations::{Check, EngineName, KnownBug, Requires, StepRef};
-pub use load::parse;
+pub use load::{known_bugs, parse};
 pub use model::{DEFAULT_PROVIDER, FieldManager, Scenario};
 pub use options::*;
 pub use schema::json_schema;

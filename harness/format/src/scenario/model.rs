@@ -83,7 +83,7 @@ pub struct Scenario {
     /// Checks that do not apply to this scenario.
     #[serde(default)]
     pub skip_checks: Vec<Check>,
-    /// Advisory checks that fail this scenario: `clears`, `repairs` or `secrets`.
+    /// Advisory checks that fail this scenario: `clears`, `repairs`, `secrets` or `extras`.
     #[serde(default)]
     pub checks: Vec<Check>,
     /// `false` where the bug is a race, so that no transcript could be stable.

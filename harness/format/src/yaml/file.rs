@@ -41,6 +41,11 @@ pub fn document(text: &str) -> Result<Node, Problem> {
     }
 }
 
+/// Each document of a text.
+pub fn values(text: &str) -> Result<Vec<Value>, Problem> {
+    parse::documents(text)?.iter().map(Node::to_json).collect()
+}
+
 /// The Kubernetes objects in a file, with each `List` opened and the server's own fields taken out.
 pub fn objects(path: &Path) -> Result<Vec<Value>> {
     let mut objects = Vec::new();

@@ -10,7 +10,7 @@ mod scalar;
 mod surrogates;
 mod write;
 
-pub use file::{document, objects, read};
+pub use file::{document, objects, read, values};
 pub use node::{Node, Position, Problem};
 pub use parse::{MAX_DEPTH, MAX_VALUES};
 pub use write::write;

@@ -81,26 +81,33 @@ impl MergeKeys {
             Value::Object(map) if !map.is_empty() => {
                 for (key, value) in map {
                     // The server moves a Secret's `stringData` to `data`, but leaves its manager under the old name.
-                    let is_member = |member: &str| {
-                        member.strip_prefix("f:") == Some(key)
-                            || (place.is_empty() && key == "data" && member == "f:stringData")
-                    };
-                    self.walk(deeper(Turn::Key(key.clone())), path.key(key), value, &narrow(sets, is_member), found);
+                    let old_name = (place.is_empty() && key == "data").then(|| "f:stringData".to_owned());
+                    let members = Vec::from_iter(old_name.into_iter().chain([format!("f:{key}")]));
+                    self.walk(deeper(Turn::Key(key.clone())), path.key(key), value, &narrow(sets, &members), found);
                 }
             }
             Value::Array(list) => {
-                let (keys, mut order) = (self.0.get(&names(&place)), Vec::new());
+                let (keys, mut order, mut counts) = (self.0.get(&names(&place)), Vec::new(), HashMap::new());
                 for (index, item) in list.iter().enumerate() {
                     let key = match keys.map(Vec::as_slice) {
                         None => Value::from(index),
                         Some([]) => item.clone(),
                         Some(names) => names.iter().map(|name| (name.clone(), item[name].clone())).collect(),
                     };
-                    let is_member = |member: &str| {
-                        serde_json::from_str::<Value>(member.get(2..).unwrap_or_default()).is_ok_and(|own| own == key)
-                    };
-                    let turn = Turn::Item(key.to_string(), order.iter().filter(|earlier| **earlier == key).count());
-                    self.walk(deeper(turn), path.index(index), item, &narrow(sets, is_member), found);
+                    let text = key.to_string();
+                    // The server writes these characters as Go's JSON does.
+                    let escaped = text.replace('<', "\\u003c").replace('>', "\\u003e").replace('&', "\\u0026");
+                    let members =
+                        [&text, &escaped].map(|text| ["k", "v"].map(|form| format!("{form}:{text}"))).concat();
+                    let members = &members[..if text == escaped { 2 } else { 4 }];
+                    let earlier = counts.entry(text.clone()).and_modify(|count| *count += 1).or_insert(0);
+                    self.walk(
+                        deeper(Turn::Item(text, *earlier)),
+                        path.index(index),
+                        item,
+                        &narrow(sets, members),
+                        found,
+                    );
                     order.push(key);
                 }
                 if keys.is_some_and(|names| !names.is_empty()) {
@@ -118,15 +125,12 @@ fn sets(object: &Value) -> Sets<'_> {
 }
 
 /// Where no set has members, the value is owned as one piece, and so is all that is in it.
-fn narrow<'a>(sets: &Sets<'a>, is_member: impl Fn(&str) -> bool) -> Sets<'a> {
+fn narrow<'a>(sets: &Sets<'a>, members: &[String]) -> Sets<'a> {
     if sets.iter().all(|(_, set)| json::children(set).next().is_none()) {
         return sets.clone();
     }
-    let members = |(manager, set): &(&'a str, &'a Value)| {
-        let (manager, members) = (*manager, set.as_object().into_iter().flatten());
-        members.filter(|(member, _)| is_member(member)).map(move |(_, inner)| (manager, inner))
-    };
-    sets.iter().flat_map(members).collect()
+    let inner = sets.iter().flat_map(|(manager, set)| members.iter().filter_map(|it| Some((*manager, set.get(it)?))));
+    inner.collect()
 }
 
 fn names(place: &[Turn]) -> Vec<String> {

@@ -59,7 +59,11 @@ pub enum Subject {
 impl Finding {
     /// Whether the run ends with the step that has it.
     pub fn stops(&self) -> bool {
-        !matches!(self, Self::Advice(_) | Self::Note(_) | Self::Unchecked(_))
+        match self {
+            Self::Advice(_) | Self::Note(_) | Self::Unchecked(_) => false,
+            Self::Fault(fault) => fault.check.stops_a_run(),
+            _ => true,
+        }
     }
 
     /// Whether nothing that a later check of the same step finds could outrank it.

@@ -22,6 +22,7 @@ pub mod rehearsal;
 #[cfg(test)]
 mod stored_tests;
 mod twin;
+pub mod values;
 mod why;
 
 pub use blame::{Cause, cause, holds};

@@ -38,3 +38,11 @@ pub fn same(attribute: &Value, field: &Value) -> bool {
         || (attribute.starts_with('0')
             && u32::from_str_radix(&attribute, 8).is_ok_and(|mode| mode.to_string() == field))
 }
+
+/// Whether an entry of `ignore_changes` is about this attribute.
+pub fn covers(entry: &str, path: &FieldPath) -> bool {
+    let words = |text: &str| {
+        Vec::from_iter(text.split(['.', '[', ']', '"']).filter(|word| !word.is_empty()).map(str::to_owned))
+    };
+    entry == "all" || words(&path.to_string()).starts_with(&words(entry))
+}

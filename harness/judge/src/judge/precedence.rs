@@ -5,7 +5,7 @@ use std::{cmp::Reverse, collections::BTreeSet};
 use tfconform_format::scenario::{Check, KnownBug, Scenario, namespace};
 
 use super::{Ending, Failure, Fault, Finding, Known, Subject, checks::stopped_by_cluster, findings, known_bugs, why};
-use crate::trace::Trace;
+use crate::trace::{StepTrace, Trace};
 
 /// The judge's word on a run. Its texts are not redacted yet.
 #[derive(Debug)]
@@ -17,7 +17,8 @@ pub struct Judgement {
     pub faults: Vec<Fault>,
     pub why: Vec<String>,
     pub known: Known,
-    step: Option<usize>,
+    /// The number of the step that has those faults. `None` is the final destroy.
+    pub step: Option<usize>,
 }
 
 /// The precedence. The highest finding of a step decides it.
@@ -38,38 +39,77 @@ fn decisive(findings: &[Finding]) -> Option<&Finding> {
 /// `bugs` are the scenario's known bugs that apply to this run.
 pub fn judge(trace: &Trace, scenario: &Scenario, bugs: &[&KnownBug]) -> Judgement {
     let findings: Vec<Vec<Finding>> = (0..trace.steps.len()).map(|index| findings(trace, index)).collect();
-    let (last, step) = (findings.last().map(Vec::as_slice).unwrap_or_default(), trace.steps.last());
-    let (decisive, number) = (decisive(last).cloned(), step.and_then(|step| step.number));
-    let all = last.iter().filter_map(|finding| if let Finding::Fault(fault) = finding { Some(fault) } else { None });
-    let all: Vec<&Fault> = all.filter(|_| matches!(decisive, Some(Finding::Fault(_)))).collect();
-
-    let matching = |fault: &Fault| {
+    let mut decisive = findings.last().and_then(|last| decisive(last)).cloned();
+    let evidence = |fault: &Fault| {
         let named = |text: &String| [text.replace(&trace.namespace, namespace::PLACEHOLDER), text.clone()];
-        let evidence: Vec<String> = fault.evidence.iter().flat_map(named).collect();
-        bugs.iter().any(|bug| known_bugs::describes(bug, scenario, number, fault.check, &evidence))
+        Vec::from_iter(fault.evidence.iter().flat_map(named))
     };
-    let unexcused = unexcused(&all, matching);
-    let reported = if unexcused.is_empty() { &all } else { &unexcused }.iter().map(|fault| fault.check).min();
-    let faults: Vec<Fault> =
-        all.iter().filter(|fault| Some(fault.check) == reported).map(|fault| (*fault).clone()).collect();
-    let why = step.filter(|_| !faults.is_empty()).map(|step| why::lines(step, &faults)).unwrap_or_default();
+    let is_known_at = |step: Option<usize>, fault: &Fault| {
+        bugs.iter().any(|bug| known_bugs::describes(bug, scenario, step, fault.check, &evidence(fault)))
+    };
+    let steps = || trace.steps.iter().zip(&findings);
+    let stopped = steps().last().and_then(|(step, findings)| {
+        FailedStep::of(step, &faults(findings, true), |fault| is_known_at(step.number, fault))
+    });
+    // A fault that stops no run may show again in each later step, or be the cause of the known bug that does.
+    let effects = stopped.iter().filter(|failure| failure.is_known).flat_map(|failure| &failure.faults);
+    let is_cause = |fault: &Fault| {
+        let is_named = || bugs.iter().any(|bug| bug.message.is_some() && known_bugs::is_seen(bug, &evidence(fault)));
+        effects.clone().any(|effect| effect.subject == fault.subject || is_named())
+    };
+    let others = Vec::from_iter(steps().filter_map(|(step, findings)| {
+        let so_far = 1..=step.number.unwrap_or(0);
+        let is_known = |fault: &Fault| is_cause(fault) || so_far.clone().any(|step| is_known_at(Some(step), fault));
+        FailedStep::of(step, &faults(findings, false), is_known)
+    }));
+    // A known bug hides no new one.
+    let reported = stopped.into_iter().chain(others).min_by_key(|failure| failure.is_known);
+    let reported = reported.filter(|_| !matches!(decisive, Some(Finding::Broken(_))));
     // An entry for an advisory check says nothing of a run in which that check does not count.
     let counts = |bug: &&KnownBug| !bug.check.is_advisory() || trace.counted_checks.contains(&bug.check);
-    let known = match bugs.iter().any(counts) {
-        false => Known::NoBug,
-        true if all.is_empty() || !unexcused.is_empty() => Known::Missed,
-        true => Known::Seen,
+    let known = match &reported {
+        Some(failure) if failure.is_known => Known::Seen,
+        _ if bugs.iter().any(counts) => Known::Missed,
+        _ => Known::NoBug,
     };
+    let (step, faults, why) = match reported {
+        Some(FailedStep { step, faults, .. }) => (step.number, faults.clone(), why::lines(step, &faults)),
+        None => Default::default(),
+    };
+    decisive = faults.first().cloned().map(Finding::Fault).or(decisive);
     // Such a run has not come to the place of the bug.
     let stopped = trace.steps.iter().find_map(stopped_by_cluster).filter(|_| known == Known::Missed);
     let decisive = decisive.or(stopped.map(|cause| {
         Finding::Unsupported(format!("nothing shows that the known bug is fixed, since the cluster refused {cause}"))
     }));
-    Judgement { findings, decisive, faults, why, known, step: number }
+    Judgement { findings, decisive, faults, why, known, step }
+}
+
+/// Those of the checks that stop a run, or of the others.
+fn faults(findings: &[Finding], stopping: bool) -> Vec<&Fault> {
+    let all =
+        findings.iter().filter_map(|finding| if let Finding::Fault(fault) = finding { Some(fault) } else { None });
+    all.filter(|fault| fault.check.stops_a_run() == stopping).collect()
+}
+
+/// A step's faults of the check that is reported for it.
+struct FailedStep<'a> {
+    step: &'a StepTrace,
+    faults: Vec<Fault>,
+    is_known: bool,
+}
+
+impl<'a> FailedStep<'a> {
+    fn of(step: &'a StepTrace, all: &[&Fault], is_known: impl Fn(&Fault) -> bool) -> Option<Self> {
+        let unexcused = unexcused(all, is_known);
+        let check = if unexcused.is_empty() { all } else { &unexcused }.iter().map(|fault| fault.check).min()?;
+        let faults = all.iter().filter(|fault| fault.check == check).map(|fault| (*fault).clone()).collect();
+        Some(Self { step, faults, is_known: unexcused.is_empty() })
+    }
 }
 
 /// A known bug must match a fault of the first check that failed. It then excuses the resource of that fault, in later
-/// checks too, since those are its consequences. For `live`, each field needs a match of its own.
+/// checks too, since those are its consequences. For `live`, `sends` and `reads`, each field needs a match of its own.
 fn unexcused<'a>(faults: &[&'a Fault], is_known: impl Fn(&Fault) -> bool) -> Vec<&'a Fault> {
     let first = faults.iter().map(|fault| fault.check).min();
     let known: Vec<&Subject> = faults
@@ -81,6 +121,7 @@ fn unexcused<'a>(faults: &[&'a Fault], is_known: impl Fn(&Fault) -> bool) -> Vec
     let is_excused = |fault: &Fault| match (Some(fault.check) == first, &fault.subject) {
         _ if known.is_empty() => false,
         _ if is_known(fault) => true,
+        _ if !fault.check.stops_a_run() => false,
         (true, _) if fault.check == Check::Live => false,
         (_, Subject::Step) => true,
         (is_first, subject) => known.contains(&subject) || (!is_first && could_be_any),

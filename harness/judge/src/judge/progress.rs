@@ -20,7 +20,10 @@ pub fn after_step(trace: &Trace) -> Next {
             let is_suspect = |finding: &Finding| {
                 matches!(finding, Finding::Fault(_) | Finding::Unsupported(_) | Finding::Unloadable(_))
             };
-            Next { needs_inquiry: findings.iter().any(is_suspect), goes_on: !findings.iter().any(Finding::stops) }
+            Next {
+                needs_inquiry: findings.iter().filter(|it| it.stops()).any(is_suspect),
+                goes_on: !findings.iter().any(Finding::stops),
+            }
         }
         Stop::AsRehearsal => Next { needs_inquiry: !step.succeeded(), goes_on: true },
         Stop::AtSharedError => Next { needs_inquiry: false, goes_on: step.lets_batch_go_on() },

@@ -11,7 +11,7 @@ use tfconform_format::{
     scenario::Check,
 };
 
-use super::{DryRun, Exchange, ManifestWrite, Objects, Observation, Rehearsed, Twins};
+use super::{Discrepancy, DryRun, Exchange, ManifestWrite, Objects, Observation, Rehearsed, Twins};
 use crate::engine::{Plan, Reply};
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -23,6 +23,9 @@ pub struct Trace {
     pub counted_checks: Vec<Check>,
     #[serde(default)]
     pub stop: Stop,
+    /// Each check and message of the known bugs that are only a note in this run.
+    #[serde(default)]
+    pub everywhere: Vec<(Check, String)>,
     /// Up to the one that stopped the run.
     pub steps: Vec<StepTrace>,
     /// Each text and number in these must stay out of all that is shown.
@@ -71,6 +74,9 @@ pub struct StepTrace {
     pub dry_runs: Vec<DryRun>,
     pub twins: Option<Twins>,
     pub next_plan: Option<Work>,
+    pub discrepancies: Vec<Discrepancy>,
+    /// The attributes that the configuration sets, and that `sends` could match to no field.
+    pub unmatched: Vec<String>,
 
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rehearsed: Option<Rehearsed>,

@@ -1,5 +1,7 @@
 //! A trace's steps, as a transcript shows them.
 
+use tfconform_format::scenario::Check;
+
 use super::{Redactor, lines::Lines, plan, traffic};
 use crate::{
     engine::Diagnostic,
@@ -15,16 +17,18 @@ pub fn render(trace: &Trace, judgement: &Judgement, redactor: &Redactor) -> Stri
         }
         add_step(&mut lines, step);
         let advice = findings.iter().filter_map(|finding| match finding {
+            // Most objects have some, and they would bury what the scenario is about.
+            Finding::Advice(fault) if fault.check == Check::Extras => None,
             Finding::Advice(fault) => Some(format!("note ({}): {}", fault.check, fault.text)),
             _ => None,
         });
         lines.add_sorted(1, advice);
-    }
-    if let Some(first) = judgement.faults.first() {
-        lines.add(1, [format!("FAILED {}", first.check)]);
-        // The errors that a fault only quotes stand just above.
-        lines.add(2, judgement.faults.iter().filter(|fault| !fault.is_quoted).map(|fault| &fault.text));
-        lines.add(2, judgement.why.iter().map(|line| format!("why: {line}")));
+        if let Some(first) = judgement.faults.first().filter(|_| step.number == judgement.step) {
+            lines.add(1, [format!("FAILED {}", first.check)]);
+            // The errors that a fault only quotes stand just above.
+            lines.add(2, judgement.faults.iter().filter(|fault| !fault.is_quoted).map(|fault| &fault.text));
+            lines.add(2, judgement.why.iter().map(|line| format!("why: {line}")));
+        }
     }
     lines.text
 }

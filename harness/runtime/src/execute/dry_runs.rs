@@ -15,7 +15,7 @@ use tfconform_judge::trace::{DryRun, Exchange, StepTrace, Verb};
 use super::{context::Context, leftovers};
 use crate::cluster::{Api, Patch};
 
-const OWN_MANAGER: &str = "tfconform-check";
+pub const OWN_MANAGER: &str = "tfconform-check";
 /// A controller may write between a read and a dry run.
 const ATTEMPTS: usize = 20;
 
@@ -98,7 +98,9 @@ struct Manifest<'a> {
 
 impl Manifest<'_> {
     async fn examine(&self, context: &Context<'_>, history: &ManifestHistory, dry_run: &mut DryRun) -> Result<()> {
-        let apply = async |manager| self.side_by_side(Patch::Apply { force: true }, self.manifest, manager).await;
+        let apply = async |manager| {
+            side_by_side(self.api, self.location, Patch::Apply { force: true }, self.manifest, manager).await
+        };
         let own_manager = context.rendering().manifest_manager();
         let is_provider = |manager: &str| {
             own_manager.as_deref() == Some(manager)
@@ -140,13 +142,13 @@ impl Manifest<'_> {
         let mut found = Vec::new();
         for leftovers::Leftover { path, dropped } in suspects {
             let remove = |path: &FieldPath| json!([{"op": "remove", "path": path.pointer()}]);
-            let (live, without) = match self.side_by_side(Patch::Json, &remove(&path), OWN_MANAGER).await? {
-                Ok(pair) => pair,
-                Err(_) => self
-                    .side_by_side(Patch::Json, &remove(&dropped), OWN_MANAGER)
-                    .await?
-                    .map_err(|refusal| self.refused(refusal))?,
-            };
+            let (live, without) =
+                match side_by_side(self.api, self.location, Patch::Json, &remove(&path), OWN_MANAGER).await? {
+                    Ok(pair) => pair,
+                    Err(_) => side_by_side(self.api, self.location, Patch::Json, &remove(&dropped), OWN_MANAGER)
+                        .await?
+                        .map_err(|refusal| self.refused(refusal))?,
+                };
             let value = live.pointer(&path.pointer()).filter(|value| without.pointer(&path.pointer()) != Some(value));
             found.extend(value.map(|value| (path, value.clone())));
         }
@@ -159,19 +161,25 @@ impl Manifest<'_> {
             self.name
         ))
     }
+}
 
-    /// The live object, and what a patch would make of that very object.
-    async fn side_by_side(&self, kind: Patch, body: &Value, manager: &str) -> Result<Result<(Value, Value), Refusal>> {
-        for _ in 0..ATTEMPTS {
-            let live = self.api.get(self.location).await?.unwrap_or_default();
-            match self.api.dry_run(self.location, kind, body, manager).await? {
-                Ok(patched) if patched["metadata"]["resourceVersion"] == live["metadata"]["resourceVersion"] => {
-                    return Ok(Ok((live, patched)));
-                }
-                Ok(_) => tokio::time::sleep(std::time::Duration::from_millis(50)).await,
-                Err(refusal) => return Ok(Err(refusal)),
+/// The live object, and what a patch would make of that very object.
+pub async fn side_by_side(
+    api: &Api,
+    location: &Location,
+    kind: Patch,
+    body: &Value,
+    manager: &str,
+) -> Result<Result<(Value, Value), Refusal>> {
+    for _ in 0..ATTEMPTS {
+        let live = api.get(location).await?.unwrap_or_default();
+        match api.dry_run(location, kind, body, manager).await? {
+            Ok(patched) if patched["metadata"]["resourceVersion"] == live["metadata"]["resourceVersion"] => {
+                return Ok(Ok((live, patched)));
             }
+            Ok(_) => tokio::time::sleep(std::time::Duration::from_millis(50)).await,
+            Err(refusal) => return Ok(Err(refusal)),
         }
-        Err(Error::Environment(format!("cannot check {}: something else keeps changing it", self.location)))
     }
+    Err(Error::Environment(format!("cannot check {location}: something else keeps changing it")))
 }

@@ -15,6 +15,7 @@ use super::{
     execution::StepResult,
     inventory::Inventory,
     twin::TwinMaker,
+    values,
 };
 
 const NEXT_PLAN: &str = "next.tfplan";
@@ -40,6 +41,12 @@ impl Examiner {
         if judge::is_decided(trace) {
             return Ok(());
         }
+        let step = trace.current();
+        if step.is_tested() && !(step.expected.skips(Check::Sends) && step.expected.skips(Check::Extras)) {
+            let manifests = Vec::from_iter(applied.manifests.keys().map(|name| context.rendering().address(name)));
+            values::sends(driver, step, &manifests).await?;
+        }
+        values::reads(driver, inventory, step, None).await?;
         if !trace.current().expected.skips(Check::Live) {
             trace.current().dry_runs = dry_runs(context, applied, &self.manifests, &trace.steps).await?;
             self.twins.compare(driver, inventory, applied, &mut trace.steps).await?;

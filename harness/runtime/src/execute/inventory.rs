@@ -9,8 +9,12 @@ use tfconform_base::error::{Error, Result};
 use tfconform_format::{
     object::{Location, ObjectRef},
     provider::{Profile, Role},
+    scenario::Action,
 };
-use tfconform_judge::{engine::StateFile, trace::Object};
+use tfconform_judge::{
+    engine::{Plan, StateFile},
+    trace::Object,
+};
 
 use super::{context::Context, ownership::Ownership};
 use crate::{cluster::Api, session::Session};
@@ -38,6 +42,8 @@ pub struct Entry {
     /// Whether the providers answer for it. They do not once its resource has left the state.
     is_held: bool,
     pub imported: bool,
+    /// It was there before its resource was created, so a fresh create would find it too.
+    pub adopted: bool,
     pub outside_changes: Vec<(Value, Value)>,
     pub deleted_outside: bool,
 }
@@ -54,6 +60,7 @@ impl Entry {
             role,
             is_held,
             imported: false,
+            adopted: false,
             outside_changes,
             deleted_outside: false,
         }
@@ -126,6 +133,14 @@ impl Inventory {
     pub fn import_id(&self, address: &str) -> Result<String> {
         let missing = || Error::Usage(format!("the state has never held an id for {address}; give the import an `id`"));
         self.import_ids.get(address).cloned().ok_or_else(missing)
+    }
+
+    /// After this plan has been applied.
+    pub fn note_adopted(&mut self, plan: &Plan) {
+        for entry in self.entries.values_mut().filter(|entry| entry.imported) {
+            let change = entry.owner.as_ref().and_then(|owner| plan.change(owner));
+            entry.adopted |= change.is_some_and(|change| change.action() == Action::Create);
+        }
     }
 
     /// Lets go of the objects whose resources have left the state. Their step has been judged.

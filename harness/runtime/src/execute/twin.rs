@@ -89,7 +89,7 @@ fn originals(inventory: &Inventory, step: &StepTrace, manifests: &[String]) -> V
     let before = step.objects.iter().flat_map(|objects| &objects.before);
     let before: HashMap<_, _> = before.map(|object| (object.location.identity(), &object.content)).collect();
     let original = |entry: &Entry| {
-        let owner = entry.owner.as_ref().filter(|_| entry.role != Role::Ignored)?;
+        let owner = entry.owner.as_ref().filter(|_| entry.role != Role::Ignored && !entry.adopted)?;
         let now = entry.live.as_ref().filter(|live| live["metadata"]["deletionTimestamp"].is_null());
         let before = before.get(&entry.location.identity()).copied();
         let is_old =
@@ -160,7 +160,8 @@ impl FreshCreate<'_, '_, '_> {
         };
 
         let (lease, owner) = (context.job.lease, Owner::new(context.job.lease.shared.clone()));
-        let originals = self.inventory.held().map(|entry| entry.location.identity()).collect();
+        let originals =
+            self.inventory.held().filter(|entry| !entry.adopted).map(|entry| entry.location.identity()).collect();
         let acts_outside = lease.cluster().foreign || lease.cluster().nodes == crate::cluster::Nodes::Real;
         let twin = Arc::new(Twin::new(context.api().relay(), owner.gate(), originals, acts_outside));
         context.recorder.set_twin(Some(twin.clone()));

@@ -118,7 +118,7 @@ impl Twin {
             (None, _) if !self.originals.contains(&identity) && self.read(place).await?.is_some() => {
                 self.harmlessly(&request, head, sent).await
             }
-            (None, Verb::Read | Verb::Patch) if place.plural == "serviceaccounts" && place.name == "default" => {
+            (None, Verb::Read | Verb::Patch) if place.is_default_account() => {
                 // Every namespace gets one, so a fresh create finds it there.
                 let blank = json!({"apiVersion": "v1", "kind": "ServiceAccount", "metadata": {}}).to_string();
                 self.store(place, json_request(Method::POST, &place.collection().path()), blank.into()).await?;

@@ -6,6 +6,7 @@ use tfconform_base::error::Result;
 use tfconform_format::program::{Program, Stop};
 use tfconform_judge::{
     judge::{self, known_bugs},
+    record::CRASH_NOTE,
     trace::Trace,
     transcript::{self, Redactor},
 };
@@ -62,12 +63,7 @@ impl Attempt<'_> {
             journal: journal.as_ref(),
             phase: &runner.phase,
         };
-        let trace = execute(job, &mut session).await?;
-        if program.stop == Stop::AtSharedError {
-            // A batch has no verdict as a whole.
-            return Ok(trace);
-        }
-
+        let mut trace = execute(job, &mut session).await?;
         let conditions = known_bugs::Conditions {
             provider: &cell.provider.profile,
             version: &cell.provider.counts_as(),
@@ -75,6 +71,12 @@ impl Attempt<'_> {
             engine_version: cell.engine.version(),
             kubernetes: &lease.cluster().version,
         };
+        trace.everywhere = known_bugs::everywhere(&options.everywhere, scenario, conditions);
+        if program.stop == Stop::AtSharedError {
+            // A batch has no verdict as a whole.
+            return Ok(trace);
+        }
+
         let bugs: Vec<_> = known_bugs::applying(scenario, conditions).collect();
         let (judgement, redactor) = (judge::judge(&trace, scenario, &bugs), Redactor::of(&trace));
         outcome.ending = judgement.ending(|text| redactor.redact(text));
@@ -83,7 +85,7 @@ impl Attempt<'_> {
         outcome.has_unchecked = judgement.unchecked().next().is_some();
         // The frame's line number changes with each release, so it stays out of the transcript and its snapshot.
         let crashes = trace.steps.iter().filter_map(|step| step.work.as_ref()?.reply.crash()?.site.as_ref());
-        let crashes = crashes.map(|site| format!("the provider crashed in {site}"));
+        let crashes = crashes.map(|site| format!("{CRASH_NOTE}{site}"));
         outcome.notes = judgement
             .notes()
             .map(|note| redactor.redact(&note))

@@ -15,7 +15,7 @@ use tfconform_format::{
     hcl::Shapes,
     program::{Phase, Program, compile},
     provider::Profiles,
-    scenario::Check,
+    scenario::{Check, KnownBug},
 };
 use tfconform_judge::{judge::Ending, record::Verdict, trace::Trace};
 use tokio::sync::{Semaphore, watch};
@@ -42,6 +42,8 @@ pub struct Options {
     pub keep: bool,
     /// The advisory checks that count in every scenario.
     pub checks: Vec<Check>,
+    /// The known bugs that are only a note, in all scenarios but their own.
+    pub everywhere: Vec<KnownBug>,
     /// Where each run's files, requests and logs go.
     pub trace: Option<PathBuf>,
     /// `TF_REATTACH_PROVIDERS`, if the user has started the tested provider.

@@ -5,7 +5,7 @@ use std::{
     sync::{Arc, Mutex},
 };
 
-use tfconform_base::version::Version;
+use tfconform_base::{error::Result, version::Version};
 use tfconform_format::hcl::Shapes;
 
 use super::{Engine, Memo, ProviderBinary};
@@ -25,6 +25,8 @@ pub struct Schemas {
     loaded: Mutex<HashSet<(std::path::PathBuf, String)>>,
     /// Each provider that has read the whole OpenAPI document of a Kubernetes version, in a command that succeeded.
     read_openapi: Mutex<HashSet<(String, Version)>>,
+    /// The schemas of Kubernetes' own kinds, by its version and their group.
+    pub openapi: Memo<Result<Arc<serde_json::Value>>>,
     pub short_openapi: Arc<ShortOpenApi>,
 }
 

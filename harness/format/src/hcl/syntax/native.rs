@@ -92,7 +92,13 @@ fn entries(body: &Body, source: &Source<'_>) -> Vec<Entry> {
 
 fn spelled_out(expression: &Expression) -> Value {
     value(expression, &mut |computed| match computed {
-        Expression::HeredocTemplate(heredoc) => heredoc.template.to_string().into(),
+        Expression::HeredocTemplate(heredoc) => {
+            let pieces = heredoc.template.iter().map(|element| match element {
+                Element::Literal(piece) => piece.value().as_str(),
+                _ => "${}",
+            });
+            pieces.collect::<String>().into()
+        }
         Expression::FuncCall(call) if call.args.len() == 1 => {
             call.args.iter().map(|argument| (format!("{}()", call.name.name.as_str()), spelled_out(argument))).collect()
         }

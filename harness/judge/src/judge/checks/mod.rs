@@ -8,6 +8,7 @@ mod live;
 mod secrets;
 mod succeeds;
 mod table;
+mod values;
 
 pub use expectation::observation_holds;
 pub use succeeds::{cut_short, stopped_by_cluster};

@@ -2,16 +2,16 @@
 
 use tfconform_format::{hcl::Address, program::Stop, scenario::Check};
 
-use super::{converges, destroys, expectation, in_place, live, secrets, succeeds};
+use super::{converges, destroys, expectation, in_place, live, secrets, succeeds, values};
 use crate::{
-    judge::{Fault, Finding, Party, Subject, party::is_built_in, rehearsal, twin},
+    judge::{Fault, Finding, Party, Subject, holds, party::is_built_in, rehearsal, twin},
     trace::{Obstacle, StepTrace, Trace},
 };
 
 /// It gets the steps up to the one that it is to judge, and that step.
 type Examine = fn(&[StepTrace], &StepTrace) -> Vec<Finding>;
 
-const CHECKS: [Examine; 8] = [
+const CHECKS: &[Examine] = &[
     succeeds::findings,
     in_place::findings,
     expectation::findings,
@@ -20,6 +20,7 @@ const CHECKS: [Examine; 8] = [
     converges::findings,
     destroys::findings,
     secrets::findings,
+    values::findings,
 ];
 
 /// All that is found in the step with this index.
@@ -49,7 +50,7 @@ pub fn of_step(trace: &Trace, index: usize) -> Vec<Finding> {
     if found.iter().any(|finding| matches!(finding, Finding::Fault(fault) if fault.is_quoted) && !is_unknown(finding)) {
         found.retain(|finding| !is_unknown(finding));
     }
-    obstacles.chain(found.into_iter().filter_map(|finding| weigh(finding, step, &trace.counted_checks))).collect()
+    obstacles.chain(found.into_iter().filter_map(|finding| weigh(finding, step, trace))).collect()
 }
 
 fn party(fault: &Fault, step: &StepTrace) -> Party {
@@ -62,7 +63,7 @@ fn party(fault: &Fault, step: &StepTrace) -> Party {
     }
 }
 
-fn weigh(finding: Finding, step: &StepTrace, counted: &[Check]) -> Option<Finding> {
+fn weigh(finding: Finding, step: &StepTrace, trace: &Trace) -> Option<Finding> {
     let not_tested =
         |label: &str, what: String| Finding::Unsupported(format!("{label}, which is not under test, {what}"));
     let fault = match (finding, Party::of_scenario(step)) {
@@ -73,11 +74,17 @@ fn weigh(finding: Finding, step: &StepTrace, counted: &[Check]) -> Option<Findin
         (other, _) => return Some(other),
     };
     let is_advisory = fault.check.is_advisory();
+    let is_it = |(check, message): &(Check, String)| {
+        *check == fault.check && fault.evidence.iter().any(|it| holds(it, message))
+    };
     Some(match &fault.party {
         _ if step.expected.skips(fault.check) && !fault.is_quoted => return None,
-        Party::Tested if is_advisory && !counted.contains(&fault.check) => Finding::Advice(fault),
+        Party::Tested if trace.everywhere.iter().any(is_it) => {
+            Finding::Note(format!("{} (known bug): {}", fault.check, fault.text))
+        }
+        Party::Tested if is_advisory && !trace.counted_checks.contains(&fault.check) => Finding::Advice(fault),
         Party::Tested => Finding::Fault(fault),
-        _ if is_advisory => return None,
+        _ if is_advisory || !fault.check.stops_a_run() => return None,
         // Such a resource is there to be replaced, or to change, when its inputs do.
         Party::Engine | Party::Helper(_) if !fault.is_quoted && fault.check != Check::Expectation => return None,
         Party::Other(label) | Party::Helper(label) => {

@@ -7,7 +7,7 @@ use tfconform_format::module::{Argument, Declaration};
 
 use crate::{
     engine::ResourceChange,
-    judge::names::{are_related, is_zero, last_name, names, same},
+    judge::names::{are_related, covers, is_zero, last_name, names, same},
 };
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -99,11 +99,4 @@ fn explains(
         None => is_named && agrees(left, own),
         Some(_) => agrees(left, own) && (is_named || (reason != Reason::Kept && right != left && agrees(right, fresh))),
     }
-}
-
-fn covers(entry: &str, path: &FieldPath) -> bool {
-    let words = |text: &str| {
-        Vec::from_iter(text.split(['.', '[', ']', '"']).filter(|word| !word.is_empty()).map(str::to_owned))
-    };
-    entry == "all" || words(&path.to_string()).starts_with(&words(entry))
 }

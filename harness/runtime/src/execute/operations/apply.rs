@@ -103,6 +103,7 @@ pub async fn apply(
     }
     settling::settle(context.job.lease.cluster(), settling::written(step.exchanges())).await?;
     note_objects(driver, inventory, step, before).await?;
+    inventory.note_adopted(&planned.plan);
 
     let (state, has_failed) = (driver.session.workspace.state()?, !step.succeeded());
     driver.imports.retain(|import| has_failed && !state.instances().any(|instance| instance.address == import.address));

@@ -11,7 +11,7 @@ use tfconform_judge::{
 };
 
 use super::fault;
-use crate::execute::{context::Context, driver::Driver, execution::StepResult, inventory::Inventory};
+use crate::execute::{context::Context, driver::Driver, execution::StepResult, inventory::Inventory, values};
 
 pub fn block(context: &Context<'_>, inventory: &Inventory, import: &Import) -> Result<ImportBlock> {
     context.rendering().import(import, |address| inventory.import_id(address))
@@ -27,7 +27,8 @@ pub async fn by_command(
     let ImportBlock { address, id } = &block(driver.context, inventory, import)?;
     change_state(driver, inventory, configuration, step, Command::Import { address, id }).await?;
     fault::disarm(driver.context, step);
-    Ok(())
+    driver.note(step)?;
+    Ok(values::reads(driver, inventory, step, Some(address)).await?)
 }
 
 pub async fn forget(

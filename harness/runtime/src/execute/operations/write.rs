@@ -42,6 +42,12 @@ pub async fn write(
         Write::Create { object, manager } => {
             let object = rendering.object(object);
             let location = admitted(context, context.locate(&ObjectRef::of(&object)).await?).await?;
+            // A controller has made this one already, in any namespace of the run's.
+            if location.is_default_account() && context.api().get(&location).await?.is_some() {
+                let filled =
+                    context.api().patch(&location, cluster::Patch::Merge, &object, &rendering.text(manager)).await?;
+                return filled.map(drop).context(format!("the scenario cannot create {location}"));
+            }
             let made = lease
                 .owner
                 .create(&location, object, &rendering.text(manager), format!("the scenario cannot create {location}"))

@@ -1,0 +1,7 @@
+//! Gathers the evidence for `sends`, `reads` and `extras`.
+
+mod gather;
+mod manifests;
+mod opinions;
+
+pub use gather::{reads, sends};
