@@ -4,7 +4,7 @@ mod cargo;
 mod command;
 mod conformance;
 mod containers;
-mod speed;
+mod measure;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
@@ -18,6 +18,7 @@ Usage: cargo xtask TASK [ARGS]
 Tasks:
   conformance [ARGS]      `tfconform run ARGS` on this repository's suite
   bench [ARGS]            Measure the harness's speed
+  regressions [ARGS]      Count the suite's regressions that `explore` finds
   test-containers [ARGS]  Run the tests that need a container engine; ARGS go to the test binary
   with-containers [--kubernetes X.Y.Z]... COMMAND...
                           Run COMMAND with the podman and the images of those tests";
@@ -32,7 +33,8 @@ fn main() -> ExitCode {
     let args: Vec<OsString> = args.collect();
     let outcome = match task.to_string_lossy().as_ref() {
         "conformance" => conformance::run(&args),
-        "bench" => speed::run(&args),
+        "bench" => measure::run("speed", &args),
+        "regressions" => measure::run("regressions", &args),
         "test-containers" => containers::test_containers(&args),
         "with-containers" => containers::with_containers(&args),
         "help" | "--help" | "-h" => {

@@ -5,12 +5,14 @@ common:
   wait_for_completion: false
   wait_for_load_balancer: false
   wait_until_bound: false
+short_wait: {timeouts: {create: 3s}}
 
 upgrade_from: [2.38.0, 2.24.0, 2.12.0]
 
 # The first type that has a shared block is where that block is tried first.
 types:
   deployment: &workload
+    waits: {wait_for_rollout: true}
     config:
       spec:
         selector: &selector {match_labels: {app: web}}
@@ -20,17 +22,21 @@ types:
   daemonset: *workload
   statefulset: *workload
   replicationcontroller:
-    config: {metadata: {labels: {app: web}}, spec: {replicas: 0, selector: {app: web}, template: *template}}
+    config: {metadata: {labels: {app: web}}, spec: {selector: {app: web}, template: *template}}
   job:
+    waits: {wait_for_completion: true}
     config:
       spec: &job {template: {spec: {restart_policy: Never, container: {name: app, image: "example.invalid/app:1"}}}}
   cronjob:
     config: {spec: {job_template: {spec: *job}}}
   pod:
+    waits: {target_state: [Running]}
     config: {target_state: [Pending, Running], spec: {container: {name: app, image: "example.invalid/app:1"}}}
   service:
+    waits: {wait_for_load_balancer: true, spec: {type: LoadBalancer}}
     config: {spec: {port: {name: web, port: 80}}}
   ingress:
+    waits: {wait_for_load_balancer: true}
     config: {spec: {default_backend: &backend {service: {name: web, port: {number: 80}}}}}
   horizontalpodautoscaler:
     config: {spec: {max_replicas: 5, scale_target_ref: {api_version: apps/v1, kind: Deployment, name: web}}}
@@ -38,7 +44,7 @@ types:
     config: {spec: {policy_types: [Ingress, Egress], pod_selector: *selector}}
   poddisruptionbudget:
     config: {spec: {selector: *selector}}
-  persistentvolumeclaim: {}
+  persistentvolumeclaim: {waits: {wait_until_bound: true}}
   limitrange:
     apart: true
     config: {spec: {limit: {type: Container, default: {cpu: "2"}, default_request: {cpu: "2"}}}}
@@ -57,11 +63,25 @@ types:
   csidriver: {config: {metadata: *unique, spec: {attach_required: true, volume_lifecycle_modes: [Persistent]}}}
   ingressclass: {config: {metadata: *unique, spec: {controller: example.com/alpha}}}
   certificatesigningrequest:
-    config: {metadata: *unique, auto_approve: false}
-    skip: waits for a signer to issue the certificate
+    no_copy: true
+    config:
+      metadata: *unique
+      auto_approve: true
+      spec:
+        signer_name: kubernetes.io/kube-apiserver-client
+        usages: [client auth]
+        # Its key was never kept.
+        request: |
+          -----BEGIN CERTIFICATE REQUEST-----
+          MIHTMHsCAQAwGTEXMBUGA1UEAwwObm9ib2R5LmludmFsaWQwWTATBgcqhkjOPQIB
+          BggqhkjOPQMBBwNCAAT4x9nsKIi7MRdaavmXPZnI1pk8rTpsbpn1U4g21MTq6VXS
+          g+jJ5JJmf9T/Rn2lX3aQoeXMBOfP3uC1SGnomPALoAAwCgYIKoZIzj0EAwIDSAAw
+          RQIgXlLiV/cZ0G1oF123WKRNSsBBLZSaZGhsAvtX6AZEu2QCIQD8YYDxLByIQErt
+          xEmb4sMZ8md5bus5ZI7C3iCJErJC+w==
+          -----END CERTIFICATE REQUEST-----
   persistentvolume:
+    no_copy: true
     config: {metadata: *unique, spec: {persistent_volume_source: {host_path: {path: /alpha}}}}
-    skip: waits for a controller to make the volume available
   validatingwebhookconfiguration: *cluster
   mutatingwebhookconfiguration: *cluster
   validatingadmissionpolicy:
@@ -84,9 +104,22 @@ types:
     no_import: true
     config: {api_version: apps/v1, kind: Deployment, container: app, env: {name: ALPHA, value: one}}
   tokenrequest: {host: kubernetes_service_account_v1}
-  apiservice: {skip: would break discovery for the other cases}
-  defaultserviceaccount: {skip: "has a fixed name, and waits for a controller to make it"}
-  nodetaint: {skip: would change a node of the cluster}
+  apiservice:
+    config:
+      metadata: {name: "v1.@name@.${var.namespace}.invalid"}
+      spec: {group: "@name@.${var.namespace}.invalid", version: v1}
+  defaultserviceaccount: {alone: true, no_import: true, config: {metadata: {name: default}}}
+  nodetaint:
+    needs: {apiVersion: v1, kind: Node, metadata: *unique, spec: {unschedulable: true}}
+    config: {metadata: *unique, taint: {key: alpha, value: one, effect: NoSchedule}}
+  # A data source that has the name of a resource type reads what that type makes, and needs no seed.
+  data.resource:
+    host: kubernetes_config_map_v1
+    config: {api_version: v1, kind: ConfigMap}
+  data.resources:
+    host: kubernetes_config_map_v1
+    config: {api_version: v1, kind: ConfigMap, namespace: "${var.namespace}", field_selector: "metadata.name=@name@"}
+  data.nodes: {config: {metadata: null}}
 
 alternatives:
   - [name, generate_name]
@@ -109,7 +142,7 @@ alternatives:
 
 attributes:
   # What must not vary.
-  wait_for_rollout: &waits {skip: waits for a controller unless it is turned off}
+  wait_for_rollout: &waits {skip: is tried only by the cases that wait}
   wait_for_completion: *waits
   ingress.wait_for_load_balancer: *waits
   wait_until_bound: *waits
@@ -123,9 +156,7 @@ attributes:
   service.metadata.name: &nameless {skip: a Service with no name keeps the API server busy for half a minute}
   service.metadata.generate_name: *nameless
   global_default: {skip: would change the pods of the whole cluster}
-  hard: &controller {skip: waits for a controller}
-  replicationcontroller.spec.replicas: *controller
-  persistentvolumeclaim.spec.resources.requests: {skip: a claim can grow only once a controller has bound it}
+  persistentvolumeclaim.spec.resources.requests: {skip: a claim can grow only if its class allows that}
   labels.kind: &host {skip: names the object that the resource writes to}
   labels.api_version: *host
   labels.metadata: *host
@@ -141,6 +172,19 @@ attributes:
   secretdata.metadata: *host
   tokenrequest.metadata.name: *host
   tokenrequest.metadata.generate_name: *host
+  nodetaint.metadata: *host
+  defaultserviceaccount.metadata.name: &fixed {skip: has only one valid value}
+  defaultserviceaccount.metadata.generate_name: *fixed
+  apiservice.metadata.name: *fixed
+  apiservice.metadata.generate_name: *fixed
+  apiservice.spec.group: *fixed
+  apiservice.spec.version: *fixed
+  apiservice.spec.service: &served {skip: would break discovery for the other cases}
+  apiservice.spec.ca_bundle: *served
+  apiservice.spec.insecure_skip_tls_verify: *served
+  auto_approve: &unsigned {skip: nothing would sign any other request}
+  certificatesigningrequest.spec.request: *unsigned
+  certificatesigningrequest.spec.signer_name: *unsigned
 
   # Everywhere.
   metadata.name: {values: ["@name@-${var.namespace}", "@name@-${var.namespace}-b"]}
@@ -148,7 +192,9 @@ attributes:
   template.metadata.namespace: &namespaces {values: ["${var.namespace}", alpha]}
   job_template.metadata.namespace: *namespaces
   volume_claim_template.metadata.namespace: *namespaces
-  timeouts.create: &minutes {values: [11m, 12m]}
+  timeouts.create: &minutes {values: [11m, 12m], local: true}
+  field_manager: &local {local: true}
+  force: *local
   timeouts.read: *minutes
   timeouts.update: *minutes
   timeouts.delete: *minutes
@@ -270,6 +316,16 @@ attributes:
   iqn: {values: ["iqn.2001-04.com.example:alpha", "iqn.2001-04.com.example:beta"]}
   registry: {values: ["192.0.2.1:7861", "192.0.2.2:7861"]}
   volume_mode: {values: [Block, Filesystem]}
+  # No real claim is small enough to be given one of these volumes.
+  capacity: {values: [{storage: 1Ki}, {storage: 2Ki}]}
+  node_affinity.required: {values: [{node_selector_term: {match_expressions: {key: tier, operator: Exists}}}]}
+  persistent_volume_source.local:
+    values: [{path: /alpha}]
+    with: {node_affinity: {required: {node_selector_term: {match_expressions: {key: tier, operator: Exists}}}}}
+  controller_expand_secret_ref: &secret-somewhere {values: [{name: alpha, namespace: alpha}]}
+  controller_publish_secret_ref: *secret-somewhere
+  node_publish_secret_ref: *secret-somewhere
+  node_stage_secret_ref: *secret-somewhere
 
   # Workloads.
   spec.selector.match_labels:
@@ -392,6 +448,9 @@ attributes:
   max: {values: [{cpu: "4"}, {cpu: "5"}]}
   min: {values: [{cpu: 100m}, {cpu: 200m}]}
   max_limit_request_ratio: {values: [{cpu: "2"}, {cpu: "3"}]}
+  hard: {values: [{pods: "20"}, {cpu: "20"}]}
+  usages: {values: [[client auth], [client auth, digital signature]]}
+  taint.effect: {values: [NoSchedule, PreferNoSchedule]}
   scopes: {values: [[Terminating], [BestEffort]]}
   match_expression: {values: [{scope_name: PriorityClass, operator: In, values: [alpha]}, {scope_name: Terminating, operator: Exists}]}
   min_available: {values: ["2", 50%]}

@@ -1,6 +1,6 @@
 //! `tfconform explore` with cases from the provider's schema.
 
-use std::fs;
+use std::{collections::BTreeSet, fs};
 
 use serde_json::{Value, json};
 
@@ -68,12 +68,32 @@ fn a_broken_type_that_the_baseline_lacks_is_a_finding() {
 #[test]
 fn a_type_whose_seeds_rule_out_imports_is_not_imported() {
     let project = Project::new();
-    let search = "explore --resource kubernetes_env --seed 1 --shrink-runs 1 --out found --json explore.json";
-    project.tfconform(search).exits(1);
+    project.tfconform(
+        "explore --resource kubernetes_env --cases 1 --seed 1 --shrink-runs 0 --out found --json explore.json",
+    );
     let report = project.json("explore.json");
     let took = |path: &str| list(&report, "cases").iter().any(|case| case["path"] == path);
-    assert!(took("upgrade"), "the search must get past the round of imports");
+    assert!(took("upgrade"), "the search must get past the imports");
     assert!(!took("import-block"));
+}
+
+#[test]
+fn the_smallest_budget_takes_each_type_through_each_path() {
+    let project = Project::new();
+    let types = "--resource kubernetes_limit_range_v1 --resource kubernetes_service_v1";
+    let finished = project.tfconform(&format!("explore {types} --cases 1 --seed 1 --out found --json explore.json"));
+    finished.exits(1).says("read      1 of 1 data source");
+    let report = project.json("explore.json");
+    let paths = |object: &str, verdict: &str| {
+        let own = list(&report, "cases").iter().filter(|case| case["object"] == object && case["verdict"] == verdict);
+        Vec::from_iter(own.map(|case| case["path"].as_str().unwrap()).collect::<BTreeSet<_>>())
+    };
+    assert_eq!(
+        paths("kubernetes_service_v1", "pass"),
+        ["create", "gone", "import-block", "late", "stuck", "update", "upgrade"]
+    );
+    assert_eq!(paths("data.kubernetes_service_v1", "pass"), ["read", "read-absent"]);
+    assert_eq!(paths("kubernetes_limit_range_v1", "fail"), ["gone"]);
 }
 
 #[test]

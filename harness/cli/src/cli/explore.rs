@@ -28,7 +28,7 @@ pub struct Args {
     /// Files of Kubernetes objects, .tf files, or folders of .tf files
     #[arg(required_unless_present = "types", value_name = "FILE")]
     files: Vec<PathBuf>,
-    /// A resource type to explore from the provider's schema, or `all`; repeatable
+    /// A resource type or a data source to explore from the provider's schema, or `all`; repeatable
     #[arg(long = "resource", value_name = "TYPE")]
     types: Vec<String>,
     /// Report only what this release does better or otherwise; written as for --provider

@@ -6,7 +6,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 use tfconform_base::{json, version::Version};
 
-use super::manifests::CrdField;
+use super::{manifests::CrdField, seeds::DATA};
 
 /// A path through a resource's life, from the simplest on.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
@@ -23,6 +23,16 @@ pub enum Lifecycle {
     SecondWriter,
     CrdGains,
     CrdLoses,
+    /// A data source reads the object.
+    Read,
+    /// A data source reads an object that does not exist.
+    ReadAbsent,
+    /// The object is deleted from outside just before the destroy.
+    Gone,
+    /// The provider waits for an object that is ready only after some seconds.
+    Late,
+    /// It gives up on an object that does not get ready, and a second apply must mend that.
+    Stuck,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
@@ -40,6 +50,7 @@ pub enum MutationKind {
     IntOrString,
     Reshape,
     Zero,
+    Edge,
     #[default]
     Nothing,
 }
@@ -120,6 +131,12 @@ impl Case {
             Lifecycle::Drift => format!("{change} from outside, and the next apply restores the manifest."),
             Lifecycle::Upgrade => format!("{change} with state from an older release."),
             Lifecycle::SecondWriter => format!("A second resource can write to this {title}."),
+            Lifecycle::Read if title.starts_with(DATA) => format!("{this} reads what the cluster has."),
+            Lifecycle::Read => format!("{this} is read as it is by its data source."),
+            Lifecycle::ReadAbsent => format!("{this} copes with an object that does not exist."),
+            Lifecycle::Late => format!("{this} waits until its object is ready."),
+            Lifecycle::Stuck => format!("This {title} can be applied again after its wait has timed out."),
+            Lifecycle::Gone => format!("{this} can be destroyed when its object has already gone."),
             Lifecycle::CrdGains => format!("{change} after its CRD gains {fields}."),
             Lifecycle::CrdLoses => format!("{change} after its CRD loses {fields}."),
         }
@@ -130,6 +147,8 @@ impl Case {
 pub struct Steps<'a> {
     /// What the steps call each case.
     pub resources: Vec<String>,
+    /// What happens before all else.
+    pub first: Vec<Value>,
     /// What happens between the two applies, such as an `edit`.
     pub between: Vec<Value>,
     /// The options of the first apply, and of the second.
@@ -144,14 +163,32 @@ impl Steps<'_> {
         let by_block = self.resources.iter().map(|resource| json!({"import": {"resource": resource, "via": "block"}}));
         let [create, change] = [self.create, self.change].map(|options| vec![json!({"apply": options})]);
         let [older, tested] = [json!(self.older), json!("tested")].map(|release| vec![json!({"use": release})]);
+        let simulate = |pace: &str| vec![json!({"simulate": {"pods": pace, "addresses": pace, "volumes": pace}})];
         let parts = match path {
-            Lifecycle::Create => vec![create],
+            Lifecycle::Late => vec![simulate("2s"), create],
+            Lifecycle::Stuck => {
+                let time_out =
+                    vec![json!({"apply": {"name": "create", "may_fail": true, "skip_checks": ["live", "converges"]}})];
+                vec![
+                    simulate("never"),
+                    time_out,
+                    simulate("ready"),
+                    self.between,
+                    vec![json!({"apply": {"name": "again", "expect": ["create", "update", "replace", "no-op"]}})],
+                ]
+            }
+            Lifecycle::Create | Lifecycle::Read | Lifecycle::ReadAbsent => vec![create],
+            Lifecycle::Gone => vec![
+                create,
+                each("delete"),
+                vec![json!({"apply": {"name": "remove", "destroy": true, "refresh": false}})],
+            ],
             Lifecycle::ImportCommand => vec![create, each("forget"), each("import"), self.between, change],
             Lifecycle::ImportBlock => vec![create, each("forget"), self.between, by_block.collect(), change],
             Lifecycle::Adopt => vec![each("create"), each("import"), self.between, change],
             Lifecycle::Upgrade => vec![older, create, tested, self.between, change],
             _ => vec![create, self.between, change],
         };
-        parts.concat().into()
+        [self.first, parts.concat()].concat().into()
     }
 }

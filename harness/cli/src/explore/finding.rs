@@ -134,7 +134,7 @@ impl<'a, S: CaseSource> Publisher<'a, S> {
             step: failure.as_ref().and_then(|failure| failure.step),
             check: symptom.check,
             message,
-            silent: !matches!(symptom.sign, Sign::Crash(_) | Sign::Error(_) | Sign::Refusal),
+            silent: symptom.is_silent(),
             cases: group.numbers.clone(),
             shrunk: group.shrunk || earlier,
             confirmed: failure.is_some() || self.earlier.iter().any(|own| own.path == file && own.cause.is_some()),

@@ -58,6 +58,8 @@ pub struct Coverage {
     pub distinct_runnable: usize,
     pub distinct_tried: usize,
     pub types: IndexMap<String, TypeCoverage>,
+    /// Null for each that was read, and else the reason.
+    pub data_sources: IndexMap<String, Option<String>>,
 }
 
 #[derive(Debug, Serialize)]
@@ -71,6 +73,8 @@ pub struct TypeCoverage {
     pub tried_elsewhere: usize,
     /// The rest, each with the reason.
     pub not_tried: BTreeMap<String, String>,
+    /// Those for which two values give the same object.
+    pub changes_nothing: Vec<String>,
 }
 
 #[derive(Debug, Serialize)]

@@ -16,12 +16,16 @@ const BUILT_IN: [(&str, &str); 2] = [
 
 /// Stands for a resource's name, which differs for each case of a batch.
 pub const NAME: &str = "@name@";
+/// Starts the name of a data source, as it does in an address.
+pub const DATA: &str = "data.";
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Seeds {
     /// Set in each type that has these attributes.
     pub common: Value,
+    /// What makes a type give up its wait after some seconds.
+    pub short_wait: Value,
     /// Written beside each configuration.
     pub files: IndexMap<String, String>,
     /// By a type's name, or by its kind.
@@ -45,9 +49,17 @@ pub struct TypeSeed {
     pub skip: Option<String>,
     /// Whether its objects affect others in their namespace.
     pub apart: bool,
+    /// Whether a namespace can hold only one.
+    pub alone: bool,
+    /// Whether a copy of a user's own resource could act on something real, such as a disk.
+    pub no_copy: bool,
+    /// An object that someone else must have made.
+    pub needs: Option<Value>,
+    /// What makes it wait until its object is ready.
+    pub waits: Option<Value>,
     /// Whether the provider's docs say that it cannot be imported, although the provider tries.
     pub no_import: bool,
-    /// The type that makes the object which this one writes to.
+    /// The type that makes the object which this one writes to, or reads.
     pub host: Option<String>,
 }
 
@@ -58,6 +70,8 @@ pub struct AttributeSeed {
     /// What must be set too, in the block that holds the first name of the key.
     pub with: Value,
     pub skip: Option<String>,
+    /// Whether it only steers the provider, and is not meant to change the object.
+    pub local: bool,
 }
 
 impl Seeds {
@@ -77,7 +91,8 @@ impl Seeds {
 
     /// A type's seed, and its place among them.
     pub fn of_type(&self, resource_type: &str) -> Option<(usize, &TypeSeed)> {
-        let found = self.types.get_full(resource_type).or_else(|| self.types.get_full(&kind_in(resource_type)));
+        let kind = format!("{}{}", if resource_type.starts_with(DATA) { DATA } else { "" }, kind_in(resource_type));
+        let found = self.types.get_full(resource_type).or_else(|| self.types.get_full(&kind));
         found.map(|(place, _, seed)| (place, seed))
     }
 

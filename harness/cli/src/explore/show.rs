@@ -98,7 +98,7 @@ fn first_line(text: &str) -> &str {
     text.lines().next().unwrap_or_default()
 }
 
-fn coverage(Coverage { distinct_runnable: all, distinct_tried: tried, types, .. }: &Coverage) {
+fn coverage(Coverage { distinct_runnable: all, distinct_tried: tried, types, data_sources, .. }: &Coverage) {
     let running = || types.iter().filter(|(_, own)| own.left_out.is_none());
     let (share, count) = (100 * tried / all.max(&1), running().count());
     say(format_args!(
@@ -113,6 +113,13 @@ fn coverage(Coverage { distinct_runnable: all, distinct_tried: tried, types, .. 
             printable(name)
         ));
     }
+    if let all @ 1.. = data_sources.len() {
+        let read = data_sources.values().filter(|reason| reason.is_none()).count();
+        say(format_args!("  {:<9} {read} of {}", "read", counted(all, "data source")));
+    }
+    for (name, own) in types.iter().filter(|(_, own)| !own.changes_nothing.is_empty()) {
+        say(format_args!("  {:<9} {}", "no effect", printable(&format!("{name}: {}", own.changes_nothing.join(", ")))));
+    }
 }
 
 pub fn finding(finding: &FindingRecord) {
@@ -126,6 +133,10 @@ pub fn finding(finding: &FindingRecord) {
     let (file, cases) = (printable(&finding.file.display().to_string()), counted(finding.cases.len(), "case"));
     say(format_args!("{BAD}--- {}{BAD:#} {BOLD}{file}{BOLD:#} ({cases}{remarks})", finding.check));
     say(format_args!("    {DIM}should hold:{DIM:#} {}", printable(&finding.description)));
+    say(format_args!(
+        "    {DIM}cause:{DIM:#} {}",
+        printable(&String::from_iter(finding.cause.chars().take(MOST_CHARACTERS)))
+    ));
     if let Some(scenario) = &finding.known_as {
         say(format_args!("    {DIM}known to the suite as:{DIM:#} {}", printable(scenario)));
     }

@@ -107,6 +107,9 @@ impl<F: Fn(&Case, &FieldPath) -> bool> Shrinker<F> {
 /// From the simplest on.
 fn simpler_paths(case: &Case) -> Vec<Case> {
     let Case { path, before, after, crd_fields, .. } = case;
+    if *path >= Lifecycle::Read {
+        return Vec::new();
+    }
     if !crd_fields.is_empty() {
         let halves = crd_fields.chunks(crd_fields.len().div_ceil(2)).filter(|_| crd_fields.len() > 1);
         let halves = halves.map(|half| Case { crd_fields: half.to_vec(), ..case.clone() });

@@ -154,7 +154,15 @@ impl<'a, S: CaseSource> Trials<'a, S> {
             let own = Vec::from_iter(indexes.iter().map(|index| cases[*index]));
             let mut scenario = self.source.scenario(&own, Layout::Batch, request.drafts)?;
             scenario["description"] = "A batch.".into();
-            let trace = request.runner.run_batch(&self.cell(&scenario, provider)?).await?;
+            let trace = match request.runner.run_batch(&self.cell(&scenario, provider)?).await? {
+                Ok(trace) => trace,
+                Err(reason) => {
+                    assessed.extend(
+                        indexes.iter().map(|index| (*index, Assessment::of(Ruling::Unsupported(reason.clone())))),
+                    );
+                    continue;
+                }
+            };
             let members: Vec<Member> =
                 (0..).zip(own).map(|(place, case)| self.source.member(case, batch_name(place))).collect();
             let redactor = Redactor::of(&trace);

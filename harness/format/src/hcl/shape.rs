@@ -58,6 +58,7 @@ pub struct AttributeType {
     pub value_type: Value,
     pub required: bool,
     pub optional: bool,
+    pub computed: bool,
 }
 
 /// Whether an edit has left something in the text that only [`Shapes::apply`] can settle.
@@ -77,6 +78,12 @@ impl Shapes {
     pub fn resources(&self) -> impl Iterator<Item = (&String, &Shape)> {
         let types = self.provider_schemas.values().flat_map(|provider| &provider.resource_schemas);
         types.map(|(name, resource)| (name, &resource.block))
+    }
+
+    /// Each data source, by name.
+    pub fn data_sources(&self) -> impl Iterator<Item = (&String, &Shape)> {
+        let types = self.provider_schemas.values().flat_map(|provider| &provider.data_source_schemas);
+        types.map(|(name, source)| (name, &source.block))
     }
 
     /// Makes each value that an edit marked a block or an attribute.

@@ -18,7 +18,7 @@ use super::{
     findings,
 };
 use crate::{
-    engine::{Diagnostic, changed_attributes, changed_blanks},
+    engine::{Diagnostic, Shown, changed_attributes, changed_blanks},
     trace::{Object, StepKind, StepTrace, Trace},
 };
 
@@ -41,6 +41,7 @@ pub struct Assessment {
     /// What an advisory check has found.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub remark: Option<String>,
+    pub object_count: usize,
     /// Its objects at the end, if it got that far.
     #[serde(skip)]
     pub objects: Vec<Made>,
@@ -128,6 +129,11 @@ impl Assessment {
 }
 
 impl Symptom {
+    /// Whether the engine exits 0, so that only the harness sees the fault.
+    pub fn is_silent(&self) -> bool {
+        !matches!(self.sign, Sign::Crash(_) | Sign::Error(_) | Sign::Refusal)
+    }
+
     /// Whether the case goes on after it, so that a worse one may follow.
     pub fn is_mild(&self) -> bool {
         self.check > Check::Destroys
@@ -190,7 +196,7 @@ impl Batch<'_> {
             let ruling = mild.remove(&member).map_or(Ruling::Passed, Ruling::Failed);
             let own = reading.assessments.entry(member).or_insert(Assessment::of(ruling));
             (own.objects, own.effect) = self.outcome(member);
-            own.remark = remarks.remove(&member);
+            (own.object_count, own.remark) = (own.objects.len(), remarks.remove(&member));
         }
         reading
     }
@@ -335,6 +341,7 @@ fn planned_attribute(step: &StepTrace, fault: &Fault) -> Option<Vec<String>> {
     if let Some(forcing) = json::items(&change.values.replace_paths).first() {
         return Some(json::items(forcing).iter().filter_map(Value::as_str).map(str::to_owned).collect());
     }
-    let changed = changed_attributes(change).into_iter().map(|attribute| attribute.path);
-    Some(changed.chain(changed_blanks(change)).next()?.keys())
+    // What only becomes unknown is a consequence.
+    let changed = changed_attributes(change).into_iter().min_by_key(|attribute| attribute.after == Shown::Unknown);
+    Some(changed.map(|attribute| attribute.path).into_iter().chain(changed_blanks(change)).next()?.keys())
 }

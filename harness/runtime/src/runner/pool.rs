@@ -101,11 +101,12 @@ impl Runner {
         outcome
     }
 
-    /// Runs a scenario in which each resource is a case of its own, and leaves the judging to the caller.
-    pub async fn run_batch(&self, cell: &Cell) -> Result<Trace> {
+    /// Runs a scenario in which each resource is a case of its own, and leaves the judging to the caller. The inner error
+    /// says why it cannot run here.
+    pub async fn run_batch(&self, cell: &Cell) -> Result<Result<Trace, String>> {
         let (program, mut outcome) = (compile(&cell.scenario)?.into_batch(), Outcome::default());
         let trace = Box::pin(self.attempt(cell, &program, self.options.mode, &mut outcome)).await?;
-        trace.ok_or_else(|| Error::Usage(format!("{} cannot run under {} here", cell.provider, cell.engine)))
+        Ok(trace.ok_or(if let Ending::Unsupported { reason, .. } = outcome.ending { reason } else { String::new() }))
     }
 
     /// The version of the cell's cluster.

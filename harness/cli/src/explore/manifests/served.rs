@@ -8,7 +8,7 @@ use tfconform_format::{
     object::{Location, ObjectRef},
     scenario::{Crd, namespace},
 };
-use tfconform_runtime::cluster::Api;
+use tfconform_runtime::cluster::{Api, Nodes};
 
 use super::{input::Manifest, plain::Plain, schema::KindSchema};
 use crate::explore::{case::Case, source::batch_name};
@@ -57,6 +57,10 @@ impl Served {
                 named.api_version
             )));
         };
+        let cluster = plain.lease.cluster();
+        if named.kind == "PersistentVolume" && (cluster.foreign || cluster.nodes == Nodes::Real) {
+            return Ok(Err("stands for a real disk, which a copy could erase; explore it with --cluster local".into()));
+        }
         if at.namespace.is_none() {
             // Cases then never meet each other, nor the real object on a cluster of the user's.
             object["metadata"]["name"] = format!("{}-{}", named.name, namespace::PLACEHOLDER).into();

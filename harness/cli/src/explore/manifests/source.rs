@@ -185,8 +185,14 @@ impl CaseSource for Manifests<'_> {
             manifests[name] = before;
         }
         let (path, resources) = (cases[0].path, manifests.as_object().expect("a map").keys().cloned().collect());
-        let steps =
-            Steps { resources, between, create: json!({"name": "create"}), change: json!({"name": "change"}), older };
+        let steps = Steps {
+            resources,
+            first: Vec::new(),
+            between,
+            create: json!({"name": "create"}),
+            change: json!({"name": "change"}),
+            older,
+        };
         let is_shared = matches!(path, Lifecycle::Adopt | Lifecycle::Drift);
         let keys = [
             ("requires", (path == Lifecycle::Upgrade).then(|| json!({"provider": cell.provider.profile.source}))),
@@ -223,7 +229,7 @@ impl CaseSource for Manifests<'_> {
 
     /// With no error to tell silent faults apart, the path has to. What happens around an object is a group of its own.
     fn group(&self, case: &Case, symptom: &Symptom) -> String {
-        let is_silent = !matches!(symptom.sign, Sign::Crash(_) | Sign::Error(_));
+        let is_silent = symptom.is_silent();
         let path = match case.path {
             Lifecycle::ImportBlock | Lifecycle::Adopt if symptom.step > 0 => Lifecycle::ImportCommand,
             _ if symptom.step == 0 => Lifecycle::Create,

@@ -3,12 +3,12 @@
 //! A provider's types share much: an alias has the schema of another type, and each workload has a pod spec. Copies
 //! have one identity, which is the address of the first of them.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use tfconform_format::object::kind_in;
 
 use super::schema::{Names, Node, child_of};
-use crate::explore::seeds::Seeds;
+use crate::explore::seeds::{DATA, Seeds};
 
 /// A block with more attributes than this is one block wherever it stands. A smaller one is so only within a kind,
 /// since each kind has its own code for updates.
@@ -18,9 +18,12 @@ const ALIKE_BY_CHANCE: usize = 3;
 
 pub struct Catalog {
     /// Those that the seeds name come first, in that order. A name with a version comes before its alias.
+    /// Data sources come last. They are only read, so they have no places.
     pub types: Vec<(String, Node)>,
-    /// For each type, the identity of all that can be set in it.
+    /// For each type, its own identity and that of all that can be set in it.
     identities: HashMap<String, BTreeMap<Names, String>>,
+    /// The identities of the blocks that several kinds have.
+    shared: HashSet<String>,
 }
 
 /// A block's identity, and the kind in which it was first met.
@@ -31,13 +34,22 @@ impl Catalog {
         let mut types = Vec::from_iter(types);
         types.sort_by_cached_key(|(name, _)| {
             let place = seeds.of_type(name).map_or(usize::MAX, |(place, _)| place);
-            (place, kind_in(name), !name.ends_with(|c: char| c.is_ascii_digit()))
+            (name.starts_with(DATA), place, kind_in(name), !name.ends_with(|c: char| c.is_ascii_digit()))
         });
         let (mut met, mut identities) = (HashMap::new(), HashMap::new());
-        for (name, node) in &types {
+        for (name, node) in types.iter().filter(|(name, _)| !name.starts_with(DATA)) {
             walk(node, &[], (name.clone(), kind_in(name)), &mut met, identities.entry(name.clone()).or_default());
         }
-        Self { types, identities }
+        let mut catalog = Self { types, identities, shared: HashSet::new() };
+        let is_large = |node: &Node| node.size() > SHARED_BY_KINDS;
+        let borrowed = catalog.types.iter().flat_map(|(name, schema)| {
+            let is_of_other_kind =
+                |identity: &str| kind_in(identity.split('.').next().unwrap_or_default()) != kind_in(name);
+            let large = catalog.places(name).filter(|(names, _)| schema.at(names).is_some_and(is_large));
+            Vec::from_iter(large.map(|(_, identity)| identity.clone()).filter(|identity| is_of_other_kind(identity)))
+        });
+        catalog.shared = borrowed.collect();
+        catalog
     }
 
     pub fn get(&self, resource_type: &str) -> Option<&(String, Node)> {
@@ -46,7 +58,7 @@ impl Catalog {
 
     /// All that can be set in a type, with its identity.
     pub fn places(&self, resource_type: &str) -> impl Iterator<Item = (&Names, &String)> {
-        self.identities.get(resource_type).into_iter().flatten()
+        self.identities.get(resource_type).into_iter().flatten().filter(|(names, _)| !names.is_empty())
     }
 
     /// The identity of the attribute that holds `names`, which may lead on into a map.
@@ -58,7 +70,14 @@ impl Catalog {
 
     /// The type in which that attribute was first met.
     pub fn owner(&self, resource_type: &str, names: &[String]) -> String {
-        self.identity(resource_type, names).split('.').next().unwrap_or_default().to_owned()
+        let identity = self.identity(resource_type, names);
+        identity.split('.').next().filter(|_| identity != resource_type).unwrap_or(resource_type).to_owned()
+    }
+
+    /// Whether a place is in a large block that other kinds have too, such as the pod spec.
+    pub fn is_shared(&self, resource_type: &str, names: &[String]) -> bool {
+        let own = self.identities.get(resource_type);
+        (1..=names.len()).filter_map(|depth| own?.get(&names[..depth])).any(|block| self.shared.contains(block))
     }
 }
 
@@ -80,7 +99,5 @@ fn walk(
     for (name, child) in node.settable_children() {
         walk(child, &child_of(names, name), (format!("{identity}.{name}"), kind.clone()), met, identities);
     }
-    if !names.is_empty() {
-        identities.insert(names.to_vec(), identity);
-    }
+    identities.insert(names.to_vec(), identity);
 }

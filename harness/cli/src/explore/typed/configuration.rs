@@ -50,11 +50,11 @@ pub fn pruned(schema: &Node, mut configuration: Value, names: &[String]) -> Valu
 }
 
 /// Lays `patch` over a block. A null removes, a map goes into a block's first item, and a list replaces all its items.
-/// Names that the schema lacks are ignored.
+/// Names that cannot be set are ignored.
 pub fn merge(schema: &Node, block: &mut Value, patch: &Value) {
     let (Some(block), Some(patch)) = (block.as_object_mut(), patch.as_object()) else { return };
     for (name, value) in patch {
-        let Some(node) = schema.children.get(name) else { continue };
+        let Some(node) = schema.children.get(name).filter(|node| node.settable) else { continue };
         if value.is_null() {
             block.shift_remove(name);
         } else if !node.is_group() {
@@ -67,6 +67,14 @@ pub fn merge(schema: &Node, block: &mut Value, patch: &Value) {
             block.insert(name.clone(), of_items(node, list));
         }
     }
+}
+
+/// The values that a configuration has at the places which `outline` has.
+pub fn picked(configuration: &Value, outline: &Value) -> Value {
+    let Some((outline, block)) = outline.as_object().zip(items(configuration).first()) else {
+        return configuration.clone();
+    };
+    outline.iter().map(|(name, inner)| (name, picked(&block[name], inner))).collect()
 }
 
 /// The keys in its maps, which are no names of the schema.

@@ -2,8 +2,14 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use super::{catalog::Catalog, plan::Place, schema::Names};
-use crate::explore::record::{Coverage, TypeCoverage};
+use tfconform_judge::judge::batch::{Assessment, Effect, Ruling};
+
+use super::{catalog::Catalog, plan::Place, prototype::Prototype, schema::Names};
+use crate::explore::{
+    case::{Case, Lifecycle, MutationKind},
+    record::{Coverage, TypeCoverage},
+    seeds::DATA,
+};
 
 #[derive(Default)]
 pub struct Tally {
@@ -12,6 +18,9 @@ pub struct Tally {
     tried: HashSet<(String, Names)>,
     /// By type and attribute: why it has no case.
     reasons: HashMap<(String, Names), String>,
+    /// Those that went from one value to another with no change of the object, and those that have changed it.
+    idle: HashSet<(String, Names)>,
+    effective: HashSet<(String, Names)>,
 }
 
 impl Tally {
@@ -19,8 +28,21 @@ impl Tally {
         self.left_out.insert(resource_type.to_owned(), reason.to_owned());
     }
 
-    pub fn tried(&mut self, resource_type: &str, names: &[String]) {
-        self.tried.insert((resource_type.to_owned(), names.to_vec()));
+    pub fn is_left_out(&self, resource_type: &str) -> bool {
+        self.left_out.contains_key(resource_type)
+    }
+
+    /// An update that passes ends in the object of a fresh create. So its effect is the difference of two creates.
+    pub fn tried(&mut self, prototype: &Prototype, case: &Case, assessment: &Assessment) {
+        let place = (prototype.resource_type.to_owned(), case.at.clone());
+        let is_idle =
+            assessment.ruling == Ruling::Passed && assessment.effect == Effect::None && assessment.remark.is_none();
+        if case.path == Lifecycle::Update && !is_idle {
+            self.effective.insert(place.clone());
+        } else if case.path == Lifecycle::Update && case.change == MutationKind::Scalar && prototype.is_sent(&case.at) {
+            self.idle.insert(place.clone());
+        }
+        self.tried.insert(place);
     }
 
     pub fn not_tried(&mut self, resource_type: &str, names: &[String], reason: &str) {
@@ -46,6 +68,7 @@ impl Tally {
                 catalog.places(name).filter(|(names, _)| schema.at(names).is_some_and(|node| !node.is_group()));
             places.map(|(names, identity)| ((name.clone(), names.clone()), identity))
         };
+        let (sources, types): (Vec<&str>, Vec<&str>) = types.iter().partition(|name| name.starts_with(DATA));
         let all = || types.iter().flat_map(|name| attributes(name));
         let distinct: HashSet<&String> = all().map(|(_, identity)| identity).collect();
         let tried: HashSet<&String> =
@@ -57,9 +80,18 @@ impl Tally {
 
         let of_type = |name: &&str| {
             let left_out = self.left_out.get(*name).cloned();
-            let mut own = TypeCoverage { left_out, tried: Vec::new(), tried_elsewhere: 0, not_tried: BTreeMap::new() };
+            let mut own = TypeCoverage {
+                left_out,
+                tried: Vec::new(),
+                tried_elsewhere: 0,
+                not_tried: BTreeMap::new(),
+                changes_nothing: Vec::new(),
+            };
             for (place, identity) in attributes(name) {
                 let reason = own.left_out.as_ref().or(self.reasons.get(&place)).or(reasons.get(identity).copied());
+                if self.idle.contains(&place) && !self.effective.contains(&place) {
+                    own.changes_nothing.push(place.1.join("."));
+                }
                 if self.tried.contains(&place) {
                     own.tried.push(place.1.join("."));
                 } else if tried.contains(identity) {
@@ -71,7 +103,14 @@ impl Tally {
             }
             ((*name).to_owned(), own)
         };
+        let of_source = |name: &&str| {
+            let whole = ((*name).to_owned(), Vec::new());
+            let reason =
+                self.left_out.get(*name).or(self.reasons.get(&whole)).map_or("was not reached", String::as_str);
+            (name[DATA.len()..].to_owned(), (!self.tried.contains(&whole)).then(|| reason.to_owned()))
+        };
         Coverage {
+            data_sources: sources.iter().map(of_source).collect(),
             distinct_attributes: distinct.len(),
             distinct_runnable: runnable.map(|(_, identity)| identity).collect::<HashSet<_>>().len(),
             distinct_tried: tried.len(),

@@ -3,10 +3,12 @@
 //! `catalog` lists the attributes, and `plan` orders them. `variations` finds valid values for each, and makes cases of
 //! them. `walk` hands those to the search.
 
+mod blocks;
 mod breaking;
 mod catalog;
 mod configuration;
 mod coverage;
+mod edges;
 mod plan;
 mod prototype;
 mod resources;

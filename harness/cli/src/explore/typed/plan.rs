@@ -1,6 +1,6 @@
 //! What to explore, and in which order: each attribute once before any twice.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
 use sha2::{Digest, Sha256};
 use tfconform_base::{
@@ -12,12 +12,18 @@ use super::{
     catalog::Catalog,
     prototype::Prototype,
     resources::UserResource,
-    schema::{Form, Names},
+    schema::{Form, Names, Node},
 };
 use crate::{
-    explore::{case::Lifecycle, seeds::Seeds},
+    explore::{
+        case::Lifecycle,
+        seeds::{DATA, Seeds},
+    },
     matrix::ShardChoice,
 };
+
+/// So many attributes of a shared block are tried in each kind, since each has its own code to update the block.
+const SAMPLE: usize = 12;
 
 /// Which of an attribute's cases a round has.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -33,8 +39,8 @@ pub type Round = (Variations, &'static [Lifecycle]);
 /// These are what a search with no budget runs.
 pub const ONE_PASS: [Round; 3] = [
     (Variations::First, &[Lifecycle::Update]),
+    (Variations::None, &[Lifecycle::ImportBlock, Lifecycle::Upgrade, Lifecycle::Read]),
     (Variations::Further, &[Lifecycle::Update]),
-    (Variations::None, &[Lifecycle::ImportBlock, Lifecycle::Upgrade]),
 ];
 pub const LATER: [Round; 2] = [
     (Variations::First, &[Lifecycle::ImportBlock, Lifecycle::Upgrade]),
@@ -44,15 +50,24 @@ pub const LATER: [Round; 2] = [
 /// An attribute or a block of a prototype.
 pub type Place<'a> = (&'a Prototype<'a>, &'a Names);
 
+/// A type's name also stands for the data source of that name.
+pub fn is_named(named: &[String], name: &str) -> bool {
+    named.iter().any(|wanted| wanted == "all" || wanted == name || Some(wanted.as_str()) == name.strip_prefix(DATA))
+}
+
 /// The names of the catalog that `--resource` asks for. `gone` are those that only the baseline has.
 pub fn chosen<'a>(catalog: &'a Catalog, named: &[String], gone: &[&String]) -> Result<Vec<&'a str>> {
     let all = || catalog.types.iter().map(|(name, _)| name.as_str());
-    match named.iter().find(|name| *name != "all" && catalog.get(name).is_none() && !gone.contains(name)) {
+    let is_known = |wanted: &String| {
+        let is_it = |name: &str| is_named(std::slice::from_ref(wanted), name);
+        all().any(is_it) || gone.iter().any(|name| is_it(name))
+    };
+    match named.iter().find(|name| !is_known(name)) {
         Some(unknown) => Err(Error::Usage(format!(
             "--resource {unknown}: the provider has no such type{}",
             suggestion::for_name(unknown, all())
         ))),
-        None => Ok(all().filter(|name| named.iter().any(|wanted| wanted == "all" || wanted == name)).collect()),
+        None => Ok(all().filter(|name| is_named(named, name)).collect()),
     }
 }
 
@@ -67,10 +82,16 @@ pub fn prototype<'a>(catalog: &'a Catalog, seeds: &'a Seeds, resource_type: &str
         return Err("takes a value of any shape; explore it with a file of manifests".into());
     }
     let mut prototype = Prototype::new(name, schema, seeds);
+    let namesake = |name: &str| catalog.get(name).map(|(name, schema)| Prototype::new(name, schema, seeds));
     if let Some(host) = seed.and_then(|seed| seed.host.as_ref()) {
-        let (name, schema) = catalog.get(host).ok_or(format!("needs {host}, which this provider lacks"))?;
-        prototype.host = Some(Box::new(Prototype::new(name, schema, seeds)));
+        prototype.host = Some(Box::new(namesake(host).ok_or(format!("needs {host}, which this provider lacks"))?));
+    } else if let Some(host) = name.strip_prefix(DATA).filter(|host| catalog.get(host).is_some()) {
+        let host = self::prototype(catalog, seeds, host)?;
+        prototype = prototype.aimed_at(&host.base);
+        prototype.host = Some(Box::new(host));
     }
+    let reader = namesake(&format!("{DATA}{name}")).filter(|reader| reader.seed.skip.is_none());
+    prototype.reader = reader.map(|reader| Box::new(reader.aimed_at(&prototype.base)));
     Ok(prototype)
 }
 
@@ -80,33 +101,73 @@ pub fn users_prototype<'a>(
     resource: &UserResource,
 ) -> Result<Prototype<'a>, String> {
     let prototype = prototype(catalog, seeds, &resource.resource_type)?;
-    if prototype.host.is_some() {
+    if prototype.seed.no_copy {
+        return Err("may stand for something real, which a copy could harm; explore it with --resource".into());
+    }
+    if prototype.host.is_some() || prototype.seed.needs.is_some() {
         return Err("writes to an object that it does not make; explore it with --resource".into());
     }
     Ok(prototype.starting_from(&resource.configuration, resource.label.clone()))
 }
 
-/// The places of this shard: first one of each identity, and then the copies of those.
-///
-/// In a user's resource only what is written, and what could stand beside that, is explored.
-pub fn places<'a>(
-    prototypes: &[&'a Prototype<'a>],
-    catalog: &'a Catalog,
-    shard: Option<ShardChoice>,
-) -> [Vec<Place<'a>>; 2] {
-    let (mut met, mut places) = (HashSet::new(), [Vec::new(), Vec::new()]);
-    for prototype in prototypes {
-        for (names, identity) in catalog.places(prototype.resource_type) {
-            let is_near = super::configuration::get(&prototype.base, &names[..names.len() - 1]).is_some();
-            if is_in(shard, identity)
-                && prototype.skip_reason(names).is_none()
-                && (is_near || prototype.origin.is_none())
-            {
-                places[usize::from(!met.insert((&prototype.origin, identity)))].push((*prototype, names));
+/// The places of one shard. Each identity is in one of the first three lists, in the first prototype that has it.
+#[derive(Default)]
+pub struct Places<'a> {
+    /// Those whose schema is not as in the baseline.
+    pub changed: Vec<Place<'a>>,
+    pub own: Vec<Place<'a>>,
+    /// Those in a block that several kinds have.
+    pub shared: Vec<Place<'a>>,
+    pub copies: Vec<Place<'a>>,
+    /// For each kind, a few attributes from all over its shared blocks.
+    pub samples: Vec<Place<'a>>,
+    /// For each prototype, the attribute that is likeliest to be updated in place.
+    pub one_each: Vec<Place<'a>>,
+}
+
+impl<'a> Places<'a> {
+    /// In a user's resource only what is written, and what could stand beside that, is explored.
+    pub fn of(
+        prototypes: &[&'a Prototype<'a>],
+        catalog: &'a Catalog,
+        baseline: &BTreeMap<String, Node>,
+        shard: Option<ShardChoice>,
+    ) -> Self {
+        let (mut met, mut kinds, mut places) = (HashSet::new(), HashSet::new(), Self::default());
+        for prototype @ Prototype { resource_type, schema, origin, .. } in prototypes.iter().copied() {
+            let is_near =
+                |names: &Names| super::configuration::get(&prototype.base, &names[..names.len() - 1]).is_some();
+            let is_open =
+                |names: &Names| prototype.skip_reason(names).is_none() && (origin.is_none() || is_near(names));
+            let open = Vec::from_iter(catalog.places(resource_type).filter(|(names, _)| is_open(names)));
+            let node = |names: &Names| schema.at(names).expect("a place of the schema");
+            let attributes = || open.iter().map(|(names, _)| *names).filter(|names| !node(names).is_group());
+            let is_map = |names: &Names| matches!(&node(names).form, Form::Plain(value_type) if value_type[0] == "map");
+            let likeliest = attributes().min_by_key(|names| (!is_map(names), !prototype.is_sent(names), names.len()));
+            places.one_each.extend(likeliest.filter(|_| is_in(shard, resource_type)).map(|names| (prototype, names)));
+
+            let mut shared = Vec::new();
+            for (names, identity) in open.iter().copied().filter(|(_, identity)| is_in(shard, identity)) {
+                let (new, old) = (node(names), baseline.get(*resource_type).and_then(|old| old.at(names)));
+                let is_shared = catalog.is_shared(resource_type, names);
+                shared.extend((is_shared && !new.is_group()).then_some((prototype, names)));
+                let list = if !met.insert((origin, identity)) {
+                    &mut places.copies
+                } else if !baseline.is_empty() && old.is_none_or(|old| !new.is_group() && old != new) {
+                    &mut places.changed
+                } else if is_shared {
+                    &mut places.shared
+                } else {
+                    &mut places.own
+                };
+                list.push((prototype, names));
+            }
+            if kinds.insert((origin, &prototype.kind)) {
+                places.samples.extend(shared.iter().step_by(shared.len().div_ceil(SAMPLE).max(1)));
             }
         }
+        places
     }
-    places
 }
 
 /// Neighbours stay together, and the chunks are in a random order.
@@ -117,7 +178,7 @@ pub fn chunks<'a>(places: Vec<Place<'a>>, size: usize, random: &mut fastrand::Rn
 }
 
 /// By a digest, so that a shard keeps its attributes when the provider gains one.
-fn is_in(shard: Option<ShardChoice>, identity: &str) -> bool {
+pub fn is_in(shard: Option<ShardChoice>, identity: &str) -> bool {
     let digest = Sha256::digest(identity);
     shard.is_none_or(|shard| shard.has(usize::from(u16::from_be_bytes([digest[0], digest[1]]))))
 }

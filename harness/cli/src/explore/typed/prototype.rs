@@ -9,8 +9,8 @@ use super::{
     schema::{Form, Node, child_of},
 };
 use crate::explore::{
-    case::{Case, MutationKind},
-    seeds::{self, NAME, Seeds, TypeSeed},
+    case::{Case, Lifecycle, MutationKind},
+    seeds::{self, DATA, NAME, Seeds, TypeSeed},
 };
 
 pub struct Prototype<'a> {
@@ -23,8 +23,10 @@ pub struct Prototype<'a> {
     pub seed: TypeSeed,
     /// What each case starts from.
     pub base: Value,
-    /// The resource that makes the object which this one writes to.
+    /// The resource that makes the object which this one writes to, or reads.
     pub host: Option<Box<Self>>,
+    /// The data source that has its name.
+    pub reader: Option<Box<Self>>,
     /// Where the user wrote it, if it does not come from the seeds.
     pub origin: Option<String>,
 }
@@ -35,8 +37,18 @@ impl<'a> Prototype<'a> {
         merge(schema, &mut base, &seeds.common);
         let seed = seeds.of_type(resource_type).map(|(_, seed)| seed.clone()).unwrap_or_default();
         merge(schema, &mut base, &seed.config);
-        let mut prototype =
-            Self { index: 0, resource_type, kind, schema, seeds, seed, base: Value::Null, host: None, origin: None };
+        let mut prototype = Self {
+            index: 0,
+            resource_type,
+            kind,
+            schema,
+            seeds,
+            seed,
+            base: Value::Null,
+            host: None,
+            reader: None,
+            origin: None,
+        };
         prototype.complete(schema, &[], &mut base);
         prototype.base = base;
         prototype
@@ -90,6 +102,41 @@ impl<'a> Prototype<'a> {
     /// The creation that all its cases start from.
     pub fn plainest(&self) -> Case {
         Case { change: MutationKind::Set, ..Case::create(self.index, &self.base) }
+    }
+
+    /// The cases in which it waits for its object. They try the first attribute of the seed's `waits`.
+    pub fn waiting(&self) -> Vec<Case> {
+        let Some(waits) = self.seed.waits.as_ref().filter(|_| self.origin.is_none()) else { return Vec::new() };
+        let at = Vec::from_iter(waits.as_object().into_iter().flat_map(|map| map.keys().take(1).cloned()));
+        let mut patient = self.base.clone();
+        merge(self.schema, &mut patient, waits);
+        let (mut hasty, late) =
+            (patient.clone(), Case { path: Lifecycle::Late, at, ..Case::create(self.index, &patient) });
+        merge(self.schema, &mut hasty, &self.seeds.short_wait);
+        let stuck = (hasty != patient).then(|| late.on(Lifecycle::Stuck, &hasty, &patient));
+        self.schema.at(&late.at).into_iter().flat_map(|_| [Some(late.clone()), stuck.clone()]).flatten().collect()
+    }
+
+    pub fn is_data(&self) -> bool {
+        self.resource_type.starts_with(DATA)
+    }
+
+    /// Makes a data source ask for the object of a resource with this configuration.
+    pub fn aimed_at(mut self, configuration: &Value) -> Self {
+        let naming = self.naming(configuration);
+        merge(self.schema, &mut self.base, &naming);
+        self
+    }
+
+    /// The part of a configuration that all types have in common, which names its object.
+    pub fn naming(&self, configuration: &Value) -> Value {
+        configuration::picked(configuration, &self.seeds.common)
+    }
+
+    /// Whether a change of this attribute is meant to show in the object.
+    pub fn is_sent(&self, names: &[String]) -> bool {
+        let is_local = self.seeds.of_attribute(&self.kind, names).any(|(_, seed)| seed.local);
+        !is_local && !(1..=names.len()).filter_map(|depth| self.schema.at(&names[..depth])).any(|node| node.write_only)
     }
 
     pub fn address(&self, name: &str) -> String {
@@ -176,19 +223,25 @@ impl<'a> Prototype<'a> {
         whole
     }
 
-    /// The resource, and its host if it has one. `name` is its label, and the name of its object.
-    pub fn hcl(&self, configuration: &Value, name: &str) -> String {
+    /// Its block, and those that this path needs beside it. `name` is their label, and the name of their object.
+    pub fn hcl(&self, configuration: &Value, name: &str, path: Lifecycle) -> String {
         let block = |prototype: &Self, configuration: &Value, more: &str| {
-            let body = configuration::body(prototype.schema, &named(configuration, name));
-            braced(&format!("resource \"{}\" \"{name}\"", prototype.resource_type), &(body + more))
+            let header = match prototype.resource_type.strip_prefix(DATA) {
+                Some(source) => format!("data \"{source}\" \"{name}\""),
+                None => format!("resource \"{}\" \"{name}\"", prototype.resource_type),
+            };
+            braced(&header, &(configuration::body(prototype.schema, &named(configuration, name)) + more))
         };
-        match &self.host {
-            None => block(self, configuration, ""),
+        let after = |first: &Self| format!("depends_on = [{}]\n", first.address(name));
+        let own = match self.host.as_deref().filter(|_| path != Lifecycle::ReadAbsent) {
             Some(host) => {
-                let own = block(self, configuration, &format!("depends_on = [{}.{name}]\n", host.resource_type));
-                block(host, &host.base, &braced("lifecycle", "ignore_changes = all")) + &own
+                block(host, &host.base, &braced("lifecycle", "ignore_changes = all"))
+                    + &block(self, configuration, &after(host))
             }
-        }
+            None => block(self, configuration, ""),
+        };
+        let reader = self.reader.as_deref().filter(|_| matches!(path, Lifecycle::Read | Lifecycle::Late));
+        own + &reader.map(|reader| block(reader, &reader.base, &after(self))).unwrap_or_default()
     }
 }
 

@@ -5,6 +5,8 @@ use std::collections::BTreeMap;
 use serde_json::Value;
 use tfconform_format::hcl::{Shape, Shapes};
 
+use crate::explore::seeds::DATA;
+
 /// The names that lead from a resource to one of its attributes or blocks.
 pub type Names = Vec<String>;
 
@@ -23,14 +25,18 @@ pub struct Node {
     pub required: bool,
     pub settable: bool,
     pub sensitive: bool,
+    pub write_only: bool,
+    computed: bool,
     /// For a block or a nested attribute: whether its value is a list of items, and not one item.
     pub repeats: bool,
     pub children: BTreeMap<String, Node>,
 }
 
-/// Each resource type, by name.
+/// Each resource type by its name, and each data source by its name after [`DATA`].
 pub fn resource_types(shapes: &Shapes) -> BTreeMap<String, Node> {
-    shapes.resources().map(|(name, shape)| (name.clone(), Node::group(Form::Block, shape, true, false))).collect()
+    let resources = shapes.resources().map(|(name, shape)| (name.clone(), shape));
+    let all = resources.chain(shapes.data_sources().map(|(name, shape)| (format!("{DATA}{name}"), shape)));
+    all.map(|(name, shape)| (name, Node::group(Form::Block, shape, true, false))).collect()
 }
 
 impl Node {
@@ -47,6 +53,8 @@ impl Node {
                 Self {
                     settable: settable && name != "id",
                     sensitive: attribute.sensitive || attribute.write_only,
+                    write_only: attribute.write_only,
+                    computed: attribute.computed,
                     ..node
                 },
             )
@@ -55,12 +63,30 @@ impl Node {
             let repeats = is_list(&block.nesting_mode) && block.max_items != 1;
             (name.clone(), Self::group(Form::Block, &block.block, block.min_items > 0, repeats))
         });
-        Self { form, required, settable: true, sensitive: false, repeats, children: attributes.chain(blocks).collect() }
+        Self {
+            form,
+            required,
+            settable: true,
+            sensitive: false,
+            write_only: false,
+            computed: false,
+            repeats,
+            children: attributes.chain(blocks).collect(),
+        }
     }
 
     fn plain(value_type: &Value, required: bool) -> Self {
         let form = Form::Plain(value_type.clone());
-        Self { form, required, settable: true, sensitive: false, repeats: false, children: BTreeMap::new() }
+        Self {
+            form,
+            required,
+            settable: true,
+            sensitive: false,
+            write_only: false,
+            computed: false,
+            repeats: false,
+            children: BTreeMap::new(),
+        }
     }
 
     pub fn is_group(&self) -> bool {

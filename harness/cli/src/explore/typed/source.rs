@@ -1,6 +1,6 @@
 //! Typed resources as a source of cases.
 
-use std::cell::RefCell;
+use std::{cell::RefCell, collections::BTreeMap};
 
 use serde_json::{Value, json};
 use tfconform_base::{
@@ -11,13 +11,14 @@ use tfconform_judge::judge::batch::{Member, Sign, Symptom};
 use tfconform_runtime::runner::Cell;
 
 use super::{
+    blocks::Blocks,
     breaking,
     catalog::Catalog,
     configuration,
     coverage::Tally,
     plan,
     prototype::{Prototype, named},
-    schema::resource_types,
+    schema::{Node, resource_types},
     walk::Walk,
 };
 use crate::explore::{
@@ -40,7 +41,10 @@ pub struct Typed<'a> {
     pub assignment: Assignment<'a>,
     pub catalog: &'a Catalog,
     pub prototypes: Vec<Prototype<'a>>,
+    /// The schemas of the baseline, if there is one.
+    pub old_types: BTreeMap<String, Node>,
     pub tally: RefCell<Tally>,
+    pub blocks: RefCell<Blocks>,
     /// The types whose coverage is reported.
     chosen: Vec<&'a str>,
     /// The types and the resources of the user's that have no prototype, each with the reason.
@@ -58,8 +62,7 @@ pub async fn explore(assignment: Assignment<'_>) -> Result<()> {
         None => Default::default(),
     };
     let is_wanted = |name: &str| {
-        request.types.iter().any(|wanted| wanted == "all" || wanted == name)
-            || request.resources.iter().any(|resource| resource.resource_type == name)
+        plan::is_named(request.types, name) || request.resources.iter().any(|resource| resource.resource_type == name)
     };
     let schema_changes = breaking::changes(&old_types, &types, is_wanted);
     let catalog = &Catalog::new(types, seeds);
@@ -81,20 +84,30 @@ pub async fn explore(assignment: Assignment<'_>) -> Result<()> {
         left_out
             .push((own.label.clone(), format!("is explored without what is computed: {}", own.computed.join(", "))));
     }
-    let source = Typed { assignment, catalog, prototypes, tally: RefCell::default(), chosen, left_out, schema_changes };
+    let (tally, blocks) = Default::default();
+    let source = Typed { assignment, catalog, prototypes, old_types, tally, blocks, chosen, left_out, schema_changes };
     Search::explore(assignment, &source).await
 }
 
 impl Typed<'_> {
+    /// How a case fails, apart from where.
+    pub fn way(&self, case: &Case, symptom: &Symptom) -> String {
+        if symptom.is_silent() { symptom.check.to_string() } else { self.cause(case, symptom) }
+    }
+
     /// The scenario with the second configuration in full, or with this `edit` in its place.
     fn written(&self, cases: &[(String, &Case)], edit: Option<Value>) -> Value {
         let Assignment { cell, seeds, older, .. } = self.assignment;
         let hcl = |end: fn(&Case) -> &Value| -> String {
-            cases.iter().map(|(name, case)| self.prototypes[case.prototype].hcl(end(case), name)).collect()
+            cases.iter().map(|(name, case)| self.prototypes[case.prototype].hcl(end(case), name, case.path)).collect()
         };
         let (path, before, after) = (cases[0].1.path, hcl(|case| &case.before), hcl(|case| &case.after));
         let between = Vec::from_iter((before != after).then(|| edit.unwrap_or(json!({"configure": {"hcl": after}}))));
-        let resources = Vec::from_iter(cases.iter().map(|(name, case)| self.prototypes[case.prototype].address(name)));
+        let address = |(name, case): &(String, &Case)| {
+            let own = &self.prototypes[case.prototype];
+            own.host.as_deref().filter(|_| path == Lifecycle::Gone).unwrap_or(own).address(name)
+        };
+        let resources = Vec::from_iter(cases.iter().map(address));
 
         // Whether a creation settles is a case of its own. A provider is free to replace a resource for a change.
         let mut create = json!({"name": "create"});
@@ -108,7 +121,17 @@ impl Typed<'_> {
             [(_, only)] => allowed(only),
             several => resources.iter().zip(several).map(|(address, (_, case))| (address, allowed(case))).collect(),
         };
-        let steps = Steps { resources, between, create, change: json!({"name": "change", "expect": expect}), older };
+        let needed = |(name, case): &(String, &Case)| {
+            Some(json!({"create": {"object": named(self.prototypes[case.prototype].seed.needs.as_ref()?, name)}}))
+        };
+        let steps = Steps {
+            resources,
+            first: cases.iter().filter_map(needed).collect(),
+            between,
+            create,
+            change: json!({"name": "change", "expect": expect}),
+            older,
+        };
 
         let mut scenario = json!({"requires": {"provider": cell.provider.profile.source}});
         if !seeds.files.is_empty() {
@@ -154,20 +177,27 @@ impl CaseSource for Typed<'_> {
         let prototype = &self.prototypes[case.prototype];
         let is_risky = case.change == MutationKind::Empty && case.path == Lifecycle::Create;
         let key = if prototype.seed.apart { prototype.kind.clone() } else { String::new() };
-        Company { key, most: if is_risky { EMPTY_BLOCKS_IN_A_BATCH } else { usize::MAX } }
+        let most = if is_risky { EMPTY_BLOCKS_IN_A_BATCH } else { usize::MAX };
+        Company { key, most: if prototype.seed.alone { 1 } else { most } }
     }
 
     fn member(&self, case: &Case, name: String) -> Member {
         // A create leaves a zero value out, and so hides that it is not valid. An update sends it.
         let is_zero = matches!(case.change, MutationKind::Zero | MutationKind::Empty) && !case.backwards;
-        Member { name, alone: ALONE.into(), may_be_invalid: true, change_may_be_invalid: is_zero }
+        // A data source must be able to read an object that its own provider has made.
+        let own = &self.prototypes[case.prototype];
+        let is_proven =
+            matches!(case.path, Lifecycle::Read | Lifecycle::Late) && (own.reader.is_some() || own.host.is_some());
+        Member { name, alone: ALONE.into(), may_be_invalid: !is_proven, change_may_be_invalid: is_zero }
     }
 
     /// An optional attribute or block that the case is not about, and that the seeds do not need.
     fn may_cut(&self, case: &Case, place: &FieldPath) -> bool {
         let (prototype, names) = (&self.prototypes[case.prototype], place.keys());
         let seeded = || prototype.as_seeded().reaching(&case.at[..case.at.len().saturating_sub(1)]);
-        matches!(place.0.last(), Some(Segment::Key(_)))
+        !prototype.is_data()
+            && case.path < Lifecycle::Late
+            && matches!(place.0.last(), Some(Segment::Key(_)))
             && prototype.schema.at(&names).is_some_and(|node| !node.required)
             && !case.at.starts_with(&names)
             && configuration::get(&seeded(), &names).is_none()
@@ -194,6 +224,14 @@ impl CaseSource for Typed<'_> {
         }
     }
 
+    fn group(&self, case: &Case, symptom: &Symptom) -> String {
+        let (blocks, kind) = (self.blocks.borrow(), &self.prototypes[case.prototype].kind);
+        match blocks.explaining(case, &self.way(case, symptom)).filter(|_| symptom.is_silent()) {
+            Some(block) => format!("{} on {} of all under {kind}.{}", symptom.check, case.path, block.first.join(".")),
+            None => self.cause(case, symptom),
+        }
+    }
+
     fn about(&self, case: &Case) -> About {
         let prototype = &self.prototypes[case.prototype];
         let can = match (case.change, case.backwards) {
@@ -208,10 +246,12 @@ impl CaseSource for Typed<'_> {
             (MutationKind::Empty, true) => "stop being empty",
             _ => "change",
         };
+        let special = Vec::from_iter((case.path >= Lifecycle::Read).then(|| case.path.to_string()));
         About {
             title: prototype.resource_type.to_owned(),
             description: case.description(prototype.resource_type, &case.at.join("."), can),
-            words: [std::slice::from_ref(&prototype.kind), &case.at[case.at.len().saturating_sub(2)..]].concat(),
+            words: [std::slice::from_ref(&prototype.kind), &case.at[case.at.len().saturating_sub(2)..], &special]
+                .concat(),
         }
     }
 

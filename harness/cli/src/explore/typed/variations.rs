@@ -171,6 +171,11 @@ impl<'a> Slot<'a> {
         self.prototype.skip_reason(&place).is_some() && configuration::get(&self.prototype.base, &place).is_some()
     }
 
+    /// The creations with these values.
+    pub fn at_edges(&self, values: Vec<Value>) -> Vec<Case> {
+        values.into_iter().map(|value| self.creation(MutationKind::Edge, self.with_items(&[value]))).collect()
+    }
+
     /// The first valid value on a path, with no change.
     pub fn unchanged(&self, path: Lifecycle) -> Option<Case> {
         Some(Case { path, ..self.creation(MutationKind::Set, self.with_items(self.valid.get(..1)?)) })

@@ -1,17 +1,18 @@
 //! The order in which typed resources get their cases.
 
-use futures::{StreamExt, TryStreamExt, stream};
+use futures::{StreamExt, TryStreamExt, future::try_join, stream};
 use tfconform_base::{error::Result, terminal};
-use tfconform_judge::judge::batch::{Assessment, Ruling};
+use tfconform_judge::judge::batch::{Assessment, Effect, Ruling};
 
 use super::{
-    plan::{self, Place, Round, Variations},
+    edges,
+    plan::{self, Place, Places, Round, Variations},
     prototype::Prototype,
     source::Typed,
     variations::{Slot, Variation},
 };
 use crate::explore::{
-    case::{Case, Lifecycle},
+    case::{Case, Lifecycle, MutationKind},
     request::{Assignment, nothing_to_explore},
     search::Search,
     show,
@@ -28,28 +29,65 @@ pub struct Walk<'a> {
 impl<'a> Walk<'a> {
     pub async fn all(&self) -> Result<()> {
         let (Assignment { request, report, .. }, catalog) = (self.source.assignment, self.source.catalog);
-        let prototypes = self.admit().await?;
-        let [first, copies] = plan::places(&prototypes, catalog, request.shard);
+        let admitted = self.admit().await?;
+        let prototypes = Vec::from_iter(admitted.iter().map(|(prototype, _)| *prototype));
+        let places = Places::of(&prototypes, catalog, &self.source.old_types, request.shard);
+        self.breadth(&admitted, &places.one_each).await?;
+
         let mut random = fastrand::Rng::with_seed(report.borrow().seed);
         let at_once = request.batch_size.min(request.budget.cases.unwrap_or(usize::MAX));
         let mut in_chunks = |places| plan::chunks(places, at_once, &mut random);
         let has_budget = request.budget.cases.is_some() || request.budget.time.is_some();
-        let rounds = Vec::from_iter(plan::ONE_PASS.iter().chain(plan::LATER.iter().filter(|_| has_budget)));
-
-        let mut pass = in_chunks(first);
-        self.round(*rounds[0], &pass).await?;
-        // What cannot be set in one type may be valid in another that shares its block.
-        let stand_ins = in_chunks(self.source.tally.borrow().stand_ins(&copies, catalog));
-        self.round(*rounds[0], &stand_ins).await?;
-        pass.extend(stand_ins);
-        for round in &rounds[1..] {
-            self.round(**round, &pass).await?;
+        let changed = in_chunks(places.changed);
+        for round in plan::ONE_PASS {
+            self.round(round, &changed).await?;
         }
-        let copies = in_chunks(copies);
-        for round in rounds.iter().filter(|_| has_budget) {
-            self.round(**round, &copies).await?;
+        let (first, mut pass) = (plan::ONE_PASS[0], in_chunks(places.own));
+        self.round(first, &[pass.clone(), in_chunks(places.samples)].concat()).await?;
+        let shared = in_chunks(places.shared);
+        self.round(first, &shared).await?;
+        // What cannot be set in one type may be valid in another that shares its block.
+        let stand_ins = in_chunks(self.source.tally.borrow().stand_ins(&places.copies, catalog));
+        self.round(first, &stand_ins).await?;
+        pass.extend(shared.into_iter().chain(stand_ins));
+        for round in &plan::ONE_PASS[1..] {
+            self.round(*round, &pass).await?;
+        }
+        if has_budget {
+            let (pass, copies) = ([changed, pass].concat(), in_chunks(places.copies));
+            for round in plan::LATER {
+                self.round(round, &pass).await?;
+            }
+            for round in plan::ONE_PASS.into_iter().chain(plan::LATER) {
+                self.round(round, &copies).await?;
+            }
         }
         Ok(())
+    }
+
+    /// Takes each prototype through each path once. `admitted` says how many objects each makes. These cases do not
+    /// count against `--cases`.
+    async fn breadth(&self, admitted: &[(&Prototype<'_>, usize)], one_each: &[Place<'a>]) -> Result<()> {
+        let (shard, mut cases) = (self.source.assignment.request.shard, Vec::new());
+        for (prototype, objects) in admitted.iter().filter(|(prototype, _)| plan::is_in(shard, prototype.resource_type))
+        {
+            let paths = match prototype.is_data() {
+                true => vec![(Lifecycle::Read, true), (Lifecycle::ReadAbsent, prototype.host.is_some())],
+                false => {
+                    vec![(Lifecycle::ImportBlock, true), (Lifecycle::Upgrade, true), (Lifecycle::Gone, *objects == 1)]
+                }
+            };
+            let paths = paths.into_iter().filter(|(_, applies)| *applies);
+            cases.extend(paths.map(|(path, _)| Case { path, change: MutationKind::Nothing, ..prototype.plainest() }));
+            cases.extend(prototype.waiting());
+        }
+        cases.retain(|case| self.is_possible(case));
+        let updates = async {
+            let changes = self.first_valid(&self.find_values(one_each, Variations::First).await?).await?;
+            self.run(&Vec::from_iter(changes.iter().flat_map(|change| change.cases(Lifecycle::Update)))).await
+        };
+        try_join(updates, self.run(&cases)).await?;
+        self.search.settle().await
     }
 
     /// `label` is a type, or a resource of the user's.
@@ -58,20 +96,29 @@ impl<'a> Walk<'a> {
         self.source.tally.borrow_mut().leave_out(label, reason);
     }
 
-    /// The prototypes that can be created as they are.
-    async fn admit(&self) -> Result<Vec<&'a Prototype<'a>>> {
-        let (all, mut admitted, mut has_failures) = (&self.source.prototypes, Vec::new(), false);
-        let assessments = self.run(&Vec::from_iter(all.iter().map(Prototype::plainest))).await?;
-        for (prototype, assessment) in all.iter().zip(assessments) {
-            let Some(refused) = assessment.filter(|assessment| !assessment.was_applied()) else {
-                admitted.push(prototype);
+    /// The resources that can be created as they are, with the number of their objects, and the data sources that have
+    /// something to read.
+    async fn admit(&self) -> Result<Vec<(&'a Prototype<'a>, usize)>> {
+        let (sources, resources): (Vec<_>, Vec<_>) = self.source.prototypes.iter().partition(|own| own.is_data());
+        let assessments = self.run(&Vec::from_iter(resources.iter().map(|own| own.plainest()))).await?;
+        let (mut admitted, mut has_failures) = (Vec::new(), false);
+        for (prototype, assessment) in resources.into_iter().zip(assessments.into_iter().map(Option::unwrap_or_default))
+        {
+            if assessment.was_applied() {
+                admitted.push((prototype, assessment.object_count));
                 continue;
-            };
-            has_failures |= matches!(refused.ruling, Ruling::Failed(_));
+            }
+            has_failures |= matches!(assessment.ruling, Ruling::Failed(_));
             let label = prototype.origin.as_deref().unwrap_or(prototype.resource_type);
-            self.leave_out(label, &format!("cannot be created: {}", refused.message().unwrap_or_default()));
+            self.leave_out(label, &format!("cannot be created: {}", assessment.message().unwrap_or_default()));
         }
-        for prototype in &admitted {
+        for source in sources {
+            match source.host.as_ref().filter(|host| self.source.tally.borrow().is_left_out(host.resource_type)) {
+                Some(host) => self.leave_out(source.resource_type, &format!("needs a {}", host.resource_type)),
+                None => admitted.push((source, 0)),
+            }
+        }
+        for (prototype, _) in &admitted {
             for (names, _) in self.source.catalog.places(prototype.resource_type) {
                 prototype.skip_reason(names).inspect(|reason| self.not_tried(prototype, names, reason));
             }
@@ -83,7 +130,7 @@ impl<'a> Walk<'a> {
         if admitted.is_empty() && !has_failures && setting.schema_changes.is_empty() {
             return Err(nothing_to_explore(&setting.left_out));
         }
-        show::start(setting, admitted.len(), "resource", seed, older.is_some());
+        show::start(setting, admitted.len(), "type", seed, older.is_some());
         Ok(admitted)
     }
 
@@ -102,12 +149,17 @@ impl<'a> Walk<'a> {
     }
 
     async fn chunk(&self, (variations, paths): Round, places: &[Place<'a>]) -> Result<()> {
-        let slots = self.find_values(places, variations).await?;
+        let is_open = |(prototype, names): &&Place| {
+            let is_broken = self.source.blocks.borrow().is_broken(prototype.index, Lifecycle::Update, names);
+            is_broken.then(|| self.not_tried(prototype, names, "is in a block whose changes all fail")).is_none()
+        };
+        let slots = self.find_values(&Vec::from_iter(places.iter().filter(is_open).copied()), variations).await?;
         let changes = match variations {
             Variations::None => Vec::new(),
             Variations::First => self.first_valid(&slots).await?,
             Variations::Further => {
-                let further = self.valid(slots.iter().flat_map(Slot::further_changes).collect()).await?;
+                let further = self.valid(slots.iter().flat_map(Slot::further_changes).collect());
+                let (further, ()) = try_join(further, self.edges(&slots)).await?;
                 let of_blocks = self.first_valid(slots.iter().filter(|slot| !slot.is_attribute())).await?;
                 further.into_iter().flatten().chain(of_blocks).collect()
             }
@@ -126,11 +178,28 @@ impl<'a> Walk<'a> {
     }
 
     fn is_possible(&self, case: &Case) -> bool {
-        match case.path {
-            Lifecycle::ImportBlock => !self.source.prototypes[case.prototype].seed.no_import,
+        let own = &self.source.prototypes[case.prototype];
+        let fits = match case.path {
+            Lifecycle::ImportBlock => !own.seed.no_import,
             Lifecycle::Upgrade => self.source.assignment.older.is_some(),
+            Lifecycle::Read => {
+                own.is_data() || (own.reader.is_some() && own.naming(&case.before) == own.naming(&own.base))
+            }
             _ => true,
+        };
+        fits && !self.source.blocks.borrow().is_broken(case.prototype, case.path, &case.at)
+    }
+
+    /// Creates each number and each percentage at the edges of its range.
+    async fn edges(&self, slots: &[Slot<'a>]) -> Result<()> {
+        let first = Vec::from_iter(slots.iter().map(|slot| slot.at_edges(edges::first(&slot.valid))));
+        let (mut assessments, mut named) = (self.run(&first.concat()).await?.into_iter(), Vec::new());
+        for (slot, own) in slots.iter().zip(&first) {
+            for assessment in assessments.by_ref().take(own.len()).flatten().filter(|own| !own.was_applied()) {
+                named.extend(slot.at_edges(edges::named_in(assessment.message().unwrap_or_default(), &slot.valid[0])));
+            }
         }
+        self.run(&named).await.map(drop)
     }
 
     /// Tries one value for each place at a time, until each has as many as it needs or has none left.
@@ -193,16 +262,27 @@ impl<'a> Walk<'a> {
 
     async fn run(&self, cases: &[Case]) -> Result<Vec<Option<Assessment>>> {
         let assessments = self.search.run(cases).await?;
-        for (case, assessment) in cases.iter().zip(&assessments).filter(|(case, _)| case.path != Lifecycle::Create) {
-            let prototype = &self.source.prototypes[case.prototype];
-            match assessment.as_ref().map(|assessment| &assessment.ruling) {
-                Some(Ruling::Refused(why) | Ruling::Unsupported(why) | Ruling::Broken(why)) => {
-                    self.not_tried(prototype, &case.at, why)
-                }
-                Some(_) => self.source.tally.borrow_mut().tried(prototype.resource_type, &case.at),
-                None => {}
+        let (source, judged) =
+            (self.source, cases.iter().zip(&assessments).filter(|(case, _)| case.path != Lifecycle::Create));
+        for (case, assessment) in judged.filter_map(|(case, assessment)| Some((case, assessment.as_ref()?))) {
+            let prototype = &source.prototypes[case.prototype];
+            if let Ruling::Refused(why) | Ruling::Unsupported(why) | Ruling::Broken(why) = &assessment.ruling {
+                self.not_tried(prototype, &case.at, why);
+                continue;
+            }
+            source.tally.borrow_mut().tried(prototype, case, assessment);
+            // A replacement, or an update that changes nothing, does not show that the provider can update a block.
+            let works = assessment.effect == Effect::Changed || !case.changes();
+            let way = assessment
+                .symptoms()
+                .first()
+                .filter(|symptom| !symptom.is_mild())
+                .map(|symptom| source.way(case, symptom));
+            if prototype.schema.at(&case.at).is_some_and(|node| !node.is_group()) && (way.is_some() || works) {
+                source.blocks.borrow_mut().note(case, way);
             }
         }
+        source.blocks.borrow_mut().update(|index| source.prototypes[index].schema);
         Ok(assessments)
     }
 }
