@@ -5,4 +5,4 @@ helper: true
 modules:
   waits:
     - {types: [time_sleep], with: create_duration, set: {create_duration: 2s}}
-    - {types: [time_sleep], unset: [destroy_duration]}
+    - {types: [time_sleep], with: destroy_duration, set: {destroy_duration: 2s}}

@@ -139,7 +139,11 @@ pub async fn run(args: Args) -> Result<Exit> {
         folder: args.folder.clone(),
         changed: args.changed.clone(),
         base: args.base.clone(),
-        workspace: args.workspace.clone().unwrap_or_else(|| selected_workspace(&args.folder)),
+        workspace: args
+            .workspace
+            .clone()
+            .filter(|name| !name.is_empty())
+            .unwrap_or_else(|| selected_workspace(&args.folder)),
         ..Rehearsal::default()
     };
 
@@ -255,11 +259,8 @@ impl Args {
         };
 
         let pinned: Vec<_> = profiles.all().map(|profile| profile.runnable(profile.pinned.clone())).collect();
-        let rehearsing = Some(Rehearsing {
-            place: self.folder.clone(),
-            workspace: rehearsal.workspace.clone(),
-            has_next_change: false,
-        });
+        let rehearsing =
+            Some(Rehearsing { place: self.folder.clone(), workspace: rehearsal.workspace.clone(), next_change: None });
         let copy = async |folder: &PathBuf, revision: Option<String>, engine: &EngineChoice| {
             let inputs = Inputs { folder: folder.clone(), revision, rehearsing: rehearsing.clone(), ..inputs.clone() };
             runner.copier.copy(&inputs, &pinned, &runner.binaries.engine(engine).await?, "".as_ref()).await

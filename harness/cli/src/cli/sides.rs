@@ -131,7 +131,7 @@ impl Declared<'_> {
         let locked = self.locked.releases.get(&source).map(|(release, _)| release.clone());
         let release = match locked.clone() {
             Some(release) => release,
-            None if fits(&profile.pinned) || profile.helper || !is_fetchable(profile, runner) => profile.pinned.clone(),
+            None if fits(&profile.pinned) || !is_fetchable(profile, runner) => profile.pinned.clone(),
             None => {
                 let all = runner.binaries.releases(profile, &Range::any(), engine).await?;
                 all.into_iter().rfind(fits).unwrap_or(profile.pinned.clone())
@@ -195,12 +195,12 @@ impl Chooser<'_> {
                 (None, None) => pinned.clone(),
             };
             let mut pair = Pair { old, new };
-            if profile.helper && !pair.moves() && !is_named {
-                // Its release has no bearing on the cluster.
+            if profile.helper && !pair.moves() && !is_named && pair.old.counts_as().major == profile.pinned.major {
+                // Within a major version, its release has no bearing on the cluster.
                 pair = Pair { old: pinned.clone(), new: pinned };
             } else if let Some(other) = self.fetch(&pair, is_named, &mut notes).await? {
                 pair = Pair { old: other.clone(), new: other };
-            } else if is_assumed {
+            } else if is_assumed && !profile.helper {
                 let release = &pair.old.build;
                 notes.push(format!(
                     "{source} ran as {release}, since no lock file names a release. --from {source}@VERSION does."

@@ -3,7 +3,11 @@
 use std::{collections::BTreeSet, sync::Arc};
 
 use tfconform_base::version::Version;
-use tfconform_format::{hcl::Address, module::Survey, scenario::Scenario};
+use tfconform_format::{
+    hcl::Address,
+    module::Survey,
+    scenario::{KnownBug, Scenario},
+};
 use tfconform_judge::judge::{
     holds,
     known_bugs::{Conditions, applying},
@@ -30,33 +34,26 @@ pub fn of_move(
     let mut found = Vec::new();
     for pair in question.providers.iter().filter(|pair| pair.old.is_release() && pair.new.is_release()) {
         for scenario in suite.iter().filter(|scenario| !scenario.known_bugs.is_empty()) {
-            let messages = |provider: &ProviderChoice, engine: &EngineChoice| {
-                let version = &provider.counts_as();
-                let on = Conditions {
-                    provider: &provider.profile,
-                    version,
-                    engine: engine.name(),
-                    engine_version: engine.version(),
-                    kubernetes,
-                };
-                let of_each = applying(scenario, on)
-                    .map(|bug| Vec::from_iter(bug.message.iter().flat_map(|it| it.iter()).cloned()));
-                of_each.reduce(|all, more| [all, more].concat())
+            let entries = |provider: &ProviderChoice, engine: &EngineChoice| {
+                let (version, engine, engine_version) = (&provider.counts_as(), engine.name(), engine.version());
+                let on = Conditions { provider: &provider.profile, version, engine, engine_version, kubernetes };
+                let applies = |bug: &&KnownBug| applying(scenario, on).any(|it| std::ptr::eq(it, *bug));
+                Vec::from_iter(scenario.known_bugs.iter().filter(applies))
             };
-            let (change, messages) =
-                match (messages(&pair.old, &question.engines.old), messages(&pair.new, &question.engines.new)) {
-                    (None, Some(messages)) => ("brings", messages),
-                    (Some(_), None) => ("mends", Vec::new()),
-                    _ => continue,
-                };
+            let (old, new) = (entries(&pair.old, &question.engines.old), entries(&pair.new, &question.engines.new));
+            if old.is_empty() == new.is_empty() {
+                continue;
+            }
+            let mut messages = new.iter().flat_map(|bug| &bug.message).flat_map(|texts| texts.iter());
             let used = used_by(scenario, &pair.new.profile);
             if !used.is_disjoint(&types) {
                 found.push(MovedBug {
                     scenario: scenario.id.clone(),
                     provider: pair.new.profile.source.clone(),
-                    change,
+                    change: if new.is_empty() { "mends" } else { "brings" },
+                    workaround: new.iter().find_map(|bug| bug.workaround.clone()),
                     description: scenario.description.trim().to_owned(),
-                    was_seen: messages.iter().any(|message| said.iter().any(|text| holds(text, message))),
+                    was_seen: messages.any(|message| said.iter().any(|text| holds(text, message))),
                 });
             }
         }

@@ -121,9 +121,13 @@ fn newest(NewestSafe { provider, release }: &NewestSafe) -> Item {
 }
 
 fn bugs(bugs: &[MovedBug]) -> Vec<Item> {
+    let describe = |bug: &MovedBug| {
+        let workaround = bug.workaround.as_ref().filter(|_| bug.was_seen).map(|text| format!("\n  Workaround: {text}"));
+        format!("{} breaks this: {}{}", bug.scenario, bug.description, workaround.unwrap_or_default())
+    };
     let item = |alike: &[MovedBug]| Item {
         headline: format!("The move {}{}:", alike[0].change, if alike[0].was_seen { ", as seen above" } else { "" }),
-        details: alike.iter().map(|bug| format!("{}. Correct is: {}", bug.scenario, bug.description)).collect(),
+        details: alike.iter().map(describe).collect(),
     };
     bugs.chunk_by(|a, b| (a.was_seen, a.change) == (b.was_seen, b.change)).map(item).collect()
 }

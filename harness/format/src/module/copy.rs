@@ -70,8 +70,8 @@ impl SafeCopy {
             drop_values(draft, path, &usage);
             if let Some(rehearsing) = &inputs.rehearsing {
                 survey.reads.extend(reads::keep(draft, path, &usage, has_data_resource));
-                if rehearsing.has_next_change {
-                    next_change::make(draft, request);
+                if let Some(word) = rehearsing.next_change {
+                    next_change::make(draft, request, word);
                 }
             }
         }

@@ -9,7 +9,7 @@ use super::{
     tree::{Owner, owner},
 };
 
-pub fn make(draft: &mut Draft<'_>, request: &Request<'_>) {
+pub fn make(draft: &mut Draft<'_>, request: &Request<'_>, word: &str) {
     let folder = &draft.module.folder;
     // What is computed from it is then unknown in the plan, as it is when its input changes.
     let of_engine = [NextChange {
@@ -37,7 +37,7 @@ pub fn make(draft: &mut Draft<'_>, request: &Request<'_>) {
             }
             Some(_) => continue,
         };
-        let (before, after) = ("[for old in [", format!("] : {}][0]", value.trim()));
+        let (before, after) = ("[for old in [", format!("] : {}][0]", value.trim().replace("next", word)));
         match written {
             Some(argument) => draft.edits[argument.file].wrap(argument.entry, before, &after),
             None => {

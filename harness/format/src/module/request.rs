@@ -29,8 +29,8 @@ pub struct Rehearsing {
     /// The folder whose name and place the copy has. It is the same on both sides of an upgrade.
     pub place: PathBuf,
     pub workspace: String,
-    /// Whether each resource gets one small change.
-    pub has_next_change: bool,
+    /// If each resource is to get one small change: the word that it adds.
+    pub next_change: Option<&'static str>,
 }
 
 #[derive(Clone, Copy)]

@@ -72,7 +72,7 @@ pub struct NextChange {
     pub block: Option<String>,
     /// With none, these types get no change.
     pub argument: Option<String>,
-    /// An expression, in which `old` is the argument's value.
+    /// An expression, in which `old` is the argument's value, and the word `next` differs between the two sides.
     #[serde(default)]
     pub value: String,
 }

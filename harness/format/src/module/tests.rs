@@ -65,7 +65,7 @@ fn make(top: &TempDir, variables: Value, stand_ins: &StandIns) -> Result<SafeCop
 fn rehearsed(files: &[(&str, &str)]) -> SafeCopy {
     let top = folder(files);
     let rehearsing =
-        Some(Rehearsing { place: top.path().join("root"), workspace: "prod".into(), has_next_change: true });
+        Some(Rehearsing { place: top.path().join("root"), workspace: "prod".into(), next_change: Some("next") });
     let copy = make_from(&Inputs { rehearsing, ..inputs(&top, json!({}), &StandIns::default()) }).unwrap();
     for (path, text) in &copy.texts {
         File::parse(Path::new(path), text.clone(), true).unwrap_or_else(|error| panic!("{error}\n{text}"));

@@ -85,8 +85,9 @@ pub(super) fn steps(context: &mut Context, upgrade: &Upgrade, at: &FieldPath) ->
 
     let switch = |phase: Phase| {
         let workspace = upgrade.workspace.clone().unwrap_or_else(|| "default".into());
-        let rehearsing =
-            Rehearsing { place: module.folder.clone(), workspace, has_next_change: phase >= Phase::NewChange };
+        // The objects may already have the new side's change, so the old side makes another.
+        let next_change = (phase >= Phase::NewChange).then_some(if phase.is_new() { "next" } else { "other" });
+        let rehearsing = Rehearsing { place: module.folder.clone(), workspace, next_change };
         let mut inputs = Inputs { rehearsing: Some(rehearsing), ..Inputs::clone(&module) };
         if phase.is_new() {
             inputs.folder = changed.clone().unwrap_or(inputs.folder);

@@ -2,7 +2,8 @@
 arguments: stacks/prod --from 2.38.0 --to 3.1.0
 answer: safe
 says:
-  - "4 of 4 tested"
+  - "5 of 5 tested"
   - "var.image"
   - "aws_iam_role.app"
   - "secrets/login"
+  - "serviceaccounts/migrations"

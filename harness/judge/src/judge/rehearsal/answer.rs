@@ -59,6 +59,7 @@ pub struct MovedBug {
     pub change: &'static str,
     /// What a correct provider does.
     pub description: String,
+    pub workaround: Option<String>,
     /// Whether an error of this rehearsal has its message.
     pub was_seen: bool,
 }

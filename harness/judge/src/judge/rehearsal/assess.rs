@@ -37,6 +37,11 @@ pub fn assess(trace: &Trace) -> Rehearsal {
     coverage::assess(&evidence, &mut rehearsal);
     rehearsal.notes.extend(fresh_install(&evidence));
 
+    let is_only_ruled_out =
+        !rehearsal.risks.is_empty() && rehearsal.risks.iter().all(|it| it.kind == RiskKind::RuledOut);
+    if is_only_ruled_out && evidence.seen(Phase::NewPlan).is_some() {
+        rehearsal.notes.insert(0, Remark::new("The rehearsal went on without those lines, and found no other risk."));
+    }
     rehearsal.risks.sort_by(|a, b| (a.kind, &a.remark.address).cmp(&(b.kind, &b.remark.address)));
     rehearsal.answer = match () {
         () if !rehearsal.risks.is_empty() => Answer::NotSafe,

@@ -3,6 +3,7 @@
 use std::collections::{BTreeSet, HashSet};
 
 use tfconform_format::{
+    hcl::Address,
     module::{Alteration, AlterationKind, Constraint, Place, Survey, bare_source, without_indexes},
     program::Phase,
 };
@@ -51,7 +52,7 @@ fn list_alterations(evidence: &Evidence<'_>, rehearsal: &mut Rehearsal) {
             [Phase::OldPlan, Phase::NewApply].into_iter().flat_map(|phase| evidence.changes(phase).into_keys());
         let planned: HashSet<String> = planned.map(without_indexes).collect();
         let is_data =
-            |address: &str| address.rsplit('.').nth(2) == Some("data") && address.rsplit('.').nth(3) != Some("module");
+            |address: &str| Address::parse(address).and_then(|it| it.header()).is_some_and(|it| it[0] == "data");
         let empty = old.for_cluster.keys().filter(|address| !is_data(address) && !planned.contains(*address));
         all.extend(empty.map(|address| alteration(AlterationKind::NoInstance, address, old.place_of(address))));
         all.extend(old.moved.iter().map(|(from, place)| alteration(AlterationKind::Moved, from, Some(place))));

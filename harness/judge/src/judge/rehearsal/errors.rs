@@ -136,7 +136,13 @@ fn setback(evidence: &Evidence<'_>, phase: Phase) -> Option<Setback> {
         return Some(Setback::BadInput(with_heading(format!("The engine finds {heading}.")), ask(made_up)));
     }
     if is_first {
-        return Some(Setback::Obstacle(with_heading(format!("Could not {phase}."))));
+        let objects = step.rehearsed.iter().flat_map(|seen| &seen.made_up);
+        let advice = match objects.map(|object| object.location.is_crd()).max() {
+            Some(true) => " If a made-up CRD is the cause, give the real one with --crd.",
+            Some(false) => " If a made-up object is the cause, give the real one with --objects.",
+            None => "",
+        };
+        return Some(Setback::Obstacle(with_heading(format!("Could not {phase}.{advice}"))));
     }
     let risk = |error: &&Diagnostic| {
         let kind = if error.summary.contains(PREVENTED) { RiskKind::Replaced } else { RiskKind::Refused };

@@ -12,7 +12,10 @@ use tfconform_judge::{
     trace::{Exchange, StepTrace, Work},
 };
 
-use super::{Observer, made_up::Maker};
+use super::{
+    Observer,
+    made_up::{self, Maker},
+};
 use crate::execute::{
     driver::Driver,
     execution::{Configurations, StepResult},
@@ -42,11 +45,16 @@ pub async fn install(
         }
         written.extend(step.work.take().into_iter().flat_map(|work| work.exchanges).filter(Exchange::wrote));
         let before = complete(driver)?;
-        match apply::plan_to_apply(driver, configurations, step, Some(PlanFlags { refresh: true, destroy: false }))
-            .await?
-        {
-            Some(planned) => Box::pin(apply::apply(driver, inventory, step, &planned, None)).await?,
-            None => stage(driver, step.work.get_or_insert_default()).await?,
+        let round = async {
+            let flags = PlanFlags { refresh: true, destroy: false };
+            match apply::plan_to_apply(driver, configurations, step, Some(flags)).await? {
+                Some(planned) => Box::pin(apply::apply(driver, inventory, step, &planned, None)).await,
+                None => stage(driver, step.work.get_or_insert_default()).await,
+            }
+        };
+        tokio::select! {
+            applied = round => applied?,
+            Err(error) = made_up::for_pods(context, &mut observer.made_up) => return Err(error.into()),
         }
         let work = step.work.get_or_insert_default();
         // One more round would take as long, and end the same.

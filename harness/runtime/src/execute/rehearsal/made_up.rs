@@ -1,9 +1,10 @@
 //! Makes up what a folder takes for granted in one cluster: namespaces, the objects that it reads or patches, and CRDs.
 
 use std::{
-    collections::{BTreeMap, BTreeSet, HashSet},
+    collections::{BTreeMap, BTreeSet, HashMap, HashSet},
+    convert::Infallible,
     sync::LazyLock,
-    time::Duration,
+    time::{Duration, Instant},
 };
 
 use regex::Regex;
@@ -33,6 +34,13 @@ static NO_NAMESPACE: LazyLock<Regex> =
 /// An error may name only the group of a kind.
 const USUAL_VERSIONS: [&str; 9] =
     ["v1", "v1beta1", "v1beta2", "v1alpha1", "v1alpha2", "v1alpha3", "v2", "v2beta1", "v2beta2"];
+/// How the server refuses a pod that names something which is not there.
+static POD_LACKS: LazyLock<Regex> = LazyLock::new(|| {
+    let pattern = r#"serviceaccount "(?<serviceaccounts>[^"]+)" not found|no PriorityClass with name (?<priorityclasses>\S+) was found|RuntimeClass "(?<runtimeclasses>[^"]+)" not found"#;
+    Regex::new(pattern).expect("valid")
+});
+/// How long the folder gets to create that itself.
+const PATIENCE: Duration = Duration::from_secs(12);
 const REMOVAL_LIMIT: Duration = Duration::from_secs(60);
 
 pub struct Maker<'a> {
@@ -103,37 +111,13 @@ impl<'a> Maker<'a> {
             if let Some(name) = location.namespace.clone() {
                 self.namespace(name, namespaces).await?;
             }
-            let Some(object) = self.body(&location).await? else { continue };
+            let Some(object) = body(api, &location, self.keys).await? else { continue };
             // Nothing is known of some kinds. The provider's own error then names the object.
             if job.lease.owner.create(&location, object, "tfconform", String::new()).await.is_ok() {
                 made.push(MadeUpObject { location, schema_matters_to: None });
             }
         }
         Ok(())
-    }
-
-    async fn body(&self, location: &Location) -> Result<Option<Value>> {
-        let Location { group, version, plural, name, .. } = location;
-        let (root, api_version) =
-            if group.is_empty() { ("api", version.clone()) } else { ("apis", format!("{group}/{version}")) };
-        let served = self.context.api().read(&format!("/{root}/{api_version}")).await?.unwrap_or_default();
-        let kind = json::items(&served["resources"])
-            .iter()
-            .find(|it| it["name"] == **plural)
-            .and_then(|it| it["kind"].as_str());
-        Ok(kind.map(|kind| {
-            let mut object = json::map_strings(&BODIES[kind], &|text| text.replace("NAME", name));
-            json_patch::merge(
-                &mut object,
-                &json!({"apiVersion": api_version, "kind": kind, "metadata": {"name": name}}),
-            );
-            if let Some(field) =
-                [("Secret", "stringData"), ("ConfigMap", "data")].iter().find(|it| it.0 == kind).map(|it| it.1)
-            {
-                object[field] = self.keys.iter().map(|key| (key, "made-up-value")).collect();
-            }
-            object
-        }))
     }
 
     async fn crds(&mut self, errors: &[Diagnostic], made: &mut Vec<MadeUpObject>) -> Result<bool> {
@@ -184,6 +168,60 @@ impl<'a> Maker<'a> {
     }
 }
 
+/// Runs beside an apply, and never ends. A provider would wait in vain for pods that the server refuses.
+pub async fn for_pods(context: &Context<'_>, made: &mut Vec<MadeUpObject>) -> Result<Infallible> {
+    let mut first_seen = HashMap::new();
+    loop {
+        tokio::time::sleep(PATIENCE / 6).await;
+        for cluster in context.clusters() {
+            let (api, owner) = (cluster.api(), &cluster.job.lease.owner);
+            let events = api.read("/api/v1/events?fieldSelector=reason%3DFailedCreate").await?.unwrap_or_default();
+            for location in json::items(&events["items"]).iter().filter_map(lacked_by_pod) {
+                let is_due = first_seen.entry(location.clone()).or_insert_with(Instant::now).elapsed() > PATIENCE;
+                if is_due
+                    && api.get(&location).await?.is_none()
+                    && let Some(object) = body(api, &location, &BTreeSet::new()).await?
+                    && owner.create(&location, object, "tfconform", String::new()).await.is_ok()
+                {
+                    made.push(MadeUpObject { location, schema_matters_to: None });
+                }
+            }
+        }
+    }
+}
+
+fn lacked_by_pod(event: &Value) -> Option<Location> {
+    let found = POD_LACKS.captures(event["message"].as_str()?)?;
+    let accounts = format!("/api/v1/namespaces/{}", event["metadata"]["namespace"].as_str()?);
+    let homes = [
+        ("serviceaccounts", &*accounts),
+        ("priorityclasses", "/apis/scheduling.k8s.io/v1"),
+        ("runtimeclasses", "/apis/node.k8s.io/v1"),
+    ];
+    homes
+        .into_iter()
+        .find_map(|(plural, home)| Location::parse(&format!("{home}/{plural}/{}", found.name(plural)?.as_str())))
+}
+
+async fn body(api: &Api, location: &Location, keys: &BTreeSet<String>) -> Result<Option<Value>> {
+    let Location { group, version, plural, name, .. } = location;
+    let (root, api_version) =
+        if group.is_empty() { ("api", version.clone()) } else { ("apis", format!("{group}/{version}")) };
+    let served = api.read(&format!("/{root}/{api_version}")).await?.unwrap_or_default();
+    let kind =
+        json::items(&served["resources"]).iter().find(|it| it["name"] == **plural).and_then(|it| it["kind"].as_str());
+    Ok(kind.map(|kind| {
+        let mut object = json::map_strings(&BODIES[kind], &|text| text.replace("NAME", name));
+        json_patch::merge(&mut object, &json!({"apiVersion": api_version, "kind": kind, "metadata": {"name": name}}));
+        if let Some(field) =
+            [("Secret", "stringData"), ("ConfigMap", "data")].iter().find(|it| it.0 == kind).map(|it| it.1)
+        {
+            object[field] = keys.iter().map(|key| (key, "made-up-value")).collect();
+        }
+        object
+    }))
+}
+
 /// `api` is a group, with or without a version. `None` for a group that is built into Kubernetes.
 fn schemaless(kind: &str, api: &str) -> Option<Value> {
     let (group, version) = api.split_once('/').map_or((api, None), |(group, version)| (group, Some(version)));
@@ -194,7 +232,10 @@ fn schemaless(kind: &str, api: &str) -> Option<Value> {
         Some(stem) => format!("{stem}ies"),
         None => format!("{lower}{}", if lower.ends_with('s') { "es" } else { "s" }),
     };
-    let schema = json!({"openAPIV3Schema": {"type": "object", "x-kubernetes-preserve-unknown-fields": true}});
+    // With nothing at all, a provider takes the types from a dry run, which it can't make while a value is unknown.
+    let any = json!({"type": "object", "x-kubernetes-preserve-unknown-fields": true});
+    let mut schema = json!({"openAPIV3Schema": any});
+    schema["openAPIV3Schema"]["properties"] = json!({"spec": any, "status": any});
     let names = USUAL_VERSIONS.into_iter().chain(version.filter(|version| !USUAL_VERSIONS.contains(version)));
     let versions = names.map(|name| json!({"name": name, "served": true, "storage": name == "v1", "schema": schema}));
     let scope = if kind.starts_with("Cluster") || kind.ends_with("Class") { "Cluster" } else { "Namespaced" };

@@ -40,3 +40,19 @@ resource "kubernetes_service_account_v1" "app" {
     annotations = { "eks.amazonaws.com/role-arn" = aws_iam_role.app.arn }
   }
 }
+
+resource "kubernetes_job_v1" "migrate" {
+  metadata { name = "migrate" }
+  spec {
+    template {
+      metadata {}
+      spec {
+        service_account_name = "migrations"
+        container {
+          name  = "migrate"
+          image = var.image
+        }
+      }
+    }
+  }
+}
