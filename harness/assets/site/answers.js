@@ -128,7 +128,8 @@ export function answerError(pasted) {
     "similar": "No known bug has exactly this error. These have a similar one.",
     "none": foreign.length > 0 ? `This error is about ${foreign.join(" and ")}, which was not tested.` : "",
   }[fit];
-  const advice = "The provider crashed. To find the bug, paste the stack trace that follows the error.";
+  const advice =
+    "The provider crashed. To find the bug, paste the stack trace. If there is none, run again with TF_LOG=debug.";
   const noStack = lacksStack && foreign.length === 0 ? advice : "";
   return [
     statusLine([text, noStack].filter(Boolean).join(" ") || "No known bug has this error."),

@@ -27,19 +27,6 @@ const MOST_SIMILAR = 5;
 /** What the engine says of any crash. */
 const NO_ANSWER = /Plugin did not respond|Request cancelled|plugin crashed/;
 
-/** @param {string[]} words */
-function withPairs(words) {
-  return new Set([...words, ...words.slice(1).map((word, index) => `${words[index]} ${word}`)]);
-}
-
-/**
- * @param {string[]} whole
- * @param {string[]} part The last word may be cut short.
- */
-function hasInOrder(whole, part) {
-  return part.length > 0 && ` ${whole.join(" ")}`.includes(` ${part.join(" ")}`);
-}
-
 /** @param {string[]} paths */
 function lastNames(paths) {
   return paths.flatMap((path) => wordsOf(path).slice(-1));
@@ -56,7 +43,7 @@ export class ErrorSearch {
     /** @type {Map<string, number>} For each word and each pair of words, how many candidates have it. */
     this.uses = new Map();
     for (const { errors } of this.entries) {
-      for (const term of new Set(errors.flatMap(({ prose, words }) => [...withPairs(prose), ...words]))) {
+      for (const term of new Set(errors.flatMap(({ prose, words }) => [...prose, ...words]))) {
         this.uses.set(term, (this.uses.get(term) ?? 0) + 1);
       }
     }
@@ -102,6 +89,9 @@ export class ErrorSearch {
     const { types } = question.origin;
     const hasType = types.length === 0 || types.some((type) => candidate.resources.includes(type));
     if (!crash && /^\s*# |# forces replacement/.test(question.text)) return ratePlan(candidate, question.text, hasType);
+    if (!crash && NO_ANSWER.test(question.text)) {
+      return { fit: candidate.harm === "crashes" && types.length > 0 && hasType ? SIMILAR : NONE, score: 0 };
+    }
     const ratings = errors.map((error) => {
       if (crash) return this.rateCrash(candidate, error, crash, hasType);
       return this.rateError(candidate, error, question, hasType);
@@ -117,7 +107,7 @@ export class ErrorSearch {
    * @returns {Rating}
    */
   rateError(candidate, error, asked, hasType) {
-    const [stored, pasted] = [withPairs(error.prose), withPairs(asked.prose)];
+    const [stored, pasted] = [error.prose, asked.prose];
     const [covered, explained] = [this.share(stored, pasted), this.share(pasted, stored)];
     const score = covered + explained + this.share(error.words, asked.words) + this.share(asked.words, error.words);
     const hasMessage =
@@ -128,12 +118,12 @@ export class ErrorSearch {
       });
     const isSameKind = candidate.any_kind || error.kind === asked.kind;
     const isSameField = error.fields.length === 0 || error.fields.some((field) => asked.fields.includes(field));
-    const isShort = error.prose.length < SHORT;
+    const isShort = error.length < SHORT;
     const isAlike = isShort ? covered > 0.99 && explained >= LEAST_TO_MATCH : covered >= LEAST_TO_MATCH;
     if (hasType && isAlike && hasMessage && isSameKind && (isSameField || candidate.any_kind)) {
       return { fit: MATCHES, score };
     }
-    if (hasType && hasInOrder(wordsOf(error.text), wordsOf(asked.text.replace(/^\s*Error:/, "")))) {
+    if (hasType && asked.sequence !== " " && error.sequence.includes(asked.sequence)) {
       return { fit: HAS_WORDS, score };
     }
     const isSimilar = !isShort && covered >= LEAST_TO_BE_SIMILAR && (hasType || (hasMessage && isSameField));
@@ -150,7 +140,7 @@ export class ErrorSearch {
    */
   rateCrash({ crash_sites: sites }, error, { panic, site, stack }, hasType) {
     const asked = wordingOf(panic);
-    const covered = this.share(withPairs(error.prose), withPairs(asked.prose));
+    const covered = this.share(error.prose, asked.prose);
     const score = this.share(error.words, asked.words) + this.share(asked.words, error.words) + Number(hasType);
     if (!crashOf(error.text) || covered < LEAST_TO_MATCH) return { fit: NONE, score };
     if (site === undefined || sites.length === 0) return { fit: hasType ? (site ? SIMILAR : HAS_WORDS) : NONE, score };

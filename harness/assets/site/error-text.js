@@ -10,7 +10,9 @@
 
 /**
  * @typedef {object} Wording
- * @property {string[]} prose The plain words, in their order.
+ * @property {string} sequence All words in their order, each after a space.
+ * @property {number} length How many plain words it has: those outside paths and quotes.
+ * @property {Set<string>} prose The plain words, and each pair of neighbours among them.
  * @property {Set<string>} words All words, also those in paths and in quotes.
  * @property {string[]} fields The last name of each field that the error is about.
  * @property {string | undefined} kind The kind of object that the API server speaks of.
@@ -50,6 +52,8 @@ export function partsOf(pasted) {
   const bare = pasted
     .replaceAll("\u001b", "")
     .replace(/\[[\d;]+m|\r/g, "")
+    // The patterns here would take too long on a very long word or on many empty lines.
+    .replace(/(\S{500})\S+|(\s{100})\s+/g, "$1$2")
     .replace(/^(?:\S*\d\d:\d\d:\d\d\S* +)?(?: *[│|] ?)?/gm, "");
   const parts = bare.split(/^ *[╷╵] *$|^(?= *Error: (?!%)| *# \S+ (?:must|will|is) )/m);
   return parts.filter((part) => part.trim() !== "");
@@ -105,8 +109,11 @@ export function wordingOf(error) {
     .replace(/[Pp]rovider "(?:[^"\\]|\\.)*"/g, "provider")
     .replace(/\S*<[a-z]+>\S*/g, " ");
   const tokens = nameless.replace(QUOTED, " ").split(" ");
+  const plain = tokens.filter((token) => /^[[(`]?[\p{L}'-]+[`)\]]?[.,:;!]?$/u.test(token)).flatMap(wordsOf);
   return {
-    prose: tokens.filter((token) => /^[[(`]?[\p{L}'-]+[`)\]]?[.,:;!]?$/u.test(token)).flatMap(wordsOf),
+    sequence: ` ${wordsOf(text).join(" ")}`,
+    length: plain.length,
+    prose: new Set([...plain, ...plain.slice(1).map((word, index) => `${plain[index]} ${word}`)]),
     words: new Set([...wordsOf(nameless), ...(/\("\d/.test(nameless) ? ["number"] : []), ...(kind ? [kind] : [])]),
     fields: captures(text, FIELD).map((field) => field.toLowerCase()),
     kind,
