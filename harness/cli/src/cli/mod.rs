@@ -12,6 +12,8 @@ mod explore;
 mod export;
 mod list;
 mod new;
+#[cfg(test)]
+mod reference;
 mod rehearse;
 mod report;
 mod run;

@@ -37,7 +37,7 @@ pub struct SuiteArgs {
     /// A folder with scenarios/ [default: this folder if it is one, else the built-in suite]
     #[arg(long, value_name = "DIR")]
     pub suite: Option<PathBuf>,
-    /// A folder laid over the suite's crds/: a file there wins
+    /// A file in this folder replaces the one with its path in the suite's crds/; snapshots are then not compared
     #[arg(long, value_name = "DIR")]
     pub crds: Option<PathBuf>,
 }
