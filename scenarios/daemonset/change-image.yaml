@@ -7,7 +7,6 @@ hcl: |
       name      = "worker"
       namespace = var.namespace
     }
-    wait_for_rollout = false
     spec {
       selector {
         match_labels = { role = "worker" }
@@ -19,7 +18,7 @@ hcl: |
         spec {
           container {
             name  = "main"
-            image = "example.invalid/worker:1"
+            image = "registry.k8s.io/pause:3.10"
           }
         }
       }
@@ -29,5 +28,5 @@ steps:
   - apply
   - edit:
       kubernetes_daemon_set_v1.worker:
-        - {op: replace, path: /spec/template/spec/container/image, value: "example.invalid/worker:2"}
+        - {op: replace, path: /spec/template/spec/container/image, value: "registry.k8s.io/pause:3.10.1"}
   - apply: {name: change, expect: update}

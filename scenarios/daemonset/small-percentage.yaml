@@ -8,7 +8,6 @@ hcl: |
       name      = "worker"
       namespace = var.namespace
     }
-    wait_for_rollout = false
     spec {
       strategy {
         rolling_update {
@@ -25,7 +24,7 @@ hcl: |
         spec {
           container {
             name  = "main"
-            image = "example.invalid/worker:1"
+            image = "registry.k8s.io/pause:3.10"
           }
         }
       }

@@ -4,6 +4,7 @@ links:
   - https://github.com/hashicorp/terraform-provider-kubernetes/pull/2918
 tags: [report]
 requires: {provider: hashicorp/kubernetes, version: ">=2.23.0", kubernetes: ">=1.21"}
+# The storage classes do not exist, so the pod cannot start. The wait is off for that reason.
 hcl: |
   resource "kubernetes_deployment_v1" "worker" {
     metadata {

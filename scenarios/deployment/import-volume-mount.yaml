@@ -4,6 +4,7 @@ links:
   - https://github.com/hashicorp/terraform-provider-kubernetes/pull/2061
 tags: [report, import]
 requires: {provider: hashicorp/kubernetes, version: ">=2.7.0"}
+# An import leaves wait_for_rollout off, so the default would add a change of its own to the plan.
 hcl: |
   resource "kubernetes_deployment_v1" "worker" {
     metadata {

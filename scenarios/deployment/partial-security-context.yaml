@@ -1,6 +1,7 @@
 description: A container's security context that does not mention root keeps the pod's ban on running as root.
 tags: [found]
 requires: {provider: hashicorp/kubernetes, version: ">=2.7.0"}
+# The image runs as root, so its pod cannot start. The wait is off for that reason.
 hcl: |
   resource "kubernetes_deployment_v1" "worker" {
     metadata {

@@ -1,6 +1,7 @@
 description: A paused Deployment leaves an empty plan.
 tags: [found]
 requires: {provider: hashicorp/kubernetes, version: ">=2.7.0"}
+# A paused Deployment never rolls out. The wait is off for that reason.
 hcl: |
   resource "kubernetes_deployment_v1" "worker" {
     metadata {

@@ -7,7 +7,6 @@ hcl: |
       name      = "worker"
       namespace = var.namespace
     }
-    wait_for_rollout = false
     spec {
       selector {
         match_labels = { role = "worker" }
@@ -19,11 +18,12 @@ hcl: |
         spec {
           container {
             name  = "main"
-            image = "example.invalid/worker:1"
+            image = "registry.k8s.io/pause:3.10"
           }
           init_container {
-            name  = "setup"
-            image = "example.invalid/setup:1"
+            name    = "setup"
+            image   = "registry.k8s.io/e2e-test-images/busybox:1.36.1-1"
+            command = ["true"]
           }
         }
       }

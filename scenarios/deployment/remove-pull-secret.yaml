@@ -11,7 +11,6 @@ hcl: |
       name      = "worker"
       namespace = var.namespace
     }
-    wait_for_rollout = false
     spec {
       selector {
         match_labels = { role = "worker" }
@@ -23,7 +22,7 @@ hcl: |
         spec {
           container {
             name  = "main"
-            image = "example.invalid/worker:1"
+            image = "registry.k8s.io/pause:3.10"
           }
           image_pull_secrets {
             name = "registry"

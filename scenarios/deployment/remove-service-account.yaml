@@ -3,6 +3,7 @@ links: [https://github.com/hashicorp/terraform-provider-kubernetes/issues/1089]
 tags: [report]
 requires: {provider: hashicorp/kubernetes, version: ">=2.7.0"}
 checks: [clears]
+# The account does not exist, so there can be no pod. The wait is off for that reason.
 hcl: |
   resource "kubernetes_deployment_v1" "worker" {
     metadata {

@@ -7,7 +7,6 @@ hcl: |
       name = "example"
       namespace = var.namespace
     }
-    wait_for_rollout = false
     spec {
       selector {
         match_labels = {
@@ -23,7 +22,7 @@ hcl: |
         spec {
           container {
             name = "app"
-            image = "example.invalid/app:1"
+            image = "registry.k8s.io/pause:3.10"
           }
           security_context {}
         }

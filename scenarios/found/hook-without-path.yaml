@@ -1,6 +1,7 @@
 description: A Deployment settles when an HTTP hook names no path.
 tags: [found]
 requires: {provider: hashicorp/kubernetes, version: ">=2.7.0"}
+# Nothing answers the hook, so the pod cannot start. The wait is off for that reason.
 hcl: |
   resource "kubernetes_deployment_v1" "example" {
     metadata {

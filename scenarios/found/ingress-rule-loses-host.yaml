@@ -7,7 +7,6 @@ hcl: |
       name = "example"
       namespace = var.namespace
     }
-    wait_for_load_balancer = false
     spec {
       default_backend {
         service {

@@ -1,6 +1,7 @@
 description: A Job whose deadline is removed has none, and not one of 0 seconds.
 tags: [found]
 requires: {provider: hashicorp/kubernetes, version: ">=2.7.0"}
+# The deadline could end the Job before its pod runs. The wait is off for that reason.
 hcl: |
   resource "kubernetes_job_v1" "example" {
     metadata {

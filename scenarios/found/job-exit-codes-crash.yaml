@@ -1,6 +1,7 @@
 description: A Job can have a failure rule on exit codes that names no container.
 tags: [found]
 requires: {provider: hashicorp/kubernetes, version: ">=2.26.0", kubernetes: ">=1.26"}
+# After a wait the provider does not read the Job back, and the crash comes only in the next plan.
 hcl: |
   resource "kubernetes_job_v1" "example" {
     metadata {

@@ -7,14 +7,14 @@ hcl: |
       name = "example"
       namespace = var.namespace
     }
-    wait_for_completion = false
     spec {
       template {
         spec {
           restart_policy = "Never"
           container {
-            name = "app"
-            image = "example.invalid/app:1"
+            name    = "app"
+            image   = "registry.k8s.io/e2e-test-images/busybox:1.36.1-1"
+            command = ["true"]
           }
         }
         metadata {}

@@ -1,6 +1,7 @@
 description: A Pod can lose its deadline.
 tags: [found]
 requires: {provider: hashicorp/kubernetes, version: ">=2.23.0"}
+# The deadline could end the pod before it runs. The wait is off for that reason.
 hcl: |
   resource "kubernetes_pod_v1" "example" {
     metadata {

@@ -7,11 +7,10 @@ hcl: |
       namespace = var.namespace
       generate_name = "alpha-"
     }
-    target_state = ["Pending", "Running"]
     spec {
       container {
         name = "app"
-        image = "example.invalid/app:1"
+        image = "registry.k8s.io/pause:3.10"
       }
     }
   }

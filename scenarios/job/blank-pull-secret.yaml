@@ -8,15 +8,15 @@ hcl: |
       name      = "tally"
       namespace = var.namespace
     }
-    wait_for_completion = false
     spec {
       template {
         metadata {}
         spec {
           restart_policy = "Never"
           container {
-            name  = "main"
-            image = "example.invalid/worker:1"
+            name    = "main"
+            image   = "registry.k8s.io/e2e-test-images/busybox:1.36.1-1"
+            command = ["true"]
           }
           image_pull_secrets {
             name = ""

@@ -7,15 +7,15 @@ hcl: |
       name      = "tally"
       namespace = var.namespace
     }
-    wait_for_completion = false
     spec {
       template {
         metadata {}
         spec {
           restart_policy = "Never"
           container {
-            name  = "main"
-            image = "example.invalid/worker:1"
+            name    = "main"
+            image   = "registry.k8s.io/e2e-test-images/busybox:1.36.1-1"
+            command = ["true"]
           }
         }
       }
@@ -25,5 +25,5 @@ steps:
   - apply
   - edit:
       kubernetes_job_v1.tally:
-        - {op: replace, path: /spec/template/spec/container/image, value: "example.invalid/worker:2"}
+        - {op: replace, path: /spec/template/spec/container/image, value: "registry.k8s.io/e2e-test-images/busybox:1.37.0-1"}
   - plan: {name: change, expect: replace}

@@ -8,7 +8,6 @@ hcl: |
       name      = "tally"
       namespace = var.namespace
     }
-    wait_for_completion = false
     spec {
       ttl_seconds_after_finished = 600
       template {
@@ -16,8 +15,9 @@ hcl: |
         spec {
           restart_policy = "Never"
           container {
-            name  = "main"
-            image = "example.invalid/worker:1"
+            name    = "main"
+            image   = "registry.k8s.io/e2e-test-images/busybox:1.36.1-1"
+            command = ["true"]
           }
         }
       }

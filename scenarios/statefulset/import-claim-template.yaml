@@ -8,7 +8,6 @@ hcl: |
       name      = "worker"
       namespace = var.namespace
     }
-    wait_for_rollout = false
     spec {
       service_name = "worker"
       volume_claim_template {
@@ -32,7 +31,7 @@ hcl: |
         spec {
           container {
             name  = "main"
-            image = "example.invalid/worker:1"
+            image = "registry.k8s.io/pause:3.10"
           }
         }
       }
@@ -53,7 +52,7 @@ steps:
             spec:
               automountServiceAccountToken: true
               enableServiceLinks: true
-              containers: [{name: main, image: 'example.invalid/worker:1'}]
+              containers: [{name: main, image: 'registry.k8s.io/pause:3.10'}]
   - import: {resource: kubernetes_stateful_set_v1.worker, id: "${var.namespace}/worker"}
   - plan: {name: adopt}
 known_bugs:

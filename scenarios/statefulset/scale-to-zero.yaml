@@ -7,7 +7,6 @@ hcl: |
       name      = "worker"
       namespace = var.namespace
     }
-    wait_for_rollout = false
     spec {
       service_name = "worker"
       replicas     = 2
@@ -21,7 +20,7 @@ hcl: |
         spec {
           container {
             name  = "main"
-            image = "example.invalid/worker:1"
+            image = "registry.k8s.io/pause:3.10"
           }
         }
       }

@@ -1,6 +1,7 @@
 description: A removed block and an import take a Deployment to the _v1 name without restarting its pods.
 tags: [basic, upgrade, import]
 requires: {provider: hashicorp/kubernetes, version: ">=2.7.0", engine_version: ">=1.10.0"}
+# An import leaves wait_for_rollout off, so the default would add a change of its own to the plan.
 hcl: |
   resource "kubernetes_deployment" "worker" {
     metadata {

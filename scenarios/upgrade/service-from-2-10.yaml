@@ -7,7 +7,6 @@ hcl: |
       name      = "shop"
       namespace = var.namespace
     }
-    wait_for_load_balancer = false
     spec {
       port {
         port = 80

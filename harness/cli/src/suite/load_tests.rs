@@ -34,7 +34,7 @@ fn load(text: &str) -> Result<Scenario> {
 #[case("steps: [{edit: {a: [{op: remove, path: /spec}]}}]", "cannot edit \"a\" at /spec")]
 #[case("steps: [{assert: {object: a, lacks: [spec]}}]", "not a JSON Pointer")]
 #[case("steps: [{apply: {error: ''}}]", "empty `error`")]
-#[case("steps: [{apply: {meanwhile: [plan]}}]", "takes create, patch, delete and crds")]
+#[case("steps: [{apply: {meanwhile: [plan]}}]", "takes create, patch, delete, crds")]
 #[case("steps: [apply]\nskip_checks: [succeeds]", "cannot skip `succeeds`")]
 #[case("steps: [apply]\nfiles: {../x: text}", "not inside the run's folder")]
 #[case("steps: [apply]\nfiles: {/tmp/x: text}", "not inside the run's folder")]
