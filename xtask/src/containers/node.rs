@@ -11,6 +11,8 @@ use crate::command::output;
 
 /// The image that `scenarios/controllers/` runs. Users' nodes pull it; this one has Debian's busybox under its name.
 const WORKLOAD: &str = "registry.k8s.io/e2e-test-images/busybox:1.36.1-1";
+/// What the suite's other workloads run: a program that only waits for its end.
+const PAUSES: [&str; 2] = ["registry.k8s.io/pause:3.10", "registry.k8s.io/pause:3.10.1"];
 const COREDNS: &str = "coredns@1.8.4";
 
 pub(super) const ASSETS: [(&str, &str); 7] = [
@@ -49,7 +51,8 @@ pub(super) fn build(shop: &Workshop, version: &str, server: &Path, tags: &[&str]
     let busybox = shop.rootfs("busybox")?;
     shop.debian.lend_busybox(&busybox)?;
     preload(&busybox, "workload", &[WORKLOAD], &[])?;
-    preload(&busybox, "pause", &[pause], &["/bin/sleep", "2147483647"])?;
+    let names = Vec::from_iter(PAUSES.into_iter().filter(|name| *name != pause).chain([pause]));
+    preload(&busybox, "pause", &names, &["/bin/sh", "-c", "trap exit TERM; sleep 2147483647 & wait"])?;
 
     let dns = busybox;
     shop.debian.lend_libc(&dns)?;
