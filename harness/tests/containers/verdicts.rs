@@ -33,6 +33,12 @@ hcl: |
 steps: [apply]
 "#;
 
+/// Scenarios whose verdicts depend on the node. They hold the simulated one to kind's.
+const ON_THE_NODE: &str = "deployment/change-image deployment/recreate-strategy deployment/remove-init-container \
+    deployment/import-reorder-env daemonset/change-image statefulset/scale-to-zero statefulset/import-claim-template \
+    job/change-ttl job/destroy-already-gone found/pod-generated-name service/node-port-to-load-balancer \
+    storage/claim-without-class";
+
 /// Runs a part of the repository's suite, snapshots included, and returns each scenario's outcome.
 fn outcomes(arguments: &str, kubernetes: &str) -> BTreeMap<String, String> {
     let (finished, results) = Project::new().run(&format!("--suite '{REPOSITORY}' {arguments}"));
@@ -47,7 +53,10 @@ fn outcomes(arguments: &str, kubernetes: &str) -> BTreeMap<String, String> {
 #[ignore = "needs podman: cargo xtask test-containers"]
 fn the_four_kinds_agree() {
     start_afresh();
-    let on = |cluster: &str| outcomes(&format!("--strict --tag smoke --tag controllers {cluster}"), "1.34.3");
+    let listed = Project::new().tfconform(&format!("list --suite '{REPOSITORY}' --tag smoke --tag controllers"));
+    let tagged = listed.exits(0).stdout.lines().filter_map(|line| line.split(' ').next()).filter(|id| id.contains('/'));
+    let ids = Vec::from_iter(tagged).join(" ");
+    let on = |cluster: &str| outcomes(&format!("--strict {ids} {ON_THE_NODE} {cluster}"), "1.34.3");
     let local = on("--cluster local");
     assert!(local.values().any(|outcome| outcome.contains("pass")), "{local:#?}");
     assert!(local.values().any(|outcome| outcome.contains("known-bug")), "{local:#?}");
@@ -107,4 +116,12 @@ fn a_job_a_claim_and_a_namespace_can_be_destroyed_in_containers() {
     let project = Project::new();
     project.scenario("finalized", FINALIZED);
     project.run("--cluster container").1.is("finalized", "pass");
+}
+
+#[test]
+#[ignore = "needs podman: cargo xtask test-containers"]
+fn the_api_server_in_a_container_reaches_the_harnesss_webhook() {
+    start_afresh();
+    let case = format!("--cluster container '{REPOSITORY}/harness/tests/cases/access/webhook-denies.yaml'");
+    Project::new().run(&case).1.is("webhook-denies", "pass");
 }
