@@ -14,11 +14,15 @@ hcl: |
   }
 steps:
   - create:
-      object: {apiVersion: v1, kind: Service, metadata: {name: shop}, spec: {type: LoadBalancer, ports: [{port: 80}]}}
-  - patch:
+      object:
+        apiVersion: v1
+        kind: Service
+        metadata: {name: shop}
+        spec: {type: LoadBalancer, loadBalancerIP: 192.0.2.7, ports: [{port: 80}]}
+  - assert:
       object: {apiVersion: v1, kind: Service, name: shop}
-      status: true
-      merge: {status: {loadBalancer: {ingress: [{ip: 192.0.2.7}]}}}
+      contains: {status: {loadBalancer: {ingress: [{ip: 192.0.2.7}]}}}
+      within: 1m
   - apply: {name: read}
   - assert: {outputs: {address: 192.0.2.7}}
 known_bugs:

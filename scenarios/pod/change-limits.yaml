@@ -2,7 +2,6 @@ description: New limits replace a Pod, because an ordinary update cannot change 
 links: [https://github.com/hashicorp/terraform-provider-kubernetes/pull/1889]
 tags: [report]
 requires: {provider: hashicorp/kubernetes, version: ">=2.7.0"}
-# No node takes this Pod, so the first step marks it as running.
 hcl: |
   resource "kubernetes_pod_v1" "worker" {
     metadata {
@@ -10,22 +9,19 @@ hcl: |
       namespace = var.namespace
     }
     spec {
-      node_selector = { rack = "none" }
       container {
         name  = "main"
-        image = "example.invalid/worker:1"
+        image = "registry.k8s.io/pause:3.10"
         resources {
-          limits = { cpu = 1 }
+          limits = { cpu = "10m" }
         }
       }
     }
   }
 steps:
-  - apply:
-      meanwhile:
-        - patch: {object: {apiVersion: v1, kind: Pod, name: worker}, status: true, merge: {status: {phase: Running}}}
+  - apply
   - edit:
-      kubernetes_pod_v1.worker: [{op: replace, path: /spec/container/resources/limits/cpu, value: 2}]
+      kubernetes_pod_v1.worker: [{op: replace, path: /spec/container/resources/limits/cpu, value: 20m}]
   - plan: {name: change, expect: replace}
 known_bugs:
   - provider: hashicorp/kubernetes
