@@ -27,6 +27,12 @@ objects:
     - {metadata: {annotations: {meta.helm.sh/release-name: null}}}
   kept:
     - {metadata: {annotations: {helm.sh/resource-policy: keep}}}
+waits:
+  - types: [helm_release]
+    when: {/wait: true}
+    kinds: [Deployment, StatefulSet, DaemonSet, Pod, PersistentVolumeClaim, Service]
+    allows_unavailable: true
+  - {types: [helm_release], when: {/wait: true, /wait_for_jobs: true}, kinds: [Job]}
 modules:
   keep: [experiments, burst_limit]
   keep_empty: [kubernetes]

@@ -24,6 +24,8 @@ manifest:
     field_manager     = {{ field_manager }}
     force_conflicts   = {{ force }}
     {%- endif %}
+waits:
+  - {types: [kubectl_manifest], when: {/wait_for_rollout: true}, kinds: [Deployment, StatefulSet, DaemonSet]}
 modules:
   keep: [apply_retry_count]
   outside:

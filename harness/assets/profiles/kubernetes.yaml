@@ -65,6 +65,20 @@ values:
   harmless: [immutable, manualSelector, optional]
   meaningful: [defaultAllowPrivilegeEscalation]
   unread: [metadata.annotations, metadata.labels, metadata.managedFields]
+waits:
+  - types:
+      [kubernetes_deployment, kubernetes_deployment_v1, kubernetes_stateful_set, kubernetes_stateful_set_v1,
+       kubernetes_daemonset, kubernetes_daemon_set_v1]
+    when: {/wait_for_rollout: true}
+  - {types: [kubernetes_job, kubernetes_job_v1], when: {/wait_for_completion: true}}
+  - types: [kubernetes_service, kubernetes_service_v1, kubernetes_ingress, kubernetes_ingress_v1]
+    when: {/wait_for_load_balancer: true}
+    only_on_create: true
+  - types: [kubernetes_persistent_volume_claim, kubernetes_persistent_volume_claim_v1]
+    when: {/wait_until_bound: true}
+    only_on_create: true
+  - {types: [kubernetes_pod, kubernetes_pod_v1], when: {/target_state/0: null}, only_on_create: true}
+  - {types: [kubernetes_manifest], when: {/wait/0/rollout: true}, kinds: [Deployment, StatefulSet, DaemonSet]}
 modules:
   keep: [ignore_annotations, ignore_labels, experiments]
   waits:

@@ -1,5 +1,6 @@
 //! Runs tfconform programs on real engines, providers and clusters.
 
+mod charts;
 pub mod cluster;
 pub mod execute;
 pub mod interrupt;
@@ -12,3 +13,4 @@ pub mod sandbox;
 pub mod session;
 pub mod tls;
 pub mod toolchain;
+mod webhook;

@@ -1,8 +1,10 @@
 //! Certificates, tokens and kubeconfigs for the servers that the harness starts on loopback.
 
 use base64::{Engine, prelude::BASE64_STANDARD};
+use rustls::pki_types::{CertificateDer, PrivateKeyDer, pem::PemObject};
 use serde_json::json;
 use tfconform_base::error::{Context, Result};
+use tokio_rustls::TlsAcceptor;
 
 const NO_CERTIFICATE: &str = "cannot make a certificate";
 
@@ -18,6 +20,10 @@ impl Identity {
         Self::of(&rcgen::CertificateParams::new(["127.0.0.1".into(), "localhost".into()]).context(NO_CERTIFICATE)?)
     }
 
+    pub fn of_host(host: &str) -> Result<Self> {
+        Self::of(&rcgen::CertificateParams::new([host.into()]).context(NO_CERTIFICATE)?)
+    }
+
     /// One that may sign other certificates.
     pub fn authority() -> Result<Self> {
         let mut about = rcgen::CertificateParams::default();
@@ -29,6 +35,17 @@ impl Identity {
         // A provider shakes hands several times a command, and rcgen's default curve, P-384, is slow on both sides.
         let key = rcgen::KeyPair::generate_for(&rcgen::PKCS_ECDSA_P256_SHA256).context(NO_CERTIFICATE)?;
         Ok(Self { certificate: about.self_signed(&key).context(NO_CERTIFICATE)?.pem(), key: key.serialize_pem() })
+    }
+
+    /// For a server that has this identity.
+    pub fn acceptor(&self) -> Result<TlsAcceptor> {
+        let what = "cannot set up TLS";
+        let certificate = CertificateDer::from_pem_slice(self.certificate.as_bytes()).context(what)?;
+        let key = PrivateKeyDer::from_pem_slice(self.key.as_bytes()).context(what)?;
+        let config =
+            rustls::ServerConfig::builder_with_provider(cryptography().into()).with_safe_default_protocol_versions();
+        let config = config.context(what)?.with_no_client_auth().with_single_cert(vec![certificate], key);
+        Ok(std::sync::Arc::new(config.context(what)?).into())
     }
 
     /// A kubeconfig for the server that has this identity, on a loopback port.

@@ -38,6 +38,7 @@ static FOLDERS: LazyLock<Vec<Folder>> = LazyLock::new(|| {
         ("values", BOTH_ENGINES),
         ("old-release", "--provider 2.9.0"),
         ("node", "--jobs 8"),
+        ("access", "--jobs 4"),
         ("large", "--timeout 10m"),
     ];
     folders.map(|(name, flags)| Folder { name, flags, run: OnceLock::new() }).into()

@@ -91,3 +91,12 @@ fn the_node_goes_on_after_keep_and_ends_with_the_folder() {
         .for_each(|entry| std::fs::remove_dir_all(entry.unwrap().path()).unwrap());
     kept.project.until("the node has ended", || kept.project.processes().is_empty());
 }
+
+#[test]
+fn a_release_that_does_not_wait_fails_waits() {
+    let project = Project::new();
+    let case = include_str!("../cases/node/waits-for-late-pods.yaml");
+    project.write("scenarios/early.yaml", case.replace("pods: 2s", "pods: never"));
+    let (_, results) = project.run("--provider 2.20.0");
+    assert!(results.is("early", "fail 2 waits")["message"].as_str().unwrap().contains("daemonsets.apps/till"));
+}

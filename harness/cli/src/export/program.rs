@@ -29,6 +29,12 @@ pub fn export(cell: &Cell, program: &Program, shapes: &Shapes) -> Result<IndexMa
             scenario.path.display()
         )));
     }
+    if scenario.has_charts() || scenario.user.is_some() {
+        let path = scenario.path.display();
+        return Err(Error::Usage(format!(
+            "{path}: cannot export a scenario with `charts` or `user`, which need the harness"
+        )));
+    }
     let rendering = Rendering { scenario, profile, scopes: &program.scopes, namespace: NAMESPACE, attached: false };
     let mut script = Script { rendering, files: IndexMap::new(), lines: Vec::new() };
     let mut stages = Stages::new(program.first.clone(), &cell.provider, shapes);

@@ -17,6 +17,8 @@ pub fn write(script: &mut Script, configuration: &Configuration, write: &Write, 
             return Ok(());
         }
         Write::Simulate(_) => return Err(cannot("only the harness's simulated node can follow `simulate`")),
+        Write::Webhook(_) => return Err(cannot("only the harness can serve a `webhook`")),
+        Write::User(_) => return Err(cannot("only the harness's recorder can act as a `user`")),
         Write::Create { object, manager } => (object.clone(), format!("create {}", manager_flag(manager))),
         Write::Delete(target) => (stub(configuration, target)?, "delete --wait=false".to_owned()),
         Write::Patch { target, patch, status, manager } => {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use serde_json::Value;
 
+use super::ChartSource;
 use crate::{hcl::Outline, module::Inputs};
 
 #[derive(Debug, Clone, Default)]
@@ -14,6 +15,8 @@ pub struct Configuration {
     pub files: IndexMap<String, Arc<Source>>,
     /// Its safe copy is made during the run, since that depends on the releases and on the cluster.
     pub module: Option<Arc<Inputs>>,
+    /// Those that the harness serves, by their paths in the scenario.
+    pub charts: IndexMap<String, ChartSource>,
 }
 
 /// A text, and what it declares if it is Terraform.
@@ -30,6 +33,7 @@ pub enum Revision {
     Hcl(Option<Arc<Source>>),
     File(String, Option<Arc<Source>>),
     Module(Arc<Inputs>),
+    Charts(IndexMap<String, ChartSource>),
 }
 
 impl Source {
@@ -50,6 +54,7 @@ impl Configuration {
             Revision::Manifest(name, manifest) => set(&mut self.manifests, name, manifest),
             Revision::File(path, source) => set(&mut self.files, path, source),
             Revision::Module(inputs) => self.module = Some(inputs.clone()),
+            Revision::Charts(charts) => self.charts.clone_from(charts),
             Revision::Hcl(source) => self.hcl.clone_from(source),
         }
     }

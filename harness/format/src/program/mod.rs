@@ -4,6 +4,7 @@
 //! so a reader of the program meets no case that could be invalid. The executor, `export` and explore's plain client
 //! all read the program, and never the steps. A program fits any provider: `provider::Rendering` binds it to one.
 
+mod chart;
 mod compile;
 mod configuration;
 mod context;
@@ -12,6 +13,7 @@ mod model;
 mod upgrade;
 mod verbs;
 
+pub use chart::{Chart, ChartSource};
 pub use compile::{compile, mistakes, named_paths};
 pub use configuration::{Configuration, Source};
 pub use model::*;

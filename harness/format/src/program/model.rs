@@ -10,7 +10,7 @@ pub use super::configuration::Revision;
 use super::{Configuration, Phase, Source, Switch};
 use crate::{
     object::ObjectRef,
-    scenario::{Check, Crd, Expect, Release, Requests, Simulate, namespace::Scopes},
+    scenario::{Check, Crd, Expect, Release, Requests, Simulate, User, namespace::Scopes},
 };
 
 #[derive(Debug)]
@@ -145,6 +145,21 @@ pub enum Write {
     Delete(Target),
     Crds(Vec<Crd>),
     Simulate(Simulate),
+    Webhook(Webhook),
+    User(User),
+}
+
+/// With no `admission` it ends the webhook of that kind, or with no `kind` all of them.
+#[derive(Debug)]
+pub struct Webhook {
+    pub kind: Option<String>,
+    pub admission: Option<Admission>,
+}
+
+#[derive(Debug, Clone)]
+pub enum Admission {
+    Patch(json_patch::Patch),
+    Deny(String),
 }
 
 #[derive(Debug)]
@@ -238,7 +253,7 @@ impl Program {
     pub fn sources(&self) -> impl Iterator<Item = &Source> {
         let later = self.changes().filter_map(|change| match change {
             Revision::Hcl(source) | Revision::File(_, source) => source.as_deref(),
-            Revision::Manifest(..) | Revision::Module(_) => None,
+            Revision::Manifest(..) | Revision::Module(_) | Revision::Charts(_) => None,
         });
         self.first.sources().chain(later)
     }

@@ -6,6 +6,7 @@ mod profile;
 mod render;
 mod render_module;
 mod template;
+mod waits;
 
 pub use fresh::for_fresh_create;
 pub use object_rules::{ResourceRules, Role, ValueRules, fits};

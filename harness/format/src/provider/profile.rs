@@ -60,6 +60,9 @@ pub struct Profile {
     pub objects: ObjectRules,
     #[serde(default)]
     pub values: ValueRules,
+    /// When an apply is to wait for its objects.
+    #[serde(default)]
+    pub waits: Vec<super::waits::Wait>,
     /// The provider block's body under `--attach`, where the harness cannot set the provider's environment.
     pub attach: Option<String>,
     /// Whether it uses neither the paths nor the descriptions of the cluster's OpenAPI v2 document.

@@ -17,6 +17,7 @@ pub enum Check {
     InPlace,
     Expectation,
     Live,
+    Waits,
     Converges,
     Destroys,
     Clears,

@@ -38,6 +38,7 @@ const TEXTS: &[&str] = &[
     "steps * may_error",
     "steps * warning",
     "steps simulate *",
+    "steps webhook deny",
     "steps * after",
     "steps * within",
     "steps * retry_after",

@@ -1,5 +1,6 @@
 //! The syntax of a scenario file, as data. What the steps mean is the business of `program`.
 
+mod access;
 mod crd;
 mod expectations;
 mod load;
@@ -12,6 +13,7 @@ mod simulation;
 mod step;
 mod upgrade;
 
+pub use access::{Rule, User, Webhook};
 pub use crd::{Crd, CrdFolders};
 pub use expectations::{Check, EngineName, KnownBug, Requires, StepRef};
 pub use load::{known_bugs, parse};

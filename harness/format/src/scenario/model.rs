@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::{Check, Crd, KnownBug, Requires, Step, Upgrade};
+use super::{Check, Crd, KnownBug, Requires, Step, Upgrade, User};
 
 /// The provider that `hcl` and bare versions refer to, unless something names another.
 pub const DEFAULT_PROVIDER: &str = "hashicorp/kubernetes";
@@ -57,6 +57,11 @@ pub struct Scenario {
     /// Path to text, written beside the configuration.
     #[serde(default)]
     pub files: IndexMap<String, String>,
+    /// Charts to serve at `var.chart_repository` and `var.oci_repository`: folders in `files`, or beside this file.
+    #[serde(default)]
+    pub charts: Vec<String>,
+    /// The RBAC rights that the providers have. Without it they have all.
+    pub user: Option<User>,
     /// A folder of Terraform, from this file. A safe copy of it runs, alone or beside `hcl` and `manifests`.
     pub module: Option<PathBuf>,
     /// Values for the module's variables.
@@ -117,6 +122,15 @@ impl Scenario {
             |step: &Step| matches!(step, Step::Configure(change) if matches!(change.hcl, Some(Some(_))));
         let has_hcl = self.hcl.is_some() || self.steps.iter().any(configures_hcl);
         self.requires.provider.as_deref().or(has_hcl.then_some(DEFAULT_PROVIDER))
+    }
+
+    pub fn has_charts(&self) -> bool {
+        let sets_charts = |step: &Step| matches!(step, Step::Configure(change) if change.charts.is_some());
+        !self.charts.is_empty() || self.steps.iter().any(sets_charts)
+    }
+
+    pub fn has_webhook(&self) -> bool {
+        self.all_steps().any(|step| matches!(step, Step::Webhook(_)))
     }
 
     /// Those under `meanwhile` too.

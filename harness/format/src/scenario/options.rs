@@ -171,6 +171,8 @@ pub struct Configure {
     /// Null removes one.
     #[serde(default)]
     pub files: IndexMap<String, Option<String>>,
+    /// Replaces the list of the charts that are served.
+    pub charts: Option<Vec<String>>,
     /// Another folder in place of the module.
     pub module: Option<PathBuf>,
     /// Sets these of the module's variables, and keeps the others.

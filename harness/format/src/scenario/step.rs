@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Simulate, options::*};
+use super::{Simulate, User, Webhook, options::*};
 
 /// A verb, alone or with its argument.
 #[derive(Debug, Clone, Deserialize, JsonSchema)]
@@ -36,6 +36,10 @@ pub enum Step {
     Crds(Vec<String>),
     /// Makes the simulated node slow, or stops it, for the run's pods, addresses or volumes.
     Simulate(Simulate),
+    /// Patches or refuses the run's objects of one kind, as an admission webhook.
+    Webhook(Webhook),
+    /// Runs later steps as a user with just these rights.
+    User(User),
     /// Makes requests of the next engine step fail.
     Fault(Fault),
     /// Looks at a live object, the state or the outputs.
@@ -58,6 +62,8 @@ impl Step {
             Self::Delete(_) => "delete",
             Self::Crds(_) => "crds",
             Self::Simulate(_) => "simulate",
+            Self::Webhook(_) => "webhook",
+            Self::User(_) => "user",
             Self::Fault(_) => "fault",
             Self::Assert(_) => "assert",
         }
@@ -74,9 +80,10 @@ impl Step {
             | Self::Create(Create { name, .. })
             | Self::Patch(Patch { name, .. })
             | Self::Simulate(Simulate { name, .. })
+            | Self::Webhook(Webhook { name, .. })
             | Self::Fault(Fault { name, .. })
             | Self::Assert(Assert { name, .. }) => name.as_deref(),
-            Self::Use(_) | Self::Edit(_) | Self::Delete(_) | Self::Crds(_) => None,
+            Self::Use(_) | Self::Edit(_) | Self::Delete(_) | Self::Crds(_) | Self::User(_) => None,
         }
     }
 

@@ -138,3 +138,10 @@ pub struct Observation {
     /// It has the shape of `actual`, with `true` where that is sensitive.
     pub sensitive: Value,
 }
+
+/// An object that an apply was to wait for, and that was not ready at its end.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Unready {
+    pub address: String,
+    pub location: Location,
+}

@@ -71,6 +71,7 @@ pub struct StepTrace {
     pub objects: Option<Objects>,
     /// By address, the attributes of each resource and data source after the step's own commands.
     pub state: IndexMap<String, serde_json::Value>,
+    pub unready: Vec<super::Unready>,
     pub dry_runs: Vec<DryRun>,
     pub twins: Option<Twins>,
     pub next_plan: Option<Work>,

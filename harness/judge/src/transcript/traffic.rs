@@ -2,19 +2,31 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use tfconform_format::object::Refusal;
+
 use crate::trace::{Exchange, Verb};
 
 /// Resources are applied side by side, so objects are sorted. One object's requests keep their order, and a request
 /// that is repeated with the same result shows once.
 pub fn blocks(exchanges: &[Exchange]) -> Vec<String> {
     let mut by_object: BTreeMap<_, Vec<String>> = BTreeMap::new();
-    for exchange in exchanges {
+    for (index, exchange) in exchanges.iter().enumerate() {
+        if lost_a_race(exchange, &exchanges[index..]) {
+            continue;
+        }
         let (blocks, block) = (by_object.entry(exchange.location.to_string()).or_default(), block(exchange));
         if !blocks.contains(&block) {
             blocks.push(block);
         }
     }
     by_object.into_values().flatten().collect()
+}
+
+/// A write that met a controller's, and went through when it was tried again. That happens only by chance.
+fn lost_a_race(write: &Exchange, later: &[Exchange]) -> bool {
+    let is_retry = |other: &Exchange| other.wrote() && other.verb == write.verb && other.location == write.location;
+    let is_stale = |refusal: &Refusal| refusal.code == 409 && refusal.causes.is_empty() && refusal.reason == "Conflict";
+    !write.injected && write.refusal.as_ref().is_some_and(is_stale) && later.iter().any(is_retry)
 }
 
 fn block(exchange: &Exchange) -> String {

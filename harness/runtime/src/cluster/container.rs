@@ -29,6 +29,7 @@ use super::{
 use crate::{
     process,
     tls::{self, Identity},
+    webhook::WebhookServer,
 };
 
 const START_LIMIT: Duration = Duration::from_secs(180);
@@ -101,25 +102,26 @@ pub async fn start(start: &Start<'_>, dialect: Dialect) -> Result<Cluster> {
     let kubeconfig = containers.folder.path().join("kubeconfig");
     scratch::write(&kubeconfig, credentials.serving.kubeconfig(port, &credentials.token))?;
 
+    // Elsewhere the containers run in a virtual machine, which a Unix socket does not reach.
+    let socket = containers.folder.path().join(egress::SOCKET);
+    let webhooks = cfg!(target_os = "linux").then(|| WebhookServer::listen(&socket)).transpose()?;
+    let bind = format!("{}/{1}:{FILES}/{1}:z", containers.folder.path().display(), egress::FOLDER);
     let (files, setup) = (credentials.files(PORT), start.setup);
     let of_server = [files.as_slice(), &etcd_files, &[(egress::CONFIG_FILE, egress::config(FILES, dialect))]].concat();
-    containers.join(containers.request(&SERVER, server, server_flags(setup), &of_server))?;
+    containers
+        .join(containers.request(&SERVER, server, server_flags(setup), &of_server), webhooks.as_ref().map(|_| bind))?;
     let api = Api::on_loopback(&kubeconfig).await?;
     containers.await_server(&api).await?;
 
     let (version, simulator) = tokio::try_join!(api.version(), control_plane::add_node(&api, setup))?;
     let flags = control_plane::controller_manager(FILES, setup, &version);
-    containers.join(containers.request(&MANAGER, manager, flags, &files))?;
+    containers.join(containers.request(&MANAGER, manager, flags, &files), None)?;
     if setup.has_controllers {
-        containers.join(containers.request(
-            &SCHEDULER,
-            scheduler,
-            control_plane::component(FILES, &version),
-            &files,
-        ))?;
+        containers
+            .join(containers.request(&SCHEDULER, scheduler, control_plane::component(FILES, &version), &files), None)?;
     }
     let (nodes, backend) = (if setup.has_controllers { Nodes::Simulated } else { Nodes::None }, Box::new(containers));
-    Ok(Cluster { api, kubeconfig, version, nodes, cleans_up: true, foreign: false, simulator, backend })
+    Ok(Cluster { api, kubeconfig, version, nodes, cleans_up: true, foreign: false, simulator, webhooks, backend })
 }
 
 impl Component {
@@ -151,12 +153,13 @@ impl Containers {
         })
     }
 
-    /// Starts a container in etcd's network.
-    fn join(&self, request: ContainerRequest<GenericImage>) -> Result<()> {
+    /// Starts a container in etcd's network. `bind` mounts a folder of this machine, as `-v` would.
+    fn join(&self, request: ContainerRequest<GenericImage>, bind: Option<String>) -> Result<()> {
         let network = format!("container:{}", self.name_of(&ETCD));
         let request = request.with_host_config_modifier(move |host| {
             host.network_mode = Some(network.clone());
             host.publish_all_ports = None;
+            host.binds = bind.clone().map(|bind| vec![bind]);
         });
         let started = self.engine.run(request, None).map(drop);
         // No container can join the network of one that has ended.

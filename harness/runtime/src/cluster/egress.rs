@@ -1,12 +1,14 @@
 //! Where the API server's own connections go: those to webhooks, to APIServices, to kubelets and to pods.
 //!
 //! All of them go to one Unix socket, as `CONNECT host:port`. The server neither resolves the name nor dials the
-//! address, and if nothing listens on the socket, the call fails.
+//! address. [`crate::webhook`] listens there, and the call fails unless it is for that.
 
 use serde_json::json;
 
 /// The socket, from the folder of the cluster's files.
 pub const SOCKET: &str = "egress/egress.sock";
+/// The folder of the socket, which holds nothing else.
+pub const FOLDER: &str = "egress";
 pub const CONFIG_FILE: &str = "egress.json";
 /// How Kubernetes before 1.20 refuses [`Dialect::Current`].
 pub const OLD_SERVER: &str = "unrecognized service name";

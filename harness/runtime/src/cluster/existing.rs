@@ -51,7 +51,7 @@ pub async fn start(start: &Start<'_>) -> Result<Cluster> {
     let facts = tokio::time::timeout(ANSWER_LIMIT, examine(&api)).await;
     let (version, nodes) = facts.context("it did not answer").flatten().map_err(unusable)?;
     let (cleans_up, backend) = (nodes != Nodes::None, Box::new(Borrowed(folder)));
-    Ok(Cluster { api, kubeconfig, version, nodes, cleans_up, foreign: true, simulator: None, backend })
+    Ok(Cluster { api, kubeconfig, version, nodes, cleans_up, foreign: true, simulator: None, webhooks: None, backend })
 }
 
 /// The user's kubeconfig, cut down to the context that they named, which is its current one.

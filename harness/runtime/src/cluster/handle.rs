@@ -10,7 +10,7 @@ use tfconform_base::{
 };
 
 use super::{Api, Options, kept};
-use crate::node::SimulatedNode;
+use crate::{node::SimulatedNode, webhook::WebhookServer};
 
 pub const DEFAULT_VERSION: Version = Version::new(1, 34, 3);
 
@@ -75,6 +75,8 @@ pub struct Cluster {
     pub foreign: bool,
     /// On kind it only gives out addresses. On a cluster that was kept, it is at work in another process.
     pub simulator: Option<SimulatedNode>,
+    /// If the API server's egress socket reaches the harness.
+    pub webhooks: Option<WebhookServer>,
     pub(super) backend: Box<dyn Backend>,
 }
 

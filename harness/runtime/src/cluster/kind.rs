@@ -94,7 +94,17 @@ pub async fn start(start: &Start<'_>) -> Result<Cluster> {
     let version = api.version().await?;
     let simulator = Some(SimulatedNode::start(api.client(), Duties::Addresses).await?);
     let backend = Box::new(containers);
-    Ok(Cluster { api, kubeconfig, version, nodes: Nodes::Real, cleans_up: true, foreign: false, simulator, backend })
+    Ok(Cluster {
+        api,
+        kubeconfig,
+        version,
+        nodes: Nodes::Real,
+        cleans_up: true,
+        foreign: false,
+        simulator,
+        webhooks: None,
+        backend,
+    })
 }
 
 /// kind returns once the API server answers, some seconds before a controller works or a pod can be placed.

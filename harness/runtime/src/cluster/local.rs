@@ -24,7 +24,7 @@ use super::{
     egress::{self, Dialect},
     handle::Backend,
 };
-use crate::process::Group;
+use crate::{process::Group, webhook::WebhookServer};
 
 /// A socket in the cluster's private folder, so only this user reaches it. etcd wants the name to look like an address.
 const ETCD_URL: &str = "unix://etcd:2379";
@@ -115,6 +115,7 @@ async fn launch(start: &Start<'_>, setup: Setup, etcd: &Path, server: &Path, dia
         Processes { group: Group::new()?, children: Mutex::default(), folder: start.scratch.folder("cluster-")? };
     let credentials = Credentials::new()?;
     scratch::write(&processes.folder.path().join(egress::CONFIG_FILE), egress::config(".", dialect))?;
+    let webhooks = Some(WebhookServer::listen(&processes.folder.path().join(egress::SOCKET))?);
     let port = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))
         .and_then(|free| free.local_addr())
         .context("no free loopback port")?
@@ -157,7 +158,7 @@ async fn launch(start: &Start<'_>, setup: Setup, etcd: &Path, server: &Path, dia
         processes.spawn(server, SCHEDULER, &control_plane::component(".", &version))?;
     }
     let (nodes, backend) = (if setup.has_controllers { Nodes::Simulated } else { Nodes::None }, Box::new(processes));
-    Ok(Cluster { api, kubeconfig, version, nodes, cleans_up, foreign: false, simulator, backend })
+    Ok(Cluster { api, kubeconfig, version, nodes, cleans_up, foreign: false, simulator, webhooks, backend })
 }
 
 impl Processes {

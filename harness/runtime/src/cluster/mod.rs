@@ -23,6 +23,7 @@ mod options;
 
 pub use api::{Api, Patch, ask, find};
 pub use container_api::ContainerApi;
+pub use credentials::ADMIN;
 pub use diagnosis::diagnose;
 pub use egress::SOCKET as EGRESS_SOCKET;
 pub use handle::{Cluster, DEFAULT_VERSION, Nodes, Programs, Setup, Start};

@@ -14,8 +14,9 @@ use tokio::sync::watch;
 
 use super::{Copier, Journal};
 use crate::{
+    charts::ChartServer,
     cluster::Api,
-    recorder::Recorder,
+    recorder::{Actor, Recorder},
     sandbox::Lease,
     session::{Binaries, EngineChoice, ProviderBinary, ProviderChoice, Schemas},
 };
@@ -50,6 +51,8 @@ pub struct Context<'a> {
     pub recorder: Recorder,
     /// One for each of the job's other clusters.
     pub other_clusters: Vec<Context<'a>>,
+    /// If the scenario has `charts`.
+    pub charts: Option<ChartServer>,
     scopes: Scopes,
     /// Set when a step has changed which kinds the server has, or their schemas.
     pub kinds_changed: AtomicBool,
@@ -70,7 +73,20 @@ impl<'a> Context<'a> {
         for lease in job.other_clusters {
             other_clusters.push(Box::pin(Self::new(Job { lease, other_clusters: &[], journal: None, ..job })).await?);
         }
-        Ok(Self { job, recorder, other_clusters, scopes, kinds_changed: AtomicBool::new(false) })
+        if job.scenario.has_webhook() {
+            // The webhook tells the run's requests by this name.
+            let actor = Actor { name: format!("{}-admin", lease.namespace), is_admin: true, number: 0 };
+            recorder.log().send_modify(|log| log.actor = Some(actor));
+        }
+        let charts = match job.scenario.has_charts() {
+            true => Some(ChartServer::start(&lease.namespace).await?),
+            false => None,
+        };
+        let context = Self { job, recorder, charts, other_clusters, scopes, kinds_changed: AtomicBool::new(false) };
+        if let Some(user) = &job.scenario.user {
+            super::operations::act_as(&context, user).await?;
+        }
+        Ok(context)
     }
 
     /// This one, and those of the other clusters.

@@ -99,6 +99,7 @@ impl<'a, 's> Driver<'a, 's> {
         if prepared.is_none() && choices().count() > 1 {
             files.extend([provider::requirements(choices().skip(1).map(|choice| &*choice.profile))]);
         }
+        files.extend(self.context.charts.as_ref().map(|server| server.variables()));
         for (path, text) in files.iter_mut().filter(|(path, text)| path.ends_with(".tf") && hcl::needs_shapes(text)) {
             let shapes = self.session.shapes().await.unwrap_or_default();
             *text = shapes.apply(text).map_err(|cause| Error::Usage(format!("{path} {cause}")))?;
@@ -118,6 +119,10 @@ impl<'a, 's> Driver<'a, 's> {
     pub async fn stage(&mut self, configuration: &Configuration) -> StepResult {
         if let Some(prepared) = self.load(configuration).await? {
             self.session.workspace.hold_module(&prepared.copy.layout)?;
+        }
+        if let Some(server) = &self.context.charts {
+            server.publish(configuration, |text| self.context.rendering().text(text))?;
+            self.session.workspace.trust(&server.certificate)?;
         }
         let files = self.files(configuration, &self.imports).await?;
         Ok(self.session.workspace.write(files)?)
@@ -144,6 +149,7 @@ impl<'a, 's> Driver<'a, 's> {
             self.state_writer = Some(self.main_provider().choice.counts_as());
         }
         let is_attached = self.session.attached.is_some();
+        context.recorder.log().send_modify(|log| log.refused_credentials = false);
         let short = self.can_shorten_openapi().then(|| context.job.schemas.short_openapi.clone());
         context.recorder.log().send_modify(|log| (log.short_openapi, log.gave_whole_openapi) = (short, false));
         let reply = tokio::select! {

@@ -43,7 +43,10 @@ pub async fn inquire(driver: &Driver<'_, '_>, configuration: &Configuration, ste
         copies.last().and_then(|prepared| prepared.copy.survey.missing(files().map(|range| &*range.filename)));
     let mut cause = missing.map(|missing| tfconform_format::module::CopyError::Missing(missing).to_string());
     if cause.is_none() && context.job.lease.cluster().foreign {
-        cause = exchanges.iter().find_map(policy).or_else(|| taken_name(context, &errors));
+        // The refusals that a limited user meets are what its scenario is about.
+        let is_limited = context.recorder.log().borrow().actor.is_some();
+        cause =
+            exchanges.iter().find_map(|exchange| policy(exchange, is_limited)).or_else(|| taken_name(context, &errors));
     }
     if cause.is_none() && context.job.scenario.requires.controllers == Some(true) {
         cause = waiting::stuck_pod(context, &context.job.lease.namespace).await?;
@@ -52,7 +55,7 @@ pub async fn inquire(driver: &Driver<'_, '_>, configuration: &Configuration, ste
         cause =
             missing_kind(context, configuration, step, &errors).await?.or_else(|| missing_namespace(&exchanges, step));
     }
-    if let Some(cause) = cause.or_else(|| exchanges.iter().find_map(missing_server)) {
+    if let Some(cause) = cause.or_else(|| own_refusal(context)).or_else(|| exchanges.iter().find_map(missing_server)) {
         return Err(Obstacle::Broken(cause));
     }
     if step.works().any(|work| work.reply.failed())
@@ -79,10 +82,13 @@ pub async fn decode<'e>(
 }
 
 /// A refusal by the permissions, quotas or admission rules that the cluster's owner has set up.
-fn policy(exchange: &Exchange) -> Option<String> {
+fn policy(exchange: &Exchange, is_limited: bool) -> Option<String> {
     let refusal = exchange.refusal.as_ref().filter(|_| !exchange.injected)?;
     let by_admission = ["admission webhook", "failed calling webhook", "ValidatingAdmissionPolicy"];
-    (matches!(refusal.code, 401 | 403) || by_admission.iter().any(|words| refusal.message.contains(words))).then(|| {
+    let is_of_own_user = is_limited && !refusal.message.contains("cannot impersonate");
+    ((matches!(refusal.code, 401 | 403) && !is_of_own_user)
+        || by_admission.iter().any(|words| refusal.message.contains(words)))
+    .then(|| {
         format!(
             "the cluster's own rules refused a request for {} ({}); use other credentials or another kind of cluster",
             exchange.location, refusal.message
@@ -98,6 +104,15 @@ fn taken_name(context: &Context<'_>, errors: &[String]) -> Option<String> {
     Some(format!(
         "the cluster already has an object that the scenario creates ({clash}); run it on another kind of cluster"
     ))
+}
+
+/// A refusal that came from the harness, and that the scenario did not ask for.
+fn own_refusal(context: &Context<'_>) -> Option<String> {
+    let of_recorder = context.recorder.log().borrow().refused_credentials.then_some(
+        "the harness refused the provider's credentials; it takes the run's own, and the token of a ServiceAccount that \
+         the run made",
+    );
+    of_recorder.map(str::to_owned).or_else(|| context.job.lease.webhooks.as_ref()?.hooks().mistake.clone())
 }
 
 /// A webhook or an APIService that the configuration registers has no server on a cluster that runs no pods.

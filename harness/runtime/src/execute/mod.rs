@@ -24,6 +24,7 @@ mod sensitive;
 mod settling;
 mod steps;
 mod twin;
+mod unready;
 mod values;
 mod waiting;
 

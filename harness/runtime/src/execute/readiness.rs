@@ -9,12 +9,15 @@ use k8s_openapi::{
     },
     apimachinery::pkg::{apis::meta::v1::ObjectMeta, util::intstr::IntOrString},
 };
+use kube::{ResourceExt, api::ListParams};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 use tfconform_base::error::Result;
 use tfconform_format::object::Location;
 
-use crate::cluster::Api;
+use crate::cluster::{Api, find};
+
+const REVISION: &str = "deployment.kubernetes.io/revision";
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Readiness {
@@ -22,12 +25,11 @@ pub enum Readiness {
     Ready,
     /// Its controller has yet to look at its last change.
     Unseen,
-    /// With what it lacks.
-    Unready(&'static str),
+    /// It waits for a load balancer.
+    NoAddress,
+    /// It waits for pods, or for a volume.
+    Unready,
 }
-
-const NO_PODS: Readiness = Readiness::Unready("its pods are not ready");
-pub const NO_ADDRESS: Readiness = Readiness::Unready("it has no address");
 
 type Rule = fn(&Value) -> Option<Readiness>;
 
@@ -64,6 +66,25 @@ pub async fn of(api: &Api, location: &Location) -> Result<Option<(Value, Readine
     }))
 }
 
+/// Whether a workload has as many new pods ready as its `maxUnavailable` asks for. Some waits end at that point.
+pub async fn has_its_minimum(api: &Api, live: &Value) -> Result<bool> {
+    if live["kind"] == "DaemonSet" {
+        return Ok(typed(live, |set| daemon_set(set, true)) == Some(Readiness::Ready));
+    }
+    let Ok(deployment) = serde_json::from_value::<Deployment>(live.clone()) else { return Ok(false) };
+    let sets = kube::Api::<ReplicaSet>::namespaced(api.client(), &deployment.namespace().unwrap_or_default());
+    let sets = find("the list of ReplicaSets", sets.list(&ListParams::default())).await?;
+    let own = sets
+        .iter()
+        .flatten()
+        .filter(|set| set.owner_references().iter().any(|it| Some(&it.uid) == deployment.metadata.uid.as_ref()));
+    let newest = own.max_by_key(|set| set.annotations().get(REVISION).and_then(|number| number.parse::<u64>().ok()));
+    let ready = newest.and_then(|set| set.status.as_ref()?.ready_replicas).unwrap_or(0);
+    let spec = deployment.spec.unwrap_or_default();
+    let (wanted, rolling) = (spec.replicas.unwrap_or(1), spec.strategy.and_then(|it| it.rolling_update));
+    Ok(ready >= wanted - share(rolling.and_then(|it| it.max_unavailable), wanted, f64::floor))
+}
+
 fn share(part: Option<IntOrString>, whole: i32, round: fn(f64) -> f64) -> i32 {
     match part {
         Some(IntOrString::Int(count)) => count,
@@ -86,7 +107,7 @@ fn ready_if(holds: bool, otherwise: Readiness) -> Option<Readiness> {
 }
 
 fn workload(metadata: &ObjectMeta, observed: Option<i64>, has_its_pods: bool) -> Option<Readiness> {
-    if observed < metadata.generation { Some(Readiness::Unseen) } else { ready_if(has_its_pods, NO_PODS) }
+    if observed < metadata.generation { Some(Readiness::Unseen) } else { ready_if(has_its_pods, Readiness::Unready) }
 }
 
 fn deployment(it: Deployment) -> Option<Readiness> {
@@ -129,25 +150,25 @@ fn job(it: Job) -> Option<Readiness> {
     let is_idle = spec.suspend == Some(true) || spec.parallelism == Some(0) || spec.managed_by.is_some();
     let mut conditions = status.conditions.iter().flatten().filter(|condition| condition.status == "True");
     let has_ended = conditions.any(|condition| ["Complete", "Failed"].contains(&condition.type_.as_str()));
-    ready_if(has_ended || is_idle, Readiness::Unready("it has not ended"))
+    ready_if(has_ended || is_idle, Readiness::Unready)
 }
 
 fn pod(it: Pod) -> Option<Readiness> {
-    ready_if(it.status?.phase? != "Pending", Readiness::Unready("it has not started"))
+    ready_if(it.status?.phase? != "Pending", Readiness::Unready)
 }
 
 fn service(it: Service) -> Option<Readiness> {
     let spec = it.spec?;
     let needs_none = spec.type_? != "LoadBalancer" || spec.external_ips.is_some();
-    ready_if(needs_none || it.status?.load_balancer?.ingress.is_some(), NO_ADDRESS)
+    ready_if(needs_none || it.status?.load_balancer?.ingress.is_some(), Readiness::NoAddress)
 }
 
 fn ingress(it: Ingress) -> Option<Readiness> {
-    ready_if(it.status?.load_balancer?.ingress.is_some(), NO_ADDRESS)
+    ready_if(it.status?.load_balancer?.ingress.is_some(), Readiness::NoAddress)
 }
 
 fn claim(it: PersistentVolumeClaim) -> Option<Readiness> {
-    ready_if(it.status?.phase? != "Pending", Readiness::Unready("it is not bound"))
+    ready_if(it.status?.phase? != "Pending", Readiness::Unready)
 }
 
 fn volume(it: PersistentVolume) -> Option<Readiness> {
@@ -167,12 +188,12 @@ mod tests {
 
     #[rstest]
     #[case("deployments", json!({}), json!({}), Readiness::Unseen)]
-    #[case("deployments", json!({}), json!({"observedGeneration": 2, "replicas": 2, "updatedReplicas": 1, "readyReplicas": 1}), NO_PODS)]
+    #[case("deployments", json!({}), json!({"observedGeneration": 2, "replicas": 2, "updatedReplicas": 1, "readyReplicas": 1}), Readiness::Unready)]
     #[case("deployments", json!({}), json!({"observedGeneration": 2, "replicas": 1, "updatedReplicas": 1, "readyReplicas": 1}), Readiness::Ready)]
     #[case("deployments", json!({"paused": true}), json!({"observedGeneration": 2}), Readiness::Ready)]
-    #[case("statefulsets", json!({}), json!({"observedGeneration": 2, "readyReplicas": 1}), NO_PODS)]
+    #[case("statefulsets", json!({}), json!({"observedGeneration": 2, "readyReplicas": 1}), Readiness::Unready)]
     #[case("statefulsets", json!({"updateStrategy": {"rollingUpdate": {"partition": 1}}}), json!({"observedGeneration": 2, "readyReplicas": 1}), Readiness::Ready)]
-    #[case("daemonsets", json!({}), json!({"observedGeneration": 2, "desiredNumberScheduled": 1, "updatedNumberScheduled": 1}), NO_PODS)]
+    #[case("daemonsets", json!({}), json!({"observedGeneration": 2, "desiredNumberScheduled": 1, "updatedNumberScheduled": 1}), Readiness::Unready)]
     #[case("daemonsets", json!({}), json!({"observedGeneration": 2}), Readiness::Ready)]
     fn a_workload_is_ready_when_its_rollout_can_go_no_further(
         #[case] plural: &str,

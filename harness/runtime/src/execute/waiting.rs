@@ -61,7 +61,7 @@ pub async fn obstacle(context: &Context<'_>, exchanges: &[Exchange]) -> Result<O
         let (location, nodes) = (&write.location, lease.cluster().nodes);
         let found = readiness::of(context.api(), location).await?;
         let Some((live, readiness)) = found.filter(|_| nodes != Nodes::None && !lease.holds_back()) else { continue };
-        if readiness == readiness::NO_ADDRESS && lease.cluster().foreign {
+        if readiness == Readiness::NoAddress && lease.cluster().foreign {
             let reason = format!("the provider waits for an address for {location}, and this cluster has given none");
             return Ok(Some(Obstacle::NoController(reason)));
         }

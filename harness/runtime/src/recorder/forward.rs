@@ -6,7 +6,7 @@ use std::{
 };
 
 use bytes::Bytes;
-use http::{HeaderValue, Request, Response, StatusCode, header, request::Parts};
+use http::{HeaderMap, HeaderValue, Request, Response, StatusCode, header, request::Parts};
 use http_body_util::{BodyExt, Limited};
 use hyper::body::Incoming;
 use kube::client::Body;
@@ -15,7 +15,7 @@ use tfconform_base::error::causes;
 use tfconform_format::{object::Refusal, program::FaultEffect};
 use tokio::sync::watch;
 
-use super::{Exchange, Gate, Log, Twin, Verb, body::status, openapi, wire::Message};
+use super::{Actor, Exchange, Gate, Log, Twin, Verb, body::status, openapi, wire::Message};
 
 /// Above the 3 MB that the API server takes, so that the refusal is the server's own.
 const LARGEST_REQUEST: usize = 16 << 20;
@@ -57,7 +57,8 @@ pub struct Forwarder {
 impl Forwarder {
     pub async fn answer(self: Arc<Self>, request: Request<Incoming>) -> Result<Response<Body>, HangUp> {
         let (mut head, body) = request.into_parts();
-        if head.headers.remove(header::AUTHORIZATION).is_none_or(|given| given != format!("Bearer {}", self.token)) {
+        if !self.authenticate(&mut head.headers).await {
+            self.log.send_modify(|log| log.refused_credentials = true);
             return Ok(status(401, "this run's token is needed").map(Body::from));
         }
         // Compression only costs time on loopback, and would hide what the server says.
@@ -89,6 +90,25 @@ impl Forwarder {
         };
         waiting.since = None;
         answered
+    }
+
+    /// Replaces a request's credentials by the name of the user that it is to run as. False if they are a stranger's.
+    async fn authenticate(&self, headers: &mut HeaderMap) -> bool {
+        let given = headers.remove(header::AUTHORIZATION);
+        let Some(token) = given.as_ref().and_then(|given| given.to_str().ok()?.strip_prefix("Bearer ")) else {
+            return false;
+        };
+        let mut actor = self.log.borrow().actor.clone();
+        if token != self.token {
+            let Some(account) = Actor::of_token(token, &self.upstream, &*self.gate).await else { return false };
+            actor = Some(account);
+        }
+        if let Some(mut actor) = actor {
+            // A fresh create is the harness's own question, and uses names that the user's rules may not allow.
+            actor.is_admin |= self.twin.borrow().is_some();
+            actor.sign(headers);
+        }
+        true
     }
 
     pub fn break_down(&self, cause: String) {

@@ -28,6 +28,10 @@ pub struct Log {
     /// The first time that the fault was ours: the server could not be reached, the gate refused a write, or a limit
     /// was reached.
     pub broken: Option<String>,
+    /// Who the run's token stands for, if not for the harness itself.
+    pub actor: Option<super::Actor>,
+    /// Whether a request has come with credentials that the recorder does not take.
+    pub refused_credentials: bool,
     /// The faults that are armed.
     pub injections: Vec<Injection>,
     /// Set while the provider is to get only the types of the OpenAPI document.

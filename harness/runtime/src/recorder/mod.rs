@@ -3,6 +3,7 @@
 //! It keeps each write and each refusal as an [`Exchange`], injects the faults that a scenario asks for, and keeps a
 //! [`Twin`]'s objects apart from the run's own.
 
+mod actor;
 mod body;
 mod exchange;
 mod fault;
@@ -16,6 +17,7 @@ mod wire;
 
 use tfconform_judge::trace::{Exchange, Verb};
 
+pub use actor::Actor;
 pub use fault::{Aim, Injection};
 pub use log::Log;
 pub use openapi::ShortOpenApi;

@@ -4,12 +4,10 @@ use std::{net::Ipv4Addr, sync::Arc};
 
 use futures::future::BoxFuture;
 use hyper_util::rt::TokioIo;
-use rustls::pki_types::{CertificateDer, PrivateKeyDer, pem::PemObject};
 use serde_json::Value;
 use tfconform_base::error::{Context, Error, Result};
 use tfconform_format::object::Location;
 use tokio::{net::TcpListener, sync::watch, task::JoinSet};
-use tokio_rustls::TlsAcceptor;
 
 use super::{Log, Twin, forward::Forwarder};
 use crate::tls::{self, Identity};
@@ -18,6 +16,7 @@ use crate::tls::{self, Identity};
 pub trait Gate: Send + Sync {
     fn admit<'a>(&'a self, target: &'a Location) -> BoxFuture<'a, Result<()>>;
     fn created(&self, location: Location, uid: &str);
+    fn has_made(&self, object: &Location) -> bool;
     /// The provider has put these finalizers on the object with this uid.
     fn finalized(&self, uid: &str, finalizers: &[Value]);
 }
@@ -33,13 +32,7 @@ impl Recorder {
     pub async fn start(upstream: kube::Client, gate: Arc<dyn Gate>) -> Result<Self> {
         let what = "cannot start the recorder";
         let identity = Identity::loopback()?;
-        let certificate = CertificateDer::from_pem_slice(identity.certificate.as_bytes()).context(what)?;
-        let key = PrivateKeyDer::from_pem_slice(identity.key.as_bytes()).context(what)?;
-        let config = rustls::ServerConfig::builder_with_provider(tls::cryptography().into())
-            .with_safe_default_protocol_versions();
-        let config =
-            config.context(what)?.with_no_client_auth().with_single_cert(vec![certificate], key).context(what)?;
-        let acceptor = TlsAcceptor::from(Arc::new(config));
+        let acceptor = identity.acceptor()?;
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await.context(what)?;
         let port = listener.local_addr().context(what)?.port();
 

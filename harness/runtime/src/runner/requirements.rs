@@ -46,7 +46,7 @@ pub fn setup(scenario: &Scenario) -> Setup {
     Setup {
         has_controllers: scenario.requires.controllers != Some(false),
         is_for_module,
-        calls_webhooks: !is_for_module,
+        calls_webhooks: !is_for_module || scenario.has_webhook(),
     }
 }
 
@@ -62,6 +62,10 @@ pub fn of_cluster(scenario: &Scenario, cluster: &Cluster) -> Option<String> {
         (
             simulates && (nodes != Nodes::Simulated || cluster.foreign),
             "needs the simulated node of --cluster local or container",
+        ),
+        (
+            scenario.has_webhook() && cluster.webhooks.is_none(),
+            "needs the webhook of --cluster local, or of container on Linux",
         ),
     ];
     let unmet = needs.into_iter().find_map(|(is_unmet, need)| is_unmet.then(|| need.to_owned()));

@@ -19,6 +19,7 @@ use super::{
 use crate::{
     cluster::{Api, Cluster, Nodes, Patch, crds},
     node::{Scope, Simulation},
+    webhook::Registration,
 };
 
 const TERMINATING_LIMIT: Duration = Duration::from_secs(120);
@@ -28,10 +29,10 @@ pub struct Lease {
     pub shared: Arc<SharedCluster>,
     pub namespace: String,
     pub owner: Owner,
-    /// Which namespaces are the run's.
-    pub scope: Scope,
     /// If the harness plays the cluster's node.
     pub simulation: Option<Simulation>,
+    /// If the API server can call the harness.
+    pub webhooks: Option<Registration>,
     lock: Lock,
 }
 
@@ -48,7 +49,8 @@ impl Lease {
         });
         let node = shared.cluster.simulator.as_ref().filter(|_| shared.cluster.nodes == Nodes::Simulated);
         let simulation = node.map(|node| node.simulation(&owner.id, scope.clone()));
-        Self { shared, namespace: owner.id.clone(), owner, scope, simulation, lock }
+        let webhooks = shared.cluster.webhooks.as_ref().map(|server| server.register(&owner.id, scope));
+        Self { shared, namespace: owner.id.clone(), owner, webhooks, simulation, lock }
     }
 
     /// Whether a `simulate` step keeps something from being ready at once.
@@ -143,12 +145,14 @@ impl Lease {
 
     /// Removes what the run created.
     pub async fn release(self) -> Result<()> {
+        // A webhook that denies would keep us from removing a finalizer.
+        drop(self.webhooks);
         let (created, owner) = (&self.shared.created, Some(self.owner.id.clone()));
         // The next run may need a fixed name at once. Nothing waits for the run's own namespace.
         let is_own =
             |location: &Location| location.namespace.as_ref().unwrap_or(&location.name).contains(&self.namespace);
         created.remove(Removal::Finish, |entry| entry.owner == owner && !is_own(&entry.location)).await?;
-        if !self.cluster().foreign && self.cluster().nodes != Nodes::Real {
+        if !self.shared.cluster.foreign && self.shared.cluster.nodes != Nodes::Real {
             // It is about to be empty, and deleting it would take a hundred requests of the namespace controller.
             created.forget(&Location::namespace(&self.namespace));
         }

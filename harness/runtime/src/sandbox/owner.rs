@@ -100,6 +100,10 @@ impl Gate for OwnGate {
         self.created.record(Some(&self.owner), location, uid);
     }
 
+    fn has_made(&self, object: &Location) -> bool {
+        self.created.is_of(&self.owner, object)
+    }
+
     fn finalized(&self, uid: &str, finalizers: &[Value]) {
         self.created.note_finalizers(uid, finalizers);
     }

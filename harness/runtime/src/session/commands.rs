@@ -98,6 +98,11 @@ impl<'a> Session<'a> {
         let fixed = self.workspace.environment().into_iter().chain([log]);
         let fixed = fixed.filter(|(name, _)| !(self.workspace.has_module() && name.starts_with("TF_VAR_")));
         let mut variables: Vec<_> = fixed.map(|(name, value)| (name.to_owned(), value)).collect();
+        variables.extend(
+            Some(self.workspace.trusted())
+                .filter(|file| file.exists())
+                .map(|file| ("SSL_CERT_FILE".into(), file.into())),
+        );
         for binary in self.providers() {
             let of_profile = binary.choice.profile.environment(&self.workspace.kubeconfig())?;
             variables.extend(of_profile.into_iter().map(|(name, value)| (name, value.into())));

@@ -57,6 +57,15 @@ impl Workspace {
         self.root.join("kubeconfig")
     }
 
+    /// Makes the providers trust a server of the harness's, beside the system's authorities.
+    pub fn trust(&self, certificate: &str) -> Result<()> {
+        scratch::write(&self.trusted(), certificate)
+    }
+
+    pub(super) fn trusted(&self) -> PathBuf {
+        self.root.join("trusted.crt")
+    }
+
     /// The file is read only once between two commands that change it.
     pub fn state(&self) -> Result<&StateFile> {
         let read = || StateFile::read(&self.folder.join(STATE));

@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{
     hcl::Outline,
-    program::{Operation, Revision, Source, context::Context},
+    program::{ChartSource, Operation, Revision, Source, context::Context},
     scenario::{Configure, Scenario},
 };
 
@@ -29,6 +29,11 @@ pub fn first_configuration(context: &mut Context, at: &FieldPath) {
     }
     for (path, text) in &scenario.files {
         set_file(context, path, text.clone(), &at.key("files").key(path));
+    }
+    set_charts(context, &scenario.charts, &at.key("charts"));
+    check_charts(context, &at.key("charts"));
+    if let Some(user) = &scenario.user {
+        super::access::user(context, user, &at.key("user"));
     }
 }
 
@@ -58,8 +63,11 @@ pub fn configure(context: &mut Context, options: &Configure, at: &FieldPath) -> 
             None => context.reject(at, format!("removes \"{path}\", which is not in `files`")),
         }
     }
+    changes.extend(options.charts.as_ref().map(|paths| set_charts(context, paths, &at.key("charts"))));
+    check_charts(context, at);
     let hcl = options.hcl.as_ref().map(|_| "hcl");
     let parts = options.manifests.keys().map(String::as_str).chain(hcl).chain(options.files.keys().map(String::as_str));
+    let parts = parts.chain(options.charts.as_ref().map(|_| "charts"));
     let parts = parts.chain(keys.given().map(|key| -> &str { key }));
     Compiled::new(Vec::from_iter(parts).join(", "), Operation::Configure(changes))
 }
@@ -108,6 +116,31 @@ pub fn set_file(context: &mut Context, path: &str, text: String, at: &FieldPath)
         context.reject(at, format!("{lead}the harness or the engine writes \"{first}\" itself; choose another name"));
     }
     context.change(Revision::File(path.to_owned(), Some(Source::file(path, text))))
+}
+
+fn set_charts(context: &mut Context, paths: &[String], at: &FieldPath) -> Revision {
+    let mut charts = indexmap::IndexMap::new();
+    for (index, path) in paths.iter().enumerate() {
+        let in_files = ChartSource::in_files(path, &context.configuration);
+        match in_files.map_or_else(|| ChartSource::folder(&context.beside(Path::new(path))), Ok) {
+            Ok(source) => drop(charts.insert(path.clone(), source)),
+            Err(cause) => context.reject(&at.index(index), format!("{}the chart \"{path}\" {cause}", lead(context))),
+        }
+    }
+    context.change(Revision::Charts(charts))
+}
+
+/// A change to `files` may have broken a chart that is served from there.
+fn check_charts(context: &mut Context, at: &FieldPath) {
+    let (configuration, mut seen) = (context.configuration.clone(), std::collections::HashSet::new());
+    for (path, source) in &configuration.charts {
+        let cause = match source.read(&configuration, str::to_owned) {
+            Ok(chart) if seen.insert((chart.name.clone(), chart.version.clone())) => continue,
+            Ok(_) => "has the name and the version of another in `charts`".into(),
+            Err(cause) => cause,
+        };
+        context.reject(at, format!("{}the chart \"{path}\" {cause}", lead(context)));
+    }
 }
 
 /// Engines normalise every string, and the provider would be blamed for the difference.

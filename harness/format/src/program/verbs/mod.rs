@@ -1,5 +1,6 @@
 //! One file for each verb, or for a few that share their options. Each turns a step into one instruction.
 
+mod access;
 mod assert;
 mod configure;
 mod edit;

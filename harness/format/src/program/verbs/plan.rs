@@ -32,7 +32,7 @@ pub fn apply(context: &mut Context, options: &Plan, at: &FieldPath) -> Compiled 
             _ => context.reject(
                 &at,
                 format!(
-                    "has `{}` under `meanwhile`, which takes create, patch, delete, crds and simulate",
+                    "has `{}` under `meanwhile`, which takes create, patch, delete, crds, simulate, webhook and user",
                     step.verb()
                 ),
             ),

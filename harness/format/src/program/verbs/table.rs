@@ -2,7 +2,7 @@
 
 use tfconform_base::json::FieldPath;
 
-use super::{assert, configure, edit, fault, import, plan, simulate, write};
+use super::{access, assert, configure, edit, fault, import, plan, simulate, write};
 use crate::{
     program::{Expected, Instruction, Operation, context::Context},
     scenario::Step,
@@ -37,6 +37,8 @@ pub fn compile(context: &mut Context, step: &Step, at: &FieldPath) -> Instructio
         Step::Delete(object) => write::delete(context, object, at),
         Step::Crds(paths) => write::crds(context, paths),
         Step::Simulate(options) => simulate::simulate(context, options, at),
+        Step::Webhook(options) => access::webhook(context, options, at),
+        Step::User(user) => access::user(context, user, at),
         Step::Fault(options) => fault::fault(context, options, at),
         Step::Assert(options) => assert::assert(context, options, at),
     };

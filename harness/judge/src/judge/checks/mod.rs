@@ -9,6 +9,7 @@ mod secrets;
 mod succeeds;
 mod table;
 mod values;
+mod waits;
 
 pub use expectation::observation_holds;
 pub use succeeds::{cut_short, stopped_by_cluster};

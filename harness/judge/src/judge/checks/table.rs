@@ -2,7 +2,7 @@
 
 use tfconform_format::{hcl::Address, program::Stop, scenario::Check};
 
-use super::{converges, destroys, expectation, in_place, live, secrets, succeeds, values};
+use super::{converges, destroys, expectation, in_place, live, secrets, succeeds, values, waits};
 use crate::{
     judge::{Fault, Finding, Party, Subject, holds, party::is_built_in, rehearsal, twin},
     trace::{Obstacle, StepTrace, Trace},
@@ -17,6 +17,7 @@ const CHECKS: &[Examine] = &[
     expectation::findings,
     live::findings,
     twin::findings,
+    waits::findings,
     converges::findings,
     destroys::findings,
     secrets::findings,

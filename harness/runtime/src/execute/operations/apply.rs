@@ -13,7 +13,7 @@ use crate::execute::{
     driver::Driver,
     execution::{Configurations, PlanFile, StepResult},
     inventory::Inventory,
-    settling, waiting,
+    settling, unready, waiting,
 };
 
 pub const SAVED: &str = "saved.tfplan";
@@ -101,6 +101,7 @@ pub async fn apply(
             },
         };
     }
+    step.unready = unready::unready(context, driver.session, step).await?;
     settling::settle(context.job.lease.cluster(), settling::written(step.exchanges())).await?;
     note_objects(driver, inventory, step, before).await?;
     inventory.note_adopted(&planned.plan);

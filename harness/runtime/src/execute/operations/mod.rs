@@ -7,7 +7,10 @@ mod import;
 mod release;
 mod table;
 mod target;
+mod user;
+mod webhook;
 mod write;
 
 pub use release::fetch;
 pub use table::perform;
+pub use user::act_as;

@@ -12,7 +12,7 @@ use tfconform_format::{
     program::{Configuration, Patch, Target, Write},
 };
 
-use super::target;
+use super::{target, user, webhook};
 use crate::{
     cluster::{self, Api},
     execute::{context::Context, inventory::Inventory, settling},
@@ -39,6 +39,8 @@ pub async fn write(
             let held = inventory.held().map(|entry| entry.location.clone()).collect();
             settling::settle(lease.cluster(), held).await
         }
+        Write::Webhook(change) => webhook::set(context, inventory, change).await,
+        Write::User(user) => user::act_as(context, user).await,
         Write::Create { object, manager } => {
             let object = rendering.object(object);
             let location = admitted(context, context.locate(&ObjectRef::of(&object)).await?).await?;
