@@ -36,7 +36,9 @@ impl Hooks {
         let home = request["namespace"].as_str().unwrap_or(&named.name);
         // The checks ask what a plain client would make of an object, which may be older than the webhook.
         let is_check = is_dry_run && user == ADMIN && !self.changes.contains_key(&named);
-        if is_check || !(user.contains(&self.run) || (self.scope)(home)) {
+        // A controller puts this into each namespace, at a moment of its own.
+        let is_clusters_own = named.name == "kube-root-ca.crt";
+        if is_check || is_clusters_own || !(user.contains(&self.run) || (self.scope)(home)) {
             return None;
         }
         let deny = |message: &str| Some(json!({"allowed": false, "status": {"code": 400, "message": message}}));

@@ -1,0 +1,40 @@
+description: A volume with a claim_ref is bound to that claim, and both then settle.
+links: [https://github.com/hashicorp/terraform-provider-kubernetes/pull/1020]
+tags: [report, wait]
+requires: {provider: hashicorp/kubernetes, version: ">=2.7.0"}
+hcl: |
+  resource "kubernetes_persistent_volume_v1" "disk" {
+    metadata {
+      name = "disk-${var.namespace}"
+    }
+    spec {
+      capacity     = { storage = "1Gi" }
+      access_modes = ["ReadWriteOnce"]
+      storage_class_name = "manual-${var.namespace}"
+      claim_ref {
+        name      = "books"
+        namespace = var.namespace
+      }
+      persistent_volume_source {
+        host_path {
+          path = "/mnt/books"
+        }
+      }
+    }
+  }
+  resource "kubernetes_persistent_volume_claim_v1" "books" {
+    metadata {
+      name      = "books"
+      namespace = var.namespace
+    }
+    spec {
+      storage_class_name = kubernetes_persistent_volume_v1.disk.spec[0].storage_class_name
+      access_modes = ["ReadWriteOnce"]
+      resources {
+        requests = { storage = "1Gi" }
+      }
+    }
+  }
+steps:
+  - apply: {name: create}
+  - assert: {object: kubernetes_persistent_volume_claim_v1.books, has: {spec: {volumeName: "disk-${var.namespace}"}}}
