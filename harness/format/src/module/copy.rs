@@ -91,6 +91,8 @@ impl SafeCopy {
 
         for route in &routes {
             survey_route(&mut survey, route, &drafts[route.path], request);
+            let counted = usage.counted_by_cluster.iter().filter(|(path, _)| *path == route.path);
+            survey.counted_by_cluster.extend(counted.map(|(_, address)| format!("{}{address}", route.prefix)));
             survey.left_out.extend(left_out::of_route(route, &drafts[route.path], &usage, &variables.given));
         }
         if request.rehearses() {
@@ -101,7 +103,7 @@ impl SafeCopy {
             variables.made_up.into_iter().chain(lookups.iter().filter_map(|it| it.made_up.clone())).collect();
         survey.stand_in_values = lookups.iter().flat_map(|it| it.given.values()).map(marks::removed).collect();
         (survey.alterations, survey.lookups) = (variables.alterations, lookups);
-        (survey.counts_read_cluster, survey.keys_read) = (usage.counts_read_cluster, usage.keys_read.clone());
+        survey.keys_read.clone_from(&usage.keys_read);
 
         let mut copy = Self {
             sensitive: [variables.sensitive, secret_values, inputs.stand_ins.sensitive().cloned().collect()].concat(),

@@ -52,8 +52,8 @@ pub struct Graph<'a> {
     /// Those of the removed text that are for a value, and of those the ones in foreign blocks.
     pub read_by_removed: Vec<Use<'a>>,
     pub read_by_foreign: Vec<Use<'a>>,
-    /// By what decides how many instances a block that stays has.
-    pub by_counts: Vec<Use<'a>>,
+    /// For each block that stays: by what decides how many instances it has.
+    pub by_counts: Vec<(Node<'a>, Vec<Use<'a>>)>,
 }
 
 #[derive(Clone, Copy)]
@@ -130,9 +130,9 @@ impl<'a> Graph<'a> {
         found
     }
 
-    /// The nodes that are computed from something of one of these kinds.
-    pub fn computed_from(&self, kinds: &[Kind]) -> HashSet<Node<'a>> {
-        let direct = self.uses.iter().filter(|(_, uses)| uses.iter().any(|used| kinds.contains(&used.kind)));
+    /// The nodes that are computed from such a use.
+    pub fn computed_from(&self, is_source: impl Fn(&Use<'a>) -> bool) -> HashSet<Node<'a>> {
+        let direct = self.uses.iter().filter(|(_, uses)| uses.iter().any(&is_source));
         self.dependents(direct.map(|(node, _)| node.clone()).collect())
     }
 
@@ -190,7 +190,7 @@ impl<'a> Graph<'a> {
                 let values = arguments.filter(|child| reads::is_value("resource", &child.entry.name));
                 self.read_by_foreign.extend(values.flat_map(|child| uses(child, true)));
             } else if let Some(instances) = instances.filter(|it| !has_fixed_keys(draft, *it)) {
-                self.by_counts.extend(uses(instances, false));
+                self.by_counts.push(((path, address.to_owned()), uses(instances, false)));
             }
         }
     }

@@ -28,8 +28,8 @@ pub struct Survey {
     /// Whether there is something to read, and the engine is too old for `terraform_data`.
     pub has_unwatched_reads: bool,
     pub made_up: Vec<MadeUp>,
-    /// Whether a data source of the cluster decides how many instances there are.
-    pub counts_read_cluster: bool,
+    /// The resources and module calls whose number of instances depends on what a data source finds in the cluster.
+    pub counted_by_cluster: BTreeSet<String>,
     /// The keys that the folder looks up in the Secrets and ConfigMaps that it reads.
     pub keys_read: BTreeSet<String>,
     pub constraints: Vec<Constraint>,

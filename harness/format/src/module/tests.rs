@@ -25,7 +25,7 @@ fn providers() -> Vec<Runnable> {
         provider(
             "hashicorp/kubernetes",
             false,
-            json!({"keep": ["ignore_labels"], "waits": waits, "clusters": clusters, "next_change": next}),
+            json!({"keep": ["ignore_labels"], "reads_as": ["a"], "waits": waits, "clusters": clusters, "next_change": next}),
         ),
         provider(
             "hashicorp/helm",
@@ -481,4 +481,16 @@ fn a_terragrunt_unit_gets_the_command_for_its_generated_folder() {
         message.contains("tfconform rehearse root/.terragrunt-cache/a/b --var-file root/terragrunt-debug"),
         "{message}"
     );
+}
+
+#[test]
+fn only_a_data_source_that_looks_into_the_cluster_makes_a_count_depend_on_it() {
+    let text = r#"
+data "kubernetes_all_namespaces" "all" {}
+data "helm_template" "text" {}
+locals { names = data.kubernetes_all_namespaces.all.namespaces }
+resource "helm_release" "a" { count = length(local.names) }
+resource "helm_release" "b" { for_each = data.helm_template.text.manifests }
+"#;
+    assert_eq!(Vec::from_iter(rehearsed(&[("a.tf", text)]).survey.counted_by_cluster), ["helm_release.a"]);
 }

@@ -11,6 +11,7 @@ use super::{
     graph::{Graph, Kind, Node, Resolver, Use},
     made_up::{self, Turn},
     syntax::{Reference, Step},
+    tree::{Owner, owner},
 };
 
 /// How many times a value is followed into a local, a variable or an output that only passes it on.
@@ -26,8 +27,8 @@ pub struct Usage<'a> {
     pub functions: Vec<(Place, String)>,
     /// The values and foreign blocks on which the number of some block's instances depends.
     pub decides_instances: HashSet<Node<'a>>,
-    /// Whether a data source that runs is among them.
-    pub counts_read_cluster: bool,
+    /// The blocks whose number of instances depends on what a data source finds in the cluster.
+    pub counted_by_cluster: HashSet<Node<'a>>,
     /// The values that foreign blocks are computed from, and that do not come from the cluster.
     pub feeds_foreign: HashSet<Node<'a>>,
     /// The keys that are looked up in the `data` of a data source that runs.
@@ -51,8 +52,8 @@ pub enum Reading {
 impl<'a> Usage<'a> {
     pub fn of(drafts: &IndexMap<&'a str, Draft<'a>>, resolver: Resolver<'a>) -> Self {
         let graph = Graph::of(drafts, resolver);
-        let from_outside = graph.computed_from(&[Kind::Foreign, Kind::Function]);
-        let from_cluster = graph.computed_from(&[Kind::Running]);
+        let from_outside = graph.computed_from(|used| matches!(used.kind, Kind::Foreign | Kind::Function));
+        let from_cluster = graph.computed_from(|used| used.kind == Kind::Running);
 
         // A new release can break an output too, so each that can be computed is.
         let outputs = resolver.tree.root().folder.named("output.").map(|name| ("", format!("output.{name}")));
@@ -95,7 +96,16 @@ impl<'a> Usage<'a> {
         let is_value = |(_, address): &Node<'_>| ["local.", "var.", "output."].iter().any(|it| address.starts_with(it));
         let dropped = unknown.filter(|node| !live.contains(node) && is_value(node)).collect();
 
-        let counting = graph.reach(&graph.by_counts);
+        let looks = |Use { node: (path, address), .. }: &Use<'a>| {
+            let runs = owner(&resolver.request, &resolver.tree.modules[*path].folder, address);
+            address.starts_with("data.") && matches!(runs, Some(Owner::Provider(by)) if !by.rules.reads_as.is_empty())
+        };
+        let found = graph.computed_from(looks);
+        let counted =
+            graph.by_counts.iter().filter(|(_, uses)| uses.iter().any(|it| looks(it) || found.contains(&it.node)));
+        let counted_by_cluster = counted.map(|(block, _)| block.clone()).collect();
+        let by_counts: Vec<Use<'a>> = graph.by_counts.iter().flat_map(|(_, uses)| uses.clone()).collect();
+        let counting = graph.reach(&by_counts);
         // A whole repeated block gives only its keys, and those are not made up.
         let gives_keys = |used: &Use<'a>| used.kind == Kind::Foreign && used.reference.steps.len() == used.taken;
         let feeding = graph.reach(&graph.read_by_foreign).into_iter().filter(|used| used.kind == Kind::Value);
@@ -112,9 +122,7 @@ impl<'a> Usage<'a> {
             functions,
             keys_read,
             decides_instances: counting.iter().filter(|used| !gives_keys(used)).map(|used| used.node.clone()).collect(),
-            counts_read_cluster: counting
-                .iter()
-                .any(|used| used.kind == Kind::Running && used.node.1.starts_with("data.")),
+            counted_by_cluster,
             feeds_foreign: feeding.map(|used| used.node.clone()).filter(|node| !from_cluster.contains(node)).collect(),
             resolver,
             from_cluster,

@@ -16,6 +16,12 @@ pub fn assess(evidence: &Evidence<'_>, rehearsal: &mut Rehearsal) {
     (rehearsal.resources, rehearsal.tested) = (ran.len(), ran.len());
     list_alterations(evidence, rehearsal);
     made_up(evidence, rehearsal);
+    for empty in rehearsal.not_tested.iter().filter(|it| it.kind == AlterationKind::NoInstance) {
+        if old.counted_by_cluster.iter().any(|block| Address::covers(block, &empty.subject)) {
+            let text = "has no instance here, but may have some in your cluster; give what it reads with --objects";
+            rehearsal.review.push(evidence.about(&empty.subject, text, Vec::new()));
+        }
+    }
     if !old.unconfigured.is_empty() {
         rehearsal.notes.push(Remark::new(format!(
             "The folder has no provider block for {}. If Terragrunt or a calling module adds one, its settings, such as \
@@ -84,7 +90,7 @@ fn made_up(evidence: &Evidence<'_>, rehearsal: &mut Rehearsal) {
         }
     }
     let (moved, counts_read) =
-        (evidence.moved_providers(), evidence.surveys().any(|survey| survey.counts_read_cluster));
+        (evidence.moved_providers(), evidence.surveys().any(|survey| !survey.counted_by_cluster.is_empty()));
     for object in evidence.trace.steps.last().and_then(|step| step.rehearsed.as_ref()).iter().flat_map(|it| &it.made_up)
     {
         let location = evidence.quote(&object.location.to_string());

@@ -128,6 +128,9 @@ fn setback(evidence: &Evidence<'_>, phase: Phase) -> Option<Setback> {
             && (is_first || (phase.is_new() && is_newly_written(evidence, error)))
     };
     if errors.iter().any(is_users) {
+        // A file that is not there is the cause, whatever was made up.
+        let lacks_file = errors.iter().all(|error| error.function().is_some_and(|name| name.contains("file")));
+        let made_up = if lacks_file { Vec::new() } else { made_up };
         let heading = if made_up.is_empty() {
             "a mistake in the configuration"
         } else {
