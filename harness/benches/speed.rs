@@ -1,6 +1,7 @@
-//! `cargo xtask bench`: the harness against its own exported scripts, side by side in one run.
+//! `cargo xtask bench`: the harness against `terraform test` and against its own exported scripts, side by side in one run.
 
 mod commands;
+mod peer;
 #[path = "../tests/cli/support.rs"]
 mod support;
 mod usage;
@@ -29,7 +30,7 @@ struct Args {
     /// How often the two sides take turns
     #[arg(long, default_value = "3")]
     rounds: std::num::NonZeroUsize,
-    /// Only the workload with this name: founding, deployment, typed, explore or rehearse
+    /// Only the workload with this name: peer, founding, deployment, typed, explore or rehearse
     #[arg(long)]
     only: Option<String>,
     /// Also try ten times the input, and ten times the runs
@@ -76,6 +77,9 @@ fn main() {
     }
     let cluster = KeptCluster::start();
     println!("{} cores; rounds: {}", std::thread::available_parallelism().unwrap(), args.rounds);
+    if is_wanted("peer") {
+        peer::compare(&project, &cluster, args.rounds.get());
+    }
     for workload in workloads.iter().filter(|workload| is_wanted(workload.name)) {
         println!("\n{}: {RUNS} runs", workload.name);
         // Sampling takes CPU time of its own, so this run is not timed. It also warms the caches.
