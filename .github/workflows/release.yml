@@ -50,6 +50,7 @@ jobs:
           archive: $bin-$target
           build-tool: cargo
           locked: true
+          profile: dist
           include: LICENSE,README.md
           checksum: sha256
           dry-run: true
