@@ -2,7 +2,6 @@
 
 use std::path::{Path, PathBuf};
 
-use hcl_edit::Span;
 use minijinja::{Environment, context};
 use serde_json::{Map, Value, json};
 use tfconform_base::{
@@ -112,19 +111,13 @@ impl Draft {
     /// Adds a file's text without the blocks that the harness writes itself.
     fn add_hcl(&mut self, file: &Path) -> Result<()> {
         let mut text = yaml::read(file)?.replace("\r\n", "\n");
-        let blocks = tfconform_format::hcl::read(&text, |body| {
-            let outline = |block: &hcl_edit::structure::Block| {
-                let label = block.labels.first().map(|label| label.as_str().to_owned()).unwrap_or_default();
-                (block.ident.as_str().to_owned(), label, block.body.has_attribute("alias"), block.span())
-            };
-            body.blocks().map(outline).collect::<Vec<_>>()
-        });
-        let blocks = blocks.map_err(|cause| Error::Usage(format!("{} {cause}", file.display())))?;
+        let blocks = tfconform_format::hcl::syntax::File::parse(file, text.clone(), true)?.entries;
         let profiles = Profiles::load(&[])?;
-        for (kind, label, has_alias, span) in blocks.into_iter().rev() {
-            match (kind.as_str(), label.as_str(), has_alias) {
+        for block in blocks.iter().rev() {
+            let (kind, label) = (block.name.as_str(), block.label(0));
+            match (kind, label, block.child("alias").is_some()) {
                 ("terraform", ..) | ("provider", _, false) | ("variable", "namespace" | "kubeconfig", _) => {
-                    text.replace_range(span.unwrap_or_default(), "");
+                    text.replace_range(block.span.clone(), "");
                     let block = terminal::printable(format!("{kind} {label}").trim_end());
                     terminal::remark(format_args!("Left out the `{block}` block, which the harness writes itself."));
                 }

@@ -3,7 +3,7 @@
 use std::{collections::BTreeSet, sync::LazyLock};
 
 use regex::Regex;
-use tfconform_format::{hcl, program::compile, provider::Profile, scenario::Scenario};
+use tfconform_format::{hcl::Outline, program::compile, provider::Profile, scenario::Scenario};
 
 /// `kubernetes_secret` and `kubernetes_secret_v1` are one resource under two names, so they are listed as one.
 static API_VERSION: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"_v\d+(?:beta\d+)?(_|$)").expect("a valid pattern"));
@@ -12,7 +12,7 @@ static API_VERSION: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"_v\d+(?:beta
 pub fn used_by(scenario: &Scenario, provider: &Profile) -> BTreeSet<String> {
     let Ok(program) = compile(scenario) else { return BTreeSet::new() };
     let manifest = provider.manifest.as_ref().filter(|_| program.manifests().next().is_some());
-    let written = program.sources().flat_map(|source| in_hcl(&source.text, provider.local_name()));
+    let written = program.sources().flat_map(|source| in_hcl(&source.outline, provider.local_name()));
     written.chain(manifest.map(|manifest| manifest.resource.clone())).collect()
 }
 
@@ -22,18 +22,12 @@ pub fn listed_as(block: &str, kind: &str) -> String {
     if block == "resource" { kind.into() } else { format!("{block}.{kind}") }
 }
 
-fn in_hcl(hcl: &str, provider_name: &str) -> Vec<String> {
-    let types = hcl::read(hcl, |body| {
-        let of_provider = body.blocks().filter_map(|block| {
-            let name = block.labels.first()?.as_str();
-            let is_resource = ["resource", "data", "ephemeral"].contains(&block.ident.as_str());
-            (is_resource && name.split('_').next() == Some(provider_name))
-                .then(|| listed_as(block.ident.as_str(), name))
-        });
-        of_provider.collect()
+fn in_hcl(outline: &Outline, provider_name: &str) -> Vec<String> {
+    let own = outline.headers().filter_map(|header| match header {
+        [block, kind, _] if kind.split('_').next() == Some(provider_name) => Some(listed_as(block, kind)),
+        _ => None,
     });
-    // A file beside the configuration need not be HCL.
-    types.unwrap_or_default()
+    own.collect()
 }
 
 #[cfg(test)]
@@ -46,6 +40,9 @@ mod tests {
             data "kubernetes_secret_v1" "c" {}
             output "kubernetes_name" {}
         "#;
-        assert_eq!(super::in_hcl(hcl, "kubernetes"), ["kubernetes_config_map_data", "data.kubernetes_secret"]);
+        assert_eq!(
+            super::in_hcl(&super::Outline::parse(hcl).unwrap(), "kubernetes"),
+            ["kubernetes_config_map_data", "data.kubernetes_secret"]
+        );
     }
 }

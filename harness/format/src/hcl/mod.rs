@@ -11,6 +11,5 @@ mod write;
 pub use address::Address;
 pub use edit::{EditError, edit};
 pub use outline::{FixedName, Outline};
-pub use parse::{read, words};
 pub use shape::{Shape, Shapes, needs_shapes};
 pub use write::{expression, text};

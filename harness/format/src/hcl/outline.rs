@@ -89,6 +89,11 @@ impl Outline {
         })
     }
 
+    /// The type and the labels of each top-level block.
+    pub fn headers(&self) -> impl Iterator<Item = &[String]> {
+        self.blocks.iter().map(|block| &block.header[..])
+    }
+
     pub fn has(&self, block_type: &str) -> bool {
         self.of_type(block_type).next().is_some()
     }

@@ -43,11 +43,6 @@ pub(super) fn key_name(key: &ObjectKey) -> &str {
     }
 }
 
-/// The runs of letters, digits and underscores in a text, which need not be valid HCL.
-pub fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
-}
-
 #[cfg(test)]
 mod tests {
     #[test]

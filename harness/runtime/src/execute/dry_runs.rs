@@ -66,7 +66,7 @@ pub async fn dry_runs(
                 .flat_map(StepTrace::exchanges)
                 .filter(|write| write.wrote() && is_to(write, &location))
                 .collect();
-            let existing = Manifest {
+            let existing = Applied {
                 api: context.api(),
                 name,
                 manifest: &manifest,
@@ -86,7 +86,7 @@ pub fn is_to(write: &Exchange, location: &Location) -> bool {
 }
 
 /// A manifest whose object exists.
-struct Manifest<'a> {
+struct Applied<'a> {
     api: &'a Api,
     name: &'a str,
     manifest: &'a Value,
@@ -96,7 +96,7 @@ struct Manifest<'a> {
     has_hcl: bool,
 }
 
-impl Manifest<'_> {
+impl Applied<'_> {
     async fn examine(&self, context: &Context<'_>, history: &ManifestHistory, dry_run: &mut DryRun) -> Result<()> {
         let apply = async |manager| {
             side_by_side(self.api, self.location, Patch::Apply { force: true }, self.manifest, manager).await

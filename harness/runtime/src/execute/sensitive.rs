@@ -2,13 +2,17 @@
 
 use serde_json::Value;
 use tfconform_base::json;
-use tfconform_format::program::{Assertion, Operation, Patch, Target, Wanted, Write};
-use tfconform_judge::trace::Trace;
+use tfconform_format::{
+    hcl::Address,
+    object::kind_in,
+    program::{Assertion, Operation, Patch, Target, Wanted, Write},
+};
+use tfconform_judge::trace::{Discrepancy, Trace};
 
 use super::{context::Context, driver::Driver};
 
-/// Where a Secret, or a typed resource for one, holds its values.
-const VALUE_FIELDS: [&str; 5] = ["data", "stringData", "binary_data", "data_wo", "binary_data_wo"];
+/// Where a Secret holds its values.
+const VALUE_FIELDS: [&str; 2] = ["data", "stringData"];
 
 /// Adds to the trace's `sensitive`, which has those of each state already.
 pub async fn gather(context: &Context<'_>, driver: &Driver<'_, '_>, trace: &mut Trace) {
@@ -20,11 +24,13 @@ pub async fn gather(context: &Context<'_>, driver: &Driver<'_, '_>, trace: &mut 
     // An error may quote these before any plan or request has shown them.
     let mut written: Vec<&Value> = outlines().flat_map(|outline| outline.sensitive_values()).collect();
     written.extend(program.objects().chain(outlines().flat_map(|outline| outline.objects())).flat_map(of_secrets_in));
-    written.extend(
-        resources()
-            .filter(|(resource_type, ..)| resource_type.contains("secret"))
-            .flat_map(|(.., body)| of_secret(body)),
-    );
+    for (resource_type, _, body) in resources().filter(|(resource_type, ..)| is_for_secret(resource_type)) {
+        // The profile lists the attributes that fill those fields under other names.
+        let rules = context.job.copier.profiles.all().filter_map(|profile| profile.resources.get(resource_type));
+        written.extend(
+            of_secret(body).chain(rules.flat_map(|rules| rules.fields.keys()).filter_map(|name| body.get(name))),
+        );
+    }
     written.extend(modules.iter().flat_map(|prepared| &prepared.copy.sensitive));
     written.extend(given_to_secrets(context).flat_map(of_secret));
     let has_no_marks =
@@ -43,12 +49,16 @@ pub async fn gather(context: &Context<'_>, driver: &Driver<'_, '_>, trace: &mut 
     trace.sensitive.extend(found);
 }
 
+fn is_for_secret(resource_type: &str) -> bool {
+    kind_in(resource_type).starts_with("secret")
+}
+
 /// What steps write to a Secret, or expect of one.
 fn given_to_secrets<'a>(context: &Context<'a>) -> impl Iterator<Item = &'a Value> {
     let program = context.job.program;
     let is_secret = |target: &Target| match target {
         Target::Object { object, .. } => object.kind == "Secret",
-        Target::MadeBy(address) => address.contains("secret"),
+        Target::MadeBy(address) => Address::parse(address).and_then(|it| it.resource_type()).is_some_and(is_for_secret),
     };
     let patches = program.writes().filter_map(move |write| match write {
         Write::Patch { target, patch: Patch::Merge(fields) | Patch::Apply(fields), .. } if is_secret(target) => {
@@ -91,6 +101,8 @@ fn seen(trace: &Trace) -> Vec<&Value> {
             step.dry_runs.iter().filter_map(|dry_run| dry_run.objects.as_ref()).flat_map(|(live, plain)| [live, plain]);
         let objects = fresh.flat_map(|fresh| &fresh.objects).map(|made| &made.object).chain(originals).chain(dry_runs);
         found.extend(objects.flat_map(of_secrets_in));
+        let is_hidden = |it: &&Discrepancy| it.location.plural == "secrets" && it.field.pointer().starts_with("/data");
+        found.extend(step.discrepancies.iter().filter(is_hidden).flat_map(|it| it.given.iter().chain(&it.actual)));
         if let Some(observation) = &step.observation {
             observation.actual.iter().for_each(|actual| marked(actual, &observation.sensitive, &mut found));
             found.extend(observation.actual.iter().flat_map(of_secrets_in));
