@@ -181,6 +181,8 @@ impl Batch<'_> {
             for finding in &findings {
                 let (Finding::Advice(Fault { text, .. }) | Finding::Unchecked(text)) = finding else { continue };
                 match (self.member_in(text), finding) {
+                    // Most objects have such a field.
+                    (_, Finding::Advice(Fault { check: Check::Extras, .. })) => {}
                     (Some(member), Finding::Advice(_)) => drop(remarks.insert(member, self.shown(member, text))),
                     (Some(member), _) => {
                         let ruling = Ruling::Unsupported(format!("it was not checked: {}", self.shown(member, text)));

@@ -42,7 +42,7 @@ pub struct Fault {
     pub evidence: Vec<String>,
     /// Whether `text` is an error of the engine's, which the transcript shows already.
     pub is_quoted: bool,
-    /// For a difference from the twin: the object, the field and its value.
+    /// For a field that is wrong: the object, the field and its value.
     pub field: Option<(Location, FieldPath, Option<Value>)>,
 }
 

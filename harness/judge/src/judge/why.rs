@@ -32,7 +32,7 @@ pub fn lines(step: &StepTrace, faults: &[Fault]) -> Vec<String> {
 
 /// For a field that differs from the twin's: whether this step sent it.
 fn of_field(step: &StepTrace, fault: &Fault) -> Option<String> {
-    let (location, path, value) = fault.field.as_ref()?;
+    let (location, path, value) = fault.field.as_ref().filter(|_| fault.check.stops_a_run())?;
     let writes: Vec<&Exchange> =
         step.exchanges().filter(|write| write.wrote() && write.location.same_object(location)).collect();
     let bodies = writes.iter().map(|write| write.decoded.as_ref().or((!write.body.is_null()).then_some(&write.body)));

@@ -161,8 +161,8 @@ impl CaseSource for Typed<'_> {
         if layout == Layout::Batch {
             let mut scenario = self.written(&Vec::from_iter((0..).map(batch_name).zip(cases.iter().copied())), None);
             if cases[0].path != Lifecycle::Create {
-                // The creations have tried the destroy.
-                scenario["skip_checks"] = json!(["destroys"]);
+                // The creations have tried the destroy, and what is sent.
+                scenario["skip_checks"] = json!(["destroys", "sends", "extras"]);
             }
             return Ok(scenario);
         }

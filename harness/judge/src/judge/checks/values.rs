@@ -43,6 +43,7 @@ fn fault(found: &Discrepancy, step: &StepTrace) -> Option<Fault> {
     let general = [(kind, attribute), (&location.plural, field)]
         .map(|(start, path)| format!("{start}.{}", names(path).join(".")));
     let fault = Fault::of_resource(check, address, format!("{address}: {text}"));
+    let fault = Fault { field: Some((location.clone(), field.clone(), actual.clone())), ..fault };
     Some(fault.with([attribute, field]).with([location]).with(general))
 }
 
