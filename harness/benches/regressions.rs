@@ -91,10 +91,18 @@ impl Regression {
     /// Whether a finding fails the check of the scenario's known bug, with its message if it names one.
     fn is(&self, finding: &Value) -> bool {
         self.scenario.known_bugs.iter().filter(|bug| bug.version.includes(&self.bad)).any(|bug| {
-            let says = |text: &String| holds(finding["message"].as_str().unwrap(), text);
+            let message = finding["message"].as_str().unwrap();
+            let is_telling = |text: &str| unnamed(text).split(' ').count() > 3;
+            let says =
+                |text: &String| holds(message, text) || (is_telling(text) && holds(&unnamed(message), &unnamed(text)));
             finding["check"] == bug.check.to_string() && bug.message.as_ref().is_none_or(|texts| texts.iter().any(says))
         })
     }
+}
+
+/// A message without what it quotes, such as an object's name.
+fn unnamed(message: &str) -> String {
+    Vec::from_iter(message.split('"').step_by(2)).join("\"\"")
 }
 
 fn main() {
