@@ -1,5 +1,8 @@
 //! What it means that a phase of a rehearsal failed.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
 use tfconform_base::json;
 use tfconform_format::{
     module::{MadeUp, Missing},
@@ -21,6 +24,10 @@ const NOTHING_TO_IMPORT: &str = "Cannot import non-existent remote object";
 const PREVENTED: &str = "nstance cannot be destroyed";
 /// A shorter made-up text turns up in an error by chance.
 const SHORTEST_TRACE: usize = 7;
+/// When a provider contradicts its own plan, the engine names the resource only in the text.
+static INCONSISTENT: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"^When (?:applying changes to|expanding the plan for) (.+?)(?:, provider| to include)").expect("valid")
+});
 
 enum Setback {
     /// The programs at work refuse the configuration or the state.
@@ -209,7 +216,8 @@ pub fn remark(evidence: &Evidence<'_>, phase: Phase, error: &Diagnostic) -> Rema
         ["output", name] => Some(format!("output.{name}")),
         _ => None,
     };
-    let address = error.address.clone().or(block);
+    let in_text = || Some(INCONSISTENT.captures(&error.detail)?[1].to_owned());
+    let address = error.address.clone().or(block).or_else(in_text);
     let (address, place) = match address.as_ref().and_then(|address| survey?.read_at(address)) {
         Some(read) => (Some(read.address.clone()), Some(read.place.clone())),
         None => (address.clone(), place.or_else(|| survey?.place_of(address.as_deref()?).cloned())),
@@ -217,4 +225,19 @@ pub fn remark(evidence: &Evidence<'_>, phase: Phase, error: &Diagnostic) -> Rema
     let details =
         evidence.quote(&error.detail).lines().filter(|line| !line.trim().is_empty()).map(str::to_owned).collect();
     Remark { address, place, text: evidence.quote(error.summary.trim()), details }
+}
+
+#[cfg(test)]
+mod tests {
+    use rstest::rstest;
+
+    use super::*;
+
+    #[rstest]
+    #[case("When applying changes to module.a.t.n[0], provider \"x\" produced an unexpected new value")]
+    #[case("When expanding the plan for module.a.t.n[0] to include new values learned so far, provider \"x\"")]
+    fn a_contradicted_plan_names_its_resource(#[case] detail: &str) {
+        let (trace, error) = (Default::default(), Diagnostic { detail: detail.into(), ..Diagnostic::default() });
+        assert_eq!(remark(&Evidence::of(&trace), Phase::NewChange, &error).address.unwrap(), "module.a.t.n[0]");
+    }
 }
