@@ -92,12 +92,12 @@ impl ContainerApi {
         if state.status? != bollard::models::ContainerStateStatusEnum::EXITED {
             return None;
         }
-        let tail = LogsOptionsBuilder::new().stdout(true).stderr(true).tail("3").build();
+        let tail = LogsOptionsBuilder::new().stdout(true).stderr(true).tail("2000").build();
         let log = self.docker.logs(container, Some(tail)).map_ok(|part| part.to_string()).try_collect::<String>().await;
         Some(format!(
             "{container} ended (exit {}) after saying:\n{}",
             state.exit_code?,
-            log.unwrap_or_default().trim_end()
+            super::control_plane::last_words(&log.unwrap_or_default())
         ))
     }
 

@@ -96,6 +96,18 @@ fn with_files(folder: &str, files: &[(&str, &str)], plain: &[&str]) -> impl Iter
     files.chain(plain.iter().map(|flag| (*flag).to_owned()))
 }
 
+/// The part of a program's log that says why it ended. Old releases print all their flags after that.
+pub fn last_words(log: &str) -> String {
+    let lines: Vec<&str> = log.trim_end().lines().collect();
+    match lines.iter().find(|line| line.starts_with("Error: ")) {
+        Some(line) if line.contains("unknown flag") => {
+            format!("{line}\nThe oldest Kubernetes that can be started is 1.18.")
+        }
+        Some(line) => (*line).to_owned(),
+        None => lines[lines.len().saturating_sub(3)..].join("\n"),
+    }
+}
+
 /// To be called when the API server is ready, and before the controller manager starts.
 pub async fn add_node(api: &Api, setup: Setup) -> Result<Option<SimulatedNode>> {
     if !setup.has_controllers {
@@ -117,4 +129,15 @@ async fn keep_volume_plugins_idle(api: &Api) -> kube::Result<()> {
         rule.verbs.retain(|verb| verb != "get");
     }
     roles.replace(name, &PostParams::default(), &role).await.map(drop)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_old_servers_refusal_is_found_before_its_list_of_flags() {
+        let log = "starting\nError: unrecognized service name \"controlplane\"\nUsage:\n--a\n--b\n--c\n";
+        assert!(last_words(log).contains(egress::OLD_SERVER));
+    }
 }

@@ -194,14 +194,7 @@ impl Backend for Processes {
         self.children.lock().expect("no panic while locked").iter_mut().find_map(|(name, child)| {
             let status = child.try_wait().ok()??;
             let log = std::fs::read_to_string(self.log(name)).unwrap_or_default();
-            let lines: Vec<&str> = log.lines().collect();
-            // After a flag that it does not know, a program prints all those that it does.
-            let refusal = lines.iter().find(|line| line.starts_with("Error: unknown flag"));
-            let said = match refusal {
-                Some(line) => format!("{line}\nThe oldest Kubernetes that can be started is 1.18."),
-                None => lines[lines.len().saturating_sub(3)..].join("\n"),
-            };
-            Some(format!("{name} ended ({status}) after saying:\n{said}"))
+            Some(format!("{name} ended ({status}) after saying:\n{}", control_plane::last_words(&log)))
         })
     }
 }
