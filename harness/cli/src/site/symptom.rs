@@ -82,7 +82,10 @@ impl SymptomText {
         let path = known
             .filter(is_field)
             .map(|it| if it.starts_with('/') { FieldPath::of_pointer(it).to_string() } else { it.clone() });
-        let field = path.as_deref();
+        // These two checks put the API's name for the resource before the field.
+        let has_prefix = matches!(check, Check::Sends | Check::Reads);
+        let field =
+            path.as_deref().map(|path| path.split_once('.').filter(|_| has_prefix).map_or(path, |(_, rest)| rest));
         let listed = finding.split_once(": ").filter(|_| matches!(check, Check::InPlace | Check::Converges));
         let listed = listed.into_iter().flat_map(|(_, fields)| fields.split(", ")).map(one_line);
         let steps = &scenario.steps[..symptom.step.unwrap_or(usize::MAX).min(scenario.steps.len())];
