@@ -25,7 +25,7 @@ fn fault(found: &Discrepancy, step: &StepTrace) -> Option<Fault> {
     };
     let unasked = |rest: &str| format!("{has}, which the configuration does not set; {rest}");
     let (check, text) = match (claim, server) {
-        (_, Opinion::Wanted | Opinion::Refused) => return None,
+        (_, Opinion::Wanted) | (Claim::Set | Claim::Unset { .. }, Opinion::Refused) => return None,
         (_, Opinion::Makes(value)) if value == actual => return None,
         (Claim::Set, _) if field.0.is_empty() => (Check::Sends, format!("{attribute} declares an object, but {has}")),
         (Claim::Set, _) if was_sent(found, step) => return None,

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     judge::names::{is_zero, names, same},
-    trace::{Claim, Discrepancy},
+    trace::{Claim, Discrepancy, Opinion},
 };
 
 pub fn read(holding: &Holding, state: &Value, rules: &ValueRules) -> Vec<Discrepancy> {
@@ -32,7 +32,12 @@ pub fn read(holding: &Holding, state: &Value, rules: &ValueRules) -> Vec<Discrep
                 value => pair.field.schema.convert(value).is_some_and(|value| !same(&value, actual)) && !pair.agrees(),
             }
     };
-    let describe =
-        |pair: &Pair| holding.discrepancy(Claim::Read, pair, Some(pair.value.clone()).filter(|it| !it.is_null()));
+    let describe = |pair: &Pair| {
+        // The state may leave out what is only the server's default.
+        let may_be_default = is_zero(pair.value) && !names(&pair.field.path).starts_with(&["status"]);
+        let given = Some(pair.value.clone()).filter(|it| !it.is_null());
+        let server = if may_be_default { Opinion::Wanted } else { Opinion::NotNeeded };
+        Discrepancy { server, ..holding.discrepancy(Claim::Read, pair, given) }
+    };
     pairs.found.iter().filter(is_wrong).map(describe).collect()
 }

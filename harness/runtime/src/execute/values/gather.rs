@@ -142,11 +142,10 @@ pub async fn reads(
         }
         let schemas = schemas(context, &location).await?;
         let schema = Schema::of_kind(&schemas, &ObjectRef::of(&object));
-        found.extend(values::read(
-            &Holding { address, rules, location: &location, object: &object, schema },
-            state,
-            &profile.values,
-        ));
+        let holding = Holding { address, rules, location: &location, object: &object, schema };
+        let mut own = values::read(&holding, state, &profile.values);
+        opinions::ask(context.api(), &mut own).await?;
+        found.extend(own);
     }
     step.discrepancies.extend(found);
     Ok(())

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 use tfconform_base::error::Result;
 use tfconform_format::object::Refusal;
-use tfconform_judge::trace::{Discrepancy, Opinion};
+use tfconform_judge::trace::{Claim, Discrepancy, Opinion};
 
 use crate::{
     cluster::{Api, Patch},
@@ -24,7 +24,7 @@ pub async fn ask(api: &Api, all: &mut Vec<Discrepancy>) -> Result<()> {
 
 /// Says whether the server accepts all these changes together.
 async fn dry_run(api: &Api, changes: &mut [&mut Discrepancy]) -> Result<bool> {
-    let operation = |change: &&mut Discrepancy| match &change.given {
+    let operation = |change: &&mut Discrepancy| match change.given.as_ref().filter(|_| change.claim == Claim::Set) {
         Some(value) => json!({"op": "add", "path": change.field.pointer(), "value": value}),
         None => json!({"op": "remove", "path": change.field.pointer()}),
     };
