@@ -79,7 +79,7 @@ fn it_overwrites_nothing() {
 }
 
 #[rstest]
-#[case::broken_hcl("in.tf", "resource {", "in.tf is not valid HCL")]
+#[case::broken_hcl("in.tf", "resource {", "in.tf:1:10: invalid block body")]
 #[case::not_an_object("in.yaml", "colour: green", "it needs apiVersion and kind")]
 #[case::empty("in.yaml", "", "no object or resource")]
 #[case::nameless("in.yaml", "{apiVersion: v1, kind: ConfigMap}", "would make an invalid scenario")]
