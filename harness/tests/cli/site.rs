@@ -112,9 +112,9 @@ fn lists(page: &mut Page, group: &str, id: &str) -> bool {
 #[rstest]
 #[ignore = "needs Chromium; .ci/reports runs it"]
 fn a_release_has_its_worst_bug_first_and_a_bug_leads_back_to_the_question(#[values(DESKTOP, PHONE)] width: u32) {
-    let mut page = Page::open(built_in_site(), "site/index.html", width);
+    let mut page = Page::open(built_in_site(), "site/index.html#release=2.31.0", width);
     // The three questions and the provider come before the release.
-    page.fits_the_screen("site").press("Tab Tab Tab Tab Tab 2 . 3 0 Tab Enter Tab").paste("Deployment");
+    page.fits_the_screen("site").press("Tab Tab Tab Tab Tab ArrowDown Tab Enter Tab").paste("Deployment");
     assert_eq!(page.seen("#resource-boxes label"), [" kubernetes_deployment"]);
     page.press("Tab Space").focus("#type-search").paste("").press("Tab ArrowRight").fits_the_screen("site-types");
     assert!(page.seen("#resource-boxes label").len() > 40);
