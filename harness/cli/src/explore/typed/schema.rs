@@ -46,7 +46,7 @@ impl Node {
             let (required, settable) = (attribute.required, attribute.required || attribute.optional);
             let node = match &attribute.nested_type {
                 Some(inner) => Self::group(Form::Nested, inner, required, is_list(&inner.nesting_mode)),
-                None => Self::plain(&attribute.value_type, required),
+                None => Self::new(Form::Plain(attribute.value_type.clone()), required),
             };
             (
                 name.clone(),
@@ -63,20 +63,10 @@ impl Node {
             let repeats = is_list(&block.nesting_mode) && block.max_items != 1;
             (name.clone(), Self::group(Form::Block, &block.block, block.min_items > 0, repeats))
         });
-        Self {
-            form,
-            required,
-            settable: true,
-            sensitive: false,
-            write_only: false,
-            computed: false,
-            repeats,
-            children: attributes.chain(blocks).collect(),
-        }
+        Self { repeats, children: attributes.chain(blocks).collect(), ..Self::new(form, required) }
     }
 
-    fn plain(value_type: &Value, required: bool) -> Self {
-        let form = Form::Plain(value_type.clone());
+    fn new(form: Form, required: bool) -> Self {
         Self {
             form,
             required,
