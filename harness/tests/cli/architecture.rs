@@ -1,6 +1,10 @@
 //! The direction of dependencies between crates, and the docs that must follow the code.
 
-use std::{collections::BTreeSet, fs};
+use std::{
+    collections::BTreeSet,
+    fs,
+    path::{Path, PathBuf},
+};
 
 use regex::Regex;
 
@@ -34,21 +38,38 @@ fn the_reference_names_every_key_and_step() {
     assert!(missing.is_empty(), "docs/format.md lacks {missing:?}");
 }
 
-#[test]
-fn the_docs_name_every_command_and_flag_and_their_links_lead_somewhere() {
+fn pages() -> Vec<PathBuf> {
     let pages = fs::read_dir(format!("{REPOSITORY}/docs")).unwrap().flatten().map(|entry| entry.path());
-    let pages: Vec<_> =
-        pages.chain(["README.md", "ARCHITECTURE.md"].map(|name| format!("{REPOSITORY}/{name}").into())).collect();
-    let [links, flags] =
-        [r"\]\(([^):#]+)[)#]", r"(?m)^ +(?:-\w, )?(--[a-z-]+)"].map(|pattern| Regex::new(pattern).unwrap());
-    let mut manual = String::new();
-    for page in &pages {
-        let text = fs::read_to_string(page).unwrap();
-        for link in links.captures_iter(&text) {
-            assert!(page.with_file_name(&link[1]).exists(), "{} links to {}", page.display(), &link[1]);
+    pages.chain(["README.md", "ARCHITECTURE.md", "CHANGELOG.md"].map(|name| Path::new(REPOSITORY).join(name))).collect()
+}
+
+/// What GitHub makes of the page's headings.
+fn anchors(page: &Path) -> Vec<String> {
+    let text = fs::read_to_string(page).unwrap().to_lowercase();
+    let headings = text.lines().filter_map(|line| Some(line.strip_prefix('#')?.trim_start_matches('#').trim()));
+    let is_dropped = |character: char| !character.is_alphanumeric() && !" -_".contains(character);
+    headings.map(|heading| heading.replace(is_dropped, "").replace(' ', "-")).collect()
+}
+
+#[test]
+fn each_link_in_the_docs_leads_to_a_file_and_a_heading() {
+    let links = Regex::new(r"\]\(([^):#]*)#?([^):]*)\)").unwrap();
+    let mut broken = Vec::new();
+    for page in pages() {
+        for (link, [file, anchor]) in links.captures_iter(&fs::read_to_string(&page).unwrap()).map(|it| it.extract()) {
+            let target = if file.is_empty() { page.clone() } else { page.with_file_name(file) };
+            if !target.exists() || !(anchor.is_empty() || anchors(&target).iter().any(|found| found == anchor)) {
+                broken.push(format!("{}: {link}", page.display()));
+            }
         }
-        manual += &text;
     }
+    assert!(broken.is_empty(), "{broken:#?}");
+}
+
+#[test]
+fn the_docs_name_every_command_and_flag() {
+    let manual: String = pages().iter().map(|page| fs::read_to_string(page).unwrap()).collect();
+    let flags = Regex::new(r"(?m)^ +(?:-\w, )?(--[a-z-]+)").unwrap();
     let project = Project::new();
     let help = project.tfconform("--help").stdout;
     for command in

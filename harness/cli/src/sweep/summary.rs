@@ -1,7 +1,9 @@
 //! The Markdown summary of a sweep, narrow enough to read on GitHub. For each provider it has the number of bugs by
 //! release, and a folded list of the bugs. The details of each bug are left to the site.
 
-use indexmap::IndexSet;
+use std::cmp::Reverse;
+
+use indexmap::{IndexMap, IndexSet};
 use tfconform_base::version::Version;
 
 use super::{Bug, Compatibility, History, compatibility, timeline::span_text};
@@ -13,17 +15,11 @@ use crate::report::{
 const INTRODUCTION: &str = "\
 # Compatibility
 
-How many known bugs each provider release has. `tfconform sweep --page` writes this page from the results of runs.
-To look up a resource, an upgrade or an error message, run `tfconform site --out site` and open `site/index.html`.
+The known bugs of each provider release, as `tfconform sweep --page` counts them. For their harm and their workarounds,
+run `tfconform site --out site`.
 
-| Column | The number of |
-|---|---|
-| Bugs | bugs that this release has. Scenarios with the same report, or the same crash, count as one. |
-| Fixed | bugs that it lacks, and that the last release with a result had. |
-| Broken | bugs that it has, and that the last release with a result lacked. |
-| No result | scenarios that cannot run on it, or were not run on it. |
-
-A release that was skipped counts as passing or failing only if the runs before and after it agree.
+*Fixed* and *Broken* count the bugs that went and came since the last release with a result. *No result* counts the
+scenarios that cannot run, or were not run. A skipped release counts only if the runs before and after it agree.
 ";
 
 pub fn summary(history: &History) -> String {
@@ -73,27 +69,34 @@ fn release_table(provider: &Compatibility) -> String {
     format!("| Releases | Bugs | Fixed | Broken | No result |\n|---|--:|--:|--:|--:|\n{rows}")
 }
 
+/// Bugs with the same releases stand together. The newest releases come first.
 fn bug_list(provider: &Compatibility) -> String {
     if provider.bugs.is_empty() {
         return String::new();
     }
-    let row = |bug: &Bug| {
-        let members = || bug.symptoms.iter().map(|&(scenario, index)| (&provider.scenarios[scenario], index));
-        let ids = IndexSet::<_>::from_iter(members().map(|(results, _)| {
-            let engine = results.only_engine().map(|engine| format!(" (only with {engine})")).unwrap_or_default();
-            inline(&results.scenario.id) + &engine
-        }));
-        let links = members().flat_map(|(results, index)| results.symptoms[index].links).map(|address| link(address));
-        let [ids, links] =
-            [(ids, ", "), (links.collect(), " ")].map(|(texts, between)| Vec::from_iter(texts).join(between));
-        format!("| {ids} | {} | {links} |\n", bug.timeline.failing_releases())
-    };
-    format!(
-        "\n<details><summary>The releases that have each bug ({})</summary>\n\n\
-         | Scenarios | Fails on | Reports |\n|---|---|---|\n{}\n</details>\n",
-        count(provider.bugs.len(), "bug"),
-        provider.bugs.iter().map(row).collect::<String>()
-    )
+    let mut bugs = Vec::from_iter(&provider.bugs);
+    bugs.sort_by_cached_key(|bug| {
+        let failing = || bug.timeline.0.iter().filter(|(_, status)| status.fails()).map(|(release, _)| *release);
+        Reverse((failing().next_back(), failing().next()))
+    });
+    let mut by_releases: IndexMap<String, String> = IndexMap::new();
+    for bug in bugs {
+        *by_releases.entry(bug.timeline.failing_releases()).or_default() += &bug_line(provider, bug);
+    }
+    let lists: String = by_releases.iter().map(|(releases, lines)| format!("**{releases}**\n\n{lines}\n")).collect();
+    let total = count(provider.bugs.len(), "bug");
+    format!("\n<details><summary>The scenarios and reports of {total}, by release</summary>\n\n{lists}</details>\n")
+}
+
+fn bug_line(provider: &Compatibility, bug: &Bug) -> String {
+    let members = || bug.symptoms.iter().map(|&(scenario, index)| (&provider.scenarios[scenario], index));
+    let ids = IndexSet::<_>::from_iter(members().map(|(results, _)| {
+        let engine = results.only_engine().map(|engine| format!(" (only with {engine})")).unwrap_or_default();
+        inline(&results.scenario.id) + &engine
+    }));
+    let addresses = IndexSet::<_>::from_iter(members().flat_map(|(results, index)| results.symptoms[index].links));
+    let links: String = addresses.into_iter().map(|address| format!(" {}", link(address))).collect();
+    format!("- {}{links}\n", Vec::from_iter(ids).join(", "))
 }
 
 /// A link that shows the report's number. Anything but a plain web address stays text.
@@ -126,7 +129,7 @@ mod tests {
                 "| 1.0.0 to 1.2.0 | 0 |  |  |  |",
             ]
         );
-        assert!(bug_list(&provider).contains("| a | 1.4.0 to 1.7.0 |  |"));
+        assert!(bug_list(&provider).contains("**1.4.0 to 1.7.0**\n\n- a\n"));
         assert!(provider.coverage.contains("7 of 9 planned runs"));
     }
 
