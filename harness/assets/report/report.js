@@ -101,7 +101,7 @@ function drawComparison(state) {
   });
   const stopped = pairs.filter((pair) => pair.wasTried && pair.before !== "unknown" && pair.after === "unknown");
   const [from, to] = columns;
-  const move = { from, to, noun: "scenario", pairs, stopped: stopped.map(({ item }) => item) };
+  const move = { from, to, noun: "scenario", verb: "breaks", pairs, stopped: stopped.map(({ item }) => item) };
   find("#changes", HTMLElement).replaceChildren(...(from && to ? comparison(move) : []));
 }
 

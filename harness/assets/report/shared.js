@@ -149,6 +149,7 @@ export function count(number, noun) {
  * @property {string} from The name of a release.
  * @property {string} to
  * @property {string} noun What the pairs are.
+ * @property {string} verb What a move does to one that begins to fail.
  * @property {Pair[]} pairs
  * @property {HTMLLIElement[]} stopped The scenarios that run on `from`, and cannot run on `to`.
  */
@@ -157,7 +158,7 @@ export function count(number, noun) {
  * @param {Move} move
  * @returns {HTMLElement[]} The answer, then lists of what the move breaks, fixes and leaves as it is.
  */
-export function comparison({ from, to, noun, pairs, stopped }) {
+export function comparison({ from, to, noun, verb, pairs, stopped }) {
   /** @type {(before: Outcome, after: Outcome) => HTMLLIElement[]} */
   const going = (before, after) =>
     pairs.filter((pair) => pair.before === before && pair.after === after).map((pair) => pair.item);
@@ -165,7 +166,7 @@ export function comparison({ from, to, noun, pairs, stopped }) {
   const untested = [...going("fails", "unknown"), ...going("passes", "unknown")].filter((it) => !stopped.includes(it));
   const groups = [
     { id: "stops", title: `Runs on ${from}, and cannot run on ${to}`, items: stopped, open: stopped.length <= 10 },
-    { id: "breaks", title: "It breaks", items: broken, open: true },
+    { id: "breaks", title: `It ${verb}`, items: broken, open: true },
     { id: "may-break", title: `Fails on ${to}, and has no result on ${from}`, items: maybeBroken, open: true },
     { id: "fixes", title: "It fixes", items: fixed, open: true },
     { id: "no-result", title: `Has no result on ${to}`, items: untested, open: false },
@@ -182,7 +183,7 @@ export function comparison({ from, to, noun, pairs, stopped }) {
       ),
     );
   const start = stopped.length > 0 ? `stops ${count(stopped.length, "scenario")} from running. It ` : "";
-  const doubt = maybeBroken.length > 0 ? ` It may break ${maybeBroken.length} more.` : "";
-  const text = `Moving from ${from} to ${to} ${start}fixes ${count(fixed.length, noun)} and breaks ${broken.length}.`;
+  const doubt = maybeBroken.length > 0 ? ` Another ${maybeBroken.length} may be new.` : "";
+  const text = `Moving from ${from} to ${to} ${start}fixes ${count(fixed.length, noun)} and ${verb} ${broken.length}.`;
   return [element("p", { role: "status", className: stopped.length > 0 ? "problem" : "" }, text + doubt), ...lists];
 }

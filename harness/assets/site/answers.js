@@ -103,8 +103,8 @@ export function answerUpgrade(question) {
   const pairs = relevantBugs(question).map((listed) => {
     return { before: outcomeAt(listed.bug, from), after: outcomeAt(listed.bug, to), item: card(listed, positions) };
   });
-  const move = { from: provider.releases[from], to: provider.releases[to], noun: "bug", pairs, stopped };
-  const [totals, ...lists] = comparison(move);
+  const releases = { from: provider.releases[from], to: provider.releases[to] };
+  const [totals, ...lists] = comparison({ ...releases, noun: "bug", verb: "brings", pairs, stopped });
   totals.prepend(brokenOn(provider, to));
   return [totals, ...gapsIn(provider, from), ...gapsIn(provider, to), ...lists];
 }
@@ -118,7 +118,7 @@ export function answerError(pasted) {
   errorSearch ??= new ErrorSearch(
     bugs.flatMap((bug) => bug.symptoms.map((lead) => ({ ...lead, listed: { bug, lead } }))),
   );
-  const { fit, found, foreign, lacksStack } = errorSearch.search(pasted);
+  const { fit, found, foreign, lacksStack, lacksType } = errorSearch.search(pasted);
   const all = found.map(({ listed }) => listed);
   const shown = all.filter(({ bug }, index) => all.findIndex((other) => other.bug === bug) === index);
   const number = count(shown.length, "known bug");
@@ -126,13 +126,18 @@ export function answerError(pasted) {
     "matches": `This error is in ${number}.${shown.length > 1 ? " The closest is first." : ""}`,
     "has-words": `These words are in ${number}.${lacksStack ? "" : " Paste the whole error to be sure."}`,
     "similar": "No known bug has exactly this error. These have a similar one.",
+    "mentions": `These words describe ${number}.`,
     "none": foreign.length > 0 ? `This error is about ${foreign.join(" and ")}, which was not tested.` : "",
   }[fit];
   const advice =
     "The provider crashed. To find the bug, paste the stack trace. If there is none, run again with TF_LOG=debug.";
   const noStack = lacksStack && foreign.length === 0 ? advice : "";
+  const caution = lacksType
+    ? "Your text names no resource type, so check that the bug is about yours."
+    : "One error can have several causes, so compare the bug's steps with yours.";
   return [
     statusLine([text, noStack].filter(Boolean).join(" ") || "No known bug has this error."),
+    ...(fit === "matches" ? [element("p", { className: "hint" }, caution)] : []),
     element("ul", {}, ...shown.map((listed) => card(listed, []))),
   ];
 }

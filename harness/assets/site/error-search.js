@@ -1,10 +1,13 @@
 // Finds the bugs that a pasted error, crash or plan shows. A bug matches only if the provider, the resource type and
 // the wording all agree. Words that few bugs have count for more.
 
-import { captures, crashOf, originOf, partsOf, withoutValues, wordingOf, wordsOf } from "./error-text.js";
+import { changesOf, crashOf, originOf, partsOf, withoutValues, wordingOf, wordsOf } from "./error-text.js";
 
 /**
  * @typedef {object} Searchable One way in which one scenario fails.
+ * @property {string} id
+ * @property {string} headline
+ * @property {string} expected
  * @property {string} source
  * @property {string[]} resources
  * @property {boolean} any_kind Whether it is about manifests, where the kind and the fields are the reader's choice.
@@ -27,9 +30,23 @@ const MOST_SIMILAR = 5;
 /** What the engine says of any crash. */
 const NO_ANSWER = /Plugin did not respond|Request cancelled|plugin crashed/;
 
-/** @param {string[]} paths */
-function lastNames(paths) {
-  return paths.flatMap((path) => wordsOf(path).slice(-1));
+const COMMON_WORD = /^(?:.?.|the|and|not|for|after|with|when|that)$/;
+
+/**
+ * @typedef {object} Asked One error, or one resource of a plan.
+ * @property {string} text
+ * @property {import("./error-text.js").Origin} origin
+ * @property {Set<string>} firstLine Its prose. What follows a short error is often other output.
+ */
+
+/** @typedef {Asked & import("./error-text.js").Wording} Question */
+
+/**
+ * @param {string} text
+ * @returns {Question}
+ */
+function questionOf(text) {
+  return { text, origin: originOf(text), firstLine: wordingOf(text.trim().split("\n")[0]).prose, ...wordingOf(text) };
 }
 
 /** @template {Searchable} T */
@@ -51,18 +68,22 @@ export class ErrorSearch {
 
   /**
    * @param {string} pasted
-   * @returns {{fit: "matches" | "has-words" | "similar" | "none", found: T[], foreign: string[], lacksStack: boolean}}
-   *   The best first. `foreign` are the providers that the text is about, if the site covers none of them.
+   * @returns {{
+   *   fit: "matches" | "has-words" | "similar" | "mentions" | "none",
+   *   found: T[], foreign: string[], lacksStack: boolean, lacksType: boolean,
+   * }} The best first. `foreign` are the providers that the text is about, if the site covers none of them.
    */
   search(pasted) {
     const parts = partsOf(pasted);
     const whole = parts.join("\n");
-    const crash = crashOf(whole);
-    const questions = (crash ? [whole] : parts).map((text) => ({ text, origin: originOf(text), ...wordingOf(text) }));
-    const rated = this.entries.flatMap((entry) =>
+    const anyCrash = crashOf(whole);
+    const crash = anyCrash?.isOfProvider ? anyCrash : undefined;
+    const questions = (crash ? [whole] : anyCrash ? [anyCrash.panic.replace(/^.*?: /, "")] : parts).map(questionOf);
+    const entries = this.entries.filter(({ candidate }) => crash || !anyCrash || candidate.crash_sites.length === 0);
+    const rated = entries.flatMap((entry) =>
       questions
         .filter(({ origin }) => isFrom(origin, entry.candidate))
-        .map((question) => ({ entry, ...this.rate(entry, question, crash) })),
+        .map((question) => ({ entry, question, ...this.rate(entry, question, crash) })),
     );
     const best = Math.max(NONE, ...rated.map(({ fit }) => fit));
     const fitting = rated.filter(({ fit }) => fit === best && fit !== NONE).sort((a, b) => b.score - a.score);
@@ -71,17 +92,41 @@ export class ErrorSearch {
     const isCovered = questions.some(
       ({ origin }) => origin.names.length > 0 && this.entries.some(({ candidate }) => isFrom(origin, candidate)),
     );
+    const mentioning = best === NONE && !/[:\n]/.test(pasted.trim()) ? this.mentioning(pasted) : [];
+    const fit = /** @type {const} */ (["none", "similar", "has-words", "matches"])[best];
     return {
-      fit: /** @type {const} */ (["none", "similar", "has-words", "matches"])[best],
-      found: best === SIMILAR ? found.slice(0, MOST_SIMILAR) : found,
+      fit: mentioning.length > 0 ? "mentions" : fit,
+      found: best === NONE ? mentioning : best === SIMILAR ? found.slice(0, MOST_SIMILAR) : found,
       foreign: isCovered || best !== NONE ? [] : [...new Set(named)],
       lacksStack: crash ? crash.site === undefined : NO_ANSWER.test(whole),
+      lacksType: !crash && fitting[0]?.question.origin.types.length === 0,
     };
   }
 
   /**
+   * A bug that gives no error can only be found by what is said of it.
+   * @param {string} keywords
+   * @returns {T[]} Those that have the most of them, if that is over half.
+   */
+  mentioning(keywords) {
+    /** @param {string} text */
+    const stems = (text) =>
+      wordsOf(text.replace(/_v\d\w*|_/g, ""))
+        .filter((word) => !COMMON_WORD.test(word))
+        .map((word) => word.replace(/^kubernetes(?=.)|(?<=...)(?:ing|e?[sd]|e)$/g, ""));
+    const wanted = stems(keywords);
+    const counts = this.entries.map(({ candidate: { id, headline, expected, harm, resources } }) => {
+      const said = stems([id, headline, expected, harm, ...resources].join(" "));
+      return wanted.filter((stem) => said.includes(stem)).length;
+    });
+    const most = Math.max(...counts);
+    const best = this.entries.filter((_, index) => counts[index] === most && most * 2 > wanted.length);
+    return best.map(({ candidate }) => candidate);
+  }
+
+  /**
    * @param {ErrorSearch<T>["entries"][number]} entry
-   * @param {{text: string, origin: import("./error-text.js").Origin} & import("./error-text.js").Wording} question
+   * @param {Question} question
    * @param {ReturnType<typeof crashOf>} crash
    * @returns {Rating}
    */
@@ -102,24 +147,26 @@ export class ErrorSearch {
   /**
    * @param {Searchable} candidate
    * @param {{text: string} & import("./error-text.js").Wording} error
-   * @param {{text: string} & import("./error-text.js").Wording} asked
+   * @param {Question} asked
    * @param {boolean} hasType
    * @returns {Rating}
    */
   rateError(candidate, error, asked, hasType) {
     const [stored, pasted] = [error.prose, asked.prose];
     const [covered, explained] = [this.share(stored, pasted), this.share(pasted, stored)];
-    const score = covered + explained + this.share(error.words, asked.words) + this.share(asked.words, error.words);
-    const hasMessage =
-      candidate.messages.length === 0 ||
-      candidate.messages.some((message) => {
-        const needed = wordsOf(withoutValues(message)).filter((word) => word !== error.kind);
-        return needed.every((word) => asked.words.has(word));
-      });
+    const ofMessages = candidate.messages.map((message) => {
+      const needed = wordsOf(withoutValues(message)).filter((word) => word !== error.kind);
+      return needed.length === 0 ? 1 : this.share(new Set(needed), asked.words);
+    });
+    const ofMessage = ofMessages.length === 0 ? 1 : Math.max(...ofMessages);
+    const hasMessage = ofMessage === 1;
+    const ofWords = this.share(error.words, asked.words) + this.share(asked.words, error.words);
+    const score = covered + explained + ofWords + ofMessage;
     const isSameKind = candidate.any_kind || error.kind === asked.kind;
     const isSameField = error.fields.length === 0 || error.fields.some((field) => asked.fields.includes(field));
     const isShort = error.length < SHORT;
-    const isAlike = isShort ? covered > 0.99 && explained >= LEAST_TO_MATCH : covered >= LEAST_TO_MATCH;
+    const isAllOfIt = Math.max(explained, this.share(asked.firstLine, stored)) >= LEAST_TO_MATCH;
+    const isAlike = isShort ? covered > 0.99 && isAllOfIt : covered >= LEAST_TO_MATCH;
     if (hasType && isAlike && hasMessage && isSameKind && (isSameField || candidate.any_kind)) {
       return { fit: MATCHES, score };
     }
@@ -179,13 +226,17 @@ function isFrom({ sources, names }, { source }) {
  */
 function ratePlan({ harm, fields, imports, any_kind: isManifest }, plan, hasType) {
   const replaces = /must be replaced|forces replacement/.test(plan);
-  const changes = replaces ? /^\s*[-+~] +"?([\w./-]+).*# forces replacement/gm : /^\s*[-+~] +"?([\w./-]+)/gm;
-  const changed = lastNames(captures(plan, changes));
-  const hasField = lastNames(fields).some((field) => changed.includes(field));
+  const changed = changesOf(plan).filter(({ forcesReplacement }) => forcesReplacement || !replaces);
+  const hasField = fields.some((field) => {
+    const words = ` resource ${wordsOf(field).join(" ")}`;
+    // The blocks of a manifest are the reader's own. To be similar, the last name is enough too.
+    return changed.some(({ path }) => words.endsWith(` ${path.slice(isManifest || !replaces ? -1 : 0).join(" ")}`));
+  });
   // After the `import` command, the only sign is that the state has no manifest yet.
   const isImported = /\bimported\b|^\s*\+ manifest +=/m.test(plan);
   const score = 2 * Number(hasField && !isManifest) + Number(isImported === imports);
-  if (!hasType || harm !== (replaces ? "replaces" : "never-settles")) return { fit: NONE, score };
+  const isAskedFor = /is tainted|as requested|replace_triggered_by/.test(plan);
+  if (!hasType || isAskedFor || harm !== (replaces ? "replaces" : "never-settles")) return { fit: NONE, score };
   // A plan for a change that the reader made looks just the same, so it is never more than similar.
   if (!replaces) return { fit: hasField ? SIMILAR : NONE, score };
   const couldBeField = changed.length === 0 || fields.length === 0;

@@ -21,7 +21,8 @@
 const MODULES = String.raw`(?:module\.[\w-]+(?:\[[^\]]*\])?\.)*`;
 const ADDRESS = String.raw`${MODULES}((?:data\.|ephemeral\.)?[a-z]\w*)\.[\w-]+(?:\[[^\]]*\])?`;
 const ADDRESS_PLACES = [
-  new RegExp(String.raw`^\s*with ${ADDRESS},`, "gm"),
+  new RegExp(String.raw`\bwith (?=\S*_)${ADDRESS},`, "g"),
+  /\bThe "(\w+)" (?=resource type)/g,
   new RegExp(String.raw`^\s*# ${ADDRESS} (?:must|will|is)\b`, "gm"),
   new RegExp(String.raw`(?:applying\s+changes\s+to|the\s+plan\s+for|an\s+invalid\s+value\s+for)\s+${ADDRESS}`, "g"),
 ];
@@ -29,6 +30,10 @@ const BLOCK_HEADER = /\b(resource|data|ephemeral) "(\w+)" "/g;
 const SOURCE = /[Pp]rovider(?:\s+"|\[\\?")(?:[\w.-]+\/)?([\w-]+\/[\w-]+)\\?"/g;
 /** The lines with which an engine points into the configuration. */
 const CONTEXT = /^\s*(?:with \S+,|on .+ line \d+.*|\d+: .*|[├│].*)$/gm;
+/** The frame, and what a log or a quotation puts before each line, such as a time and Terragrunt's label. */
+const MARGIN = /^(?:[^\n│╷╵]{0,200}(?=[│╷╵])|> ?|\S*\d\d:\d\d:\d\d\S* (?:STD(?:OUT|ERR) .*?: )?)?(?: *[│|] ?)?/gm;
+/** What stands before an error. The second is the harness's way to say `panic:`. */
+const LEAD = /^\s*(?:Error:)?\s*(?:the engine panicked on the provider's answer:?)?/;
 const ADVICE = /This is (?:a bug in the provider|always an issue with the).*?(?:tracker|developer)\./g;
 const QUOTED = /"(?:[^"\\]|\\.)*"/g;
 const OBJECT = /([A-Za-z]+)[\w.]* "[^"]*" (?=not found|is invalid|is forbidden|already exists)/g;
@@ -45,16 +50,32 @@ export function captures(text, pattern) {
 }
 
 /**
+ * @param {string} line One that an engine prints with `-json`.
+ * @returns {string} The error as it is printed for people. A line that was cut short stays as it is.
+ */
+function fromJson(line) {
+  try {
+    const { summary, address, detail } = JSON.parse(line).diagnostic;
+    return `\n╷\nError: ${summary}\n${address ? `with ${address},` : ""}\n${detail ?? ""}\n╵`;
+  } catch {
+    return line;
+  }
+}
+
+/**
  * @param {string} pasted
- * @returns {string[]} Each error, and each resource of a plan, without colours, a log's times or the frame.
+ * @returns {string[]} Each error, and each resource of a plan, without colours, a log's margin or the frame.
  */
 export function partsOf(pasted) {
-  const bare = pasted
+  // A chat may have joined the lines.
+  const lines = pasted.trim().includes("\n") ? pasted : pasted.replace(/[│╷╵]/g, "\n$&");
+  const bare = lines
+    .replace(/\{"@level":"error".*/g, fromJson)
     .replaceAll("\u001b", "")
     .replace(/\[[\d;]+m|\r/g, "")
     // The patterns here would take too long on a very long word or on many empty lines.
     .replace(/(\S{500})\S+|(\s{100})\s+/g, "$1$2")
-    .replace(/^(?:\S*\d\d:\d\d:\d\d\S* +)?(?: *[│|] ?)?/gm, "");
+    .replace(MARGIN, "");
   const parts = bare.split(/^ *[╷╵] *$|^(?= *Error: (?!%)| *# \S+ (?:must|will|is) )/m);
   return parts.filter((part) => part.trim() !== "");
 }
@@ -103,7 +124,7 @@ export function withoutValues(text) {
  * @returns {Wording}
  */
 export function wordingOf(error) {
-  const text = error.replace(CONTEXT, "").replace(/^\s*Error:/, "").replace(/\s+/g, " ").replace(ADVICE, "");
+  const text = error.replace(CONTEXT, "").replace(LEAD, "").replace(/\s+/g, " ").replace(ADVICE, "");
   const kind = captures(text, OBJECT)[0]?.toLowerCase();
   const nameless = ADDRESS_PLACES.reduce((rest, place) => rest.replace(place, " "), text.replace(OBJECT, " "))
     .replace(/[Pp]rovider "(?:[^"\\]|\\.)*"/g, "provider")
@@ -122,13 +143,29 @@ export function wordingOf(error) {
 
 /**
  * @param {string} text
- * @returns {{panic: string, site: string | undefined, stack: string} | undefined} `site` is the first function of the
- *   provider's own on the stack.
+ * @returns {{panic: string, site: string | undefined, stack: string, isOfProvider: boolean} | undefined} `site` is the
+ *   first function of the provider's own on the stack. With no stack, any crash may be a provider's.
  */
 export function crashOf(text) {
   const found = /(?:panic|fatal error): .*/.exec(text);
   if (!found) return undefined;
   const stack = text.slice(found.index);
   const site = captures(stack, /terraform-provider-\S*\/([^\s/]+)\([^()]*\)\s*$/gm)[0];
-  return { panic: found[0], site, stack };
+  return { panic: found[0], site, stack, isOfProvider: /terraform-provider-/.test(text) || !/\.go:\d/.test(stack) };
+}
+
+/**
+ * @param {string} plan What a plan says of one resource.
+ * @returns {{path: string[], forcesReplacement: boolean}[]} Each line that changes, with the words of the blocks around
+ *   it. A path starts with `resource`, unless the top of the plan is missing.
+ */
+export function changesOf(plan) {
+  /** @type {{depth: number, words: string[]}[]} */
+  let around = [];
+  return [...plan.matchAll(/^([-+~/ ]*)"?(\w[\w./-]*)(.*)/gm)].flatMap(([, signs, name, rest]) => {
+    const outer = name === "resource" ? [] : around.filter(({ depth }) => depth < signs.length);
+    around = [...outer, { depth: signs.length, words: wordsOf(name) }];
+    const path = around.flatMap(({ words }) => words);
+    return /^ *[-+~] +$/.test(signs) ? [{ path, forcesReplacement: rest.includes("# forces replacement") }] : [];
+  });
 }

@@ -1,10 +1,15 @@
 //! `tfconform site`: on the suite's own results, and on a small sweep whose results are made-up input.
 
-use std::{fs, process::Command};
+use std::{
+    collections::BTreeMap,
+    fs,
+    path::{Path, PathBuf},
+    process::Command,
+};
 
 use regex::Regex;
 use rstest::rstest;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::{
     browser::{DESKTOP, PHONE, Page},
@@ -100,9 +105,23 @@ fn each_page_of_the_suite_has_its_configuration_a_report_and_a_proof_of_its_work
         );
         assert_eq!(html.contains("There is one to paste below"), html.contains(r#"<pre class="report""#), "{name}");
         assert!(!html.contains("No stored run shows that this works"), "sweep the workaround of {name}");
+        let id = page.path().strip_prefix(project.path("site/bugs")).unwrap().iter().skip(2).collect::<PathBuf>();
+        let scenario = fs::read_to_string(Path::new(REPOSITORY).join("scenarios").join(id.with_extension("yaml")));
+        assert!(!html.contains("No transcript") || scenario.unwrap().contains("snapshot: false"), "{name}");
         workarounds += usize::from(html.contains("shows that this works on"));
     }
     assert!(workarounds >= 20, "{workarounds}");
+    for id in [
+        "istio/import-change",
+        "deployment/import-reorder-env",
+        "argocd/crd-upgrade",
+        "gateway/annotate",
+        "serviceaccount/import",
+    ] {
+        assert!(
+            project.read(&format!("site/bugs/hashicorp/kubernetes/{id}.html")).contains("shows that this works on")
+        );
+    }
 }
 
 fn lists(page: &mut Page, group: &str, id: &str) -> bool {
@@ -162,31 +181,47 @@ fn an_upgrade_says_what_it_fixes_breaks_and_stops(#[values(DESKTOP, PHONE)] widt
     page.asked_for_nothing_and_raised_no_error();
 }
 
-/// `ALL_PAGES=1` runs the commands of every page, which takes as long as the suite.
+/// `ALL_PAGES=N` runs the commands of every page, N at a time. Those that differ only in their scenario share a cluster.
 #[test]
 #[ignore = "needs Chromium; .ci/reports runs it"]
 fn a_command_that_is_copied_from_a_page_gives_the_verdict_that_it_shows() {
+    let all_pages = std::env::var("ALL_PAGES").ok();
     let mut page = Page::open(built_in_site(), "site/index.html", DESKTOP);
     let mut addresses: Vec<String> = serde_json::from_value(
         page.eval("[...document.querySelectorAll('footer a')].map(a => a.getAttribute('href'))"),
     )
     .unwrap();
     let some = ["serviceaccount/import.html", "helm/template-edit.html", "found/pod-generated-name.html"];
-    addresses
-        .retain(|address| std::env::var_os("ALL_PAGES").is_some() || some.iter().any(|end| address.ends_with(end)));
+    addresses.retain(|address| all_pages.is_some() || some.iter().any(|end| address.ends_with(end)));
     assert!(addresses.len() >= some.len());
+    let mut by_flags: BTreeMap<String, BTreeMap<String, Value>> = BTreeMap::new();
     for address in addresses {
-        page.visit(&format!("site/{address}"))
-            .eval("document.querySelectorAll('details').forEach(it => it.open = true)");
-        for place in ["#symptom-1 .reproduce", "#symptom-1 .workaround"] {
-            let shown = page.eval(&format!("document.querySelector('{place} [data-verdict]')?.dataset.verdict"));
-            if !shown.is_null() {
-                let command = page.copy_from(place);
-                let (finished, results) = page.project.run(command.strip_prefix("tfconform run ").unwrap());
-                assert_eq!(results.0[0]["verdict"], shown, "{command}: {}", finished.exits(0).text);
-            }
+        let verdicts = page.visit(&format!("site/{address}")).eval(
+            "document.querySelectorAll('details').forEach(it => it.open = true);
+             [...document.querySelectorAll('[data-verdict]')].map((it, number) => {
+                 it.parentElement.id = `command-${number}`;
+                 return it.dataset.verdict;
+             })",
+        );
+        for (number, shown) in verdicts.as_array().unwrap().iter().enumerate() {
+            let command = page.copy_from(&format!("#command-{number}"));
+            let (id, flags) = command.strip_prefix("tfconform run ").unwrap().split_once(' ').unwrap();
+            by_flags.entry(flags.into()).or_default().insert(id.into(), shown.clone());
         }
     }
+    let jobs = all_pages.map(|jobs| format!("--jobs {jobs}")).unwrap_or_default();
+    let mut wrong = Vec::new();
+    for (flags, shown) in by_flags {
+        let ids = Vec::from_iter(shown.keys().cloned()).join(" ");
+        let (finished, results) = page.project.run(&format!("{ids} {flags} {jobs}"));
+        let given = results.0.iter().map(|it| (it["scenario"].as_str().unwrap().to_owned(), it["verdict"].clone()));
+        println!("{flags}: {} commands", shown.len());
+        if finished.code != Some(0) || BTreeMap::from_iter(given) != shown {
+            println!("{}", finished.text);
+            wrong.push(flags);
+        }
+    }
+    assert!(wrong.is_empty(), "{wrong:#?}");
     let report = page.visit("site/bugs/hashicorp/kubernetes/found/pod-generated-name.html").copy_from(".long");
     insta::assert_snapshot!("report-to-paste", report);
     page.fits_the_screen("site-report-to-paste").asked_for_nothing_and_raised_no_error();

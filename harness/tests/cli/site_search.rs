@@ -16,7 +16,7 @@ fn search_page(width: u32) -> Page {
 /// The answer's sentence, and for each bug that it lists the scenario on its card.
 fn search(page: &mut Page, pasted: &str) -> (String, Vec<String>) {
     page.focus("textarea").paste(pasted);
-    (page.seen("#answer > p").concat(), page.seen("#answer .id"))
+    (page.seen("#answer > [role=status]").concat(), page.seen("#answer .id"))
 }
 
 /// An error as an engine prints it: in a frame, wrapped, and with the place in the configuration.
@@ -116,6 +116,65 @@ fn inconsistent(resource_type: &str, source: &str, change: &str) -> String {
     printed(&error, resource_type)
 }
 
+/// A plan in which a namespace inside these blocks forces the replacement.
+fn replaced_stateful_set(blocks: &[&str]) -> String {
+    let lines = blocks.iter().map(|name| format!("{name} {{")).chain(["namespace = \"a\" # forces replacement".into()]);
+    let lines: String = lines.zip(1..).map(|(line, depth)| format!("  {}~ {line}\n", "    ".repeat(depth))).collect();
+    format!(
+        "  # kubernetes_stateful_set_v1.db must be replaced\n-/+ resource \"kubernetes_stateful_set_v1\" \"db\" {{\n{lines}"
+    )
+}
+
+/// An error as it is copied from Terragrunt, a CI log, a quotation, a chat, `-json` and a terminal with no colours.
+fn copies(error: &str, resource_type: &str) -> [String; 6] {
+    let (framed, (summary, detail)) = (printed(error, resource_type), error.split_once(": ").unwrap_or((error, "")));
+    let plain = framed.replace("│ ", "").replace(['╷', '╵'], "");
+    let after = |margin: &str, text: &str| text.lines().map(|line| format!("{margin}{line}\r\n")).collect();
+    let diagnostic = json!({"summary": summary, "detail": detail, "address": format!("{resource_type}.ledger")});
+    [
+        after("12:01:02.123 STDERR [prod/app] tofu: ", &plain),
+        after("deploy-1  | ", &framed),
+        after("> ", &plain),
+        framed.replace('\n', " "),
+        json!({"@level": "error", "diagnostic": diagnostic}).to_string(),
+        format!("{plain}\nReleasing state lock. This may take a few moments..."),
+    ]
+}
+
+#[test]
+#[ignore = "needs Chromium; .ci/reports runs it"]
+fn an_error_gives_the_same_answer_wherever_it_was_copied_from() {
+    const OLD_STATE: &str = "Unable to Upgrade Resource State: This resource was implemented with an UpgradeState() \
+        method, however Terraform was expecting an implementation for version 0 upgrade.";
+    let mut page = search_page(DESKTOP);
+    for (error, resource_type, bugs) in [
+        (OLD_STATE, "helm_release", &["helm/state-from-2-8"][..]),
+        (OLD_STATE, "cloudflare_record", &[]),
+        ("secrets \"db\" not found", "data.kubernetes_secret", &["datasource/absent-secret"]),
+    ] {
+        for text in copies(error, resource_type) {
+            assert_eq!(search(&mut page, &text).1, bugs, "{text}");
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs Chromium; .ci/reports runs it"]
+fn a_plan_an_engines_panic_and_a_few_words_find_their_bugs() {
+    const PANIC: &str = "panic: inconsistent list element types (cty.String then cty.DynamicPseudoType)\n\
+        goroutine 5 [running]:\ngithub.com/zclconf/go-cty/cty.ListVal({0xc0, 0x2})\n\tcty/value_init.go:166 +0x42e";
+    let mut page = search_page(PHONE);
+    let plan = replaced_stateful_set(&["spec", "template", "metadata"]);
+    assert_eq!(search(&mut page, &plan).1, ["upgrade/statefulset-from-2-24"]);
+    assert_eq!(search(&mut page, PANIC).1, ["free-form/uneven-nested-lists"]);
+    assert_eq!(search(&mut page, "ConfigMap data disappeared").1[0], "configmap/annotate");
+    assert_eq!(search(page.fits_the_screen("site-words"), "tolerations").1, ["deployment/well-known-toleration"]);
+
+    search(&mut page, "Error: client rate limiter Wait returned an error: context deadline exceeded");
+    assert!(page.seen("#answer > .hint")[0].starts_with("Your text names no resource type"));
+    page.asked_for_nothing_and_raised_no_error();
+}
+
 #[test]
 #[ignore = "needs Chromium; .ci/reports runs it"]
 fn another_providers_error_and_an_unknown_one_match_nothing() {
@@ -134,6 +193,9 @@ fn another_providers_error_and_an_unknown_one_match_nothing() {
         printed("secrets \"db\" not found", "data.vault_generic_secret"),
         "  # aws_instance.web must be replaced\n  # (imported from \"i-1\")\n  ~ name = \"a\" # forces replacement"
             .into(),
+        "Error: Move Resource State Not Supported\n\nThe \"aws_s3_object\" resource type does not support moving \
+         resource state across resource types."
+            .into(),
     ];
     for error in foreign {
         let (sentence, found) = search(&mut page, &error);
@@ -143,6 +205,11 @@ fn another_providers_error_and_an_unknown_one_match_nothing() {
         "Error: the printer is out of paper".into(),
         "Error: creating S3 Bucket (logs): BucketAlreadyExists".into(),
         "Error: pods \"web\" not found".into(),
+        "panic: runtime error: invalid memory address or nil pointer dereference\n\ngoroutine 1 [running]:\n\
+         main.main()\n\t/src/main.go:12 +0x1d"
+            .into(),
+        "  # kubernetes_deployment.web is tainted, so must be replaced".into(),
+        replaced_stateful_set(&["metadata"]),
         printed("Unauthorized", "kubernetes_deployment_v1"),
         crashed(NIL, "kubernetes", "kubernetes.expandOther (kubernetes/other.go:1)", "kubernetes_deployment_v1"),
         inconsistent(
