@@ -1,37 +1,74 @@
 //! The controllers and the simulated node, where a test needs a cluster to itself or a look at this machine.
 //! `harness/tests/cases/node` has the rest.
 
-use std::process::Command;
+use std::{path::Path, process::Command};
 
 use crate::support::{Finished, KeptCluster, Project};
 
-#[test]
-fn a_released_host_path_volume_goes_and_its_folder_stays() {
-    let project = Project::new();
-    // The controller manager's own plugin removes such a folder if its path has `/tmp/` in it.
-    let file = project.write("tmp/data/precious", "mine");
-    let volume = format!(
-        "{{apiVersion: v1, kind: PersistentVolume, metadata: {{name: disk}}, spec: {{hostPath: {{path: '{}'}}, \
-         persistentVolumeReclaimPolicy: Delete, storageClassName: own, accessModes: [ReadWriteOnce], capacity: {{storage: 1Gi}}}}}}",
-        file.parent().unwrap().display()
-    );
-    let body = format!(
+/// A scenario in which a volume with this folder is bound and released. `makes` is the step that makes it.
+fn released_volume(folder: &Path, makes: &str) -> String {
+    format!(
         "manifests:
-  disk: {volume}
+  disk:
+    apiVersion: v1
+    kind: PersistentVolume
+    metadata: {{name: disk}}
+    spec:
+      hostPath: {{path: '{}'}}
+      persistentVolumeReclaimPolicy: Delete
+      storageClassName: own
+      accessModes: [ReadWriteOnce]
+      capacity: {{storage: 1Gi}}
   data:
     apiVersion: v1
     kind: PersistentVolumeClaim
     metadata: {{name: data}}
     spec: {{storageClassName: own, accessModes: [ReadWriteOnce], resources: {{requests: {{storage: 1Gi}}}}}}
+  everyone:
+    apiVersion: rbac.authorization.k8s.io/v1
+    kind: ClusterRoleBinding
+    metadata: {{name: everyone}}
+    roleRef: {{apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: cluster-admin}}
+    subjects: [{{apiGroup: rbac.authorization.k8s.io, kind: Group, name: 'system:serviceaccounts'}}]
 steps:
-  - create: disk
-  - create: data
+  - {makes}
   - assert: {{object: data, has: {{status: {{phase: Bound}}}}, within: 1m}}
   - delete: data
-  - assert: {{object: disk, absent: true, within: 1m}}"
+  - assert: {{object: disk, absent: true, within: 1m}}",
+        folder.display()
+    )
+}
+
+#[test]
+fn a_host_path_volume_removes_no_folder_of_this_machine() {
+    let project = Project::new();
+    // The controller manager's own plugin removes such a folder if its path has `/tmp/` in it.
+    let file = project.write("tmp/data/precious", "mine");
+    let (folder, by_steps) = (file.parent().unwrap(), "create: everyone\n  - create: disk\n  - create: data");
+    project.scenario("by-a-step", &released_volume(folder, by_steps));
+    project.scenario("by-a-manifest", &released_volume(folder, "apply"));
+    let typed = format!(
+        "hcl: |
+  resource \"kubernetes_persistent_volume_v1\" \"disk\" {{
+    metadata {{ name = \"disk\" }}
+    spec {{
+      access_modes = [\"ReadWriteOnce\"]
+      capacity     = {{ storage = \"1Gi\" }}
+      persistent_volume_source {{
+        host_path {{ path = {folder:?} }}
+      }}
+    }}
+  }}
+steps: [apply]"
     );
-    project.scenario("released", &body);
-    project.run("").1.is("released", "pass");
+    project.scenario("by-a-typed-resource", &typed);
+    project.scenario("elsewhere", &released_volume(&project.path("tmp/none"), "create: disk\n  - create: data"));
+    let results = project.run("").1;
+    for id in ["by-a-step", "by-a-manifest", "by-a-typed-resource"] {
+        let message = &results.is(id, "error")["message"];
+        assert!(message.as_str().unwrap().contains("volume controller could remove"), "{message}");
+    }
+    results.is("elsewhere", "pass");
     assert_eq!(project.read("tmp/data/precious"), "mine");
 }
 

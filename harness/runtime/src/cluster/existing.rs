@@ -114,4 +114,9 @@ impl Backend for Borrowed {
         let _ = self.0.keep();
         None
     }
+
+    /// It may be a `local` cluster that was kept.
+    fn may_see_our_files(&self) -> bool {
+        true
+    }
 }

@@ -86,6 +86,11 @@ impl Cluster {
         self.backend.post_mortem().or_else(|| self.simulator.as_ref()?.post_mortem())
     }
 
+    /// Whether a volume controller may run as a process of this machine.
+    pub fn sees_our_files(&self) -> bool {
+        self.nodes == Nodes::Simulated && self.backend.may_see_our_files()
+    }
+
     /// See [`Backend::keep`].
     pub fn keep(self, scratch: &Path) -> Result<Option<String>> {
         self.simulator.map(|_| kept::hand_node_over(&self.kubeconfig, scratch)).transpose()?;
@@ -98,6 +103,10 @@ pub trait Backend: Send + Sync {
     /// Leaves the cluster running for `--keep`. Returns the shell command that ends it, unless the removal of
     /// `scratch` is enough.
     fn keep(self: Box<Self>, scratch: &Path) -> Option<String>;
+
+    fn may_see_our_files(&self) -> bool {
+        false
+    }
 
     /// If a program of the cluster has ended: its name, its exit status and the end of its log.
     fn post_mortem(&self) -> Option<String> {

@@ -190,6 +190,10 @@ impl Backend for Processes {
         None
     }
 
+    fn may_see_our_files(&self) -> bool {
+        true
+    }
+
     fn post_mortem(&self) -> Option<String> {
         self.children.lock().expect("no panic while locked").iter_mut().find_map(|(name, child)| {
             let status = child.try_wait().ok()??;

@@ -11,6 +11,8 @@ pub const JSON: &str = "application/json";
 /// The numbers of `raw` in the envelope, and of `metadata` in any object.
 const RAW: u32 = 2;
 const METADATA: u32 = 1;
+/// Those of a PersistentVolume's `spec`, its source, `hostPath` and `path`.
+const HOST_PATH: [u32; 4] = [2, 2, 3, 1];
 
 /// A field of an object's `metadata`, with its number in protobuf.
 #[derive(Clone, Copy)]
@@ -37,6 +39,14 @@ pub fn name(sent: &[u8], json: &Value) -> Option<String> {
     match envelope(sent) {
         Some((_, object)) => String::from_utf8(field(field(object, METADATA)?, Metadata::Name as u32)?.to_vec()).ok(),
         None => json["metadata"]["name"].as_str().map(str::to_owned),
+    }
+}
+
+/// The folder that a PersistentVolume names. `json` is what [`json`] made of the body.
+pub fn host_path(sent: &[u8], json: &Value) -> Option<String> {
+    match envelope(sent) {
+        Some((_, volume)) => String::from_utf8(HOST_PATH.into_iter().try_fold(volume, field)?.to_vec()).ok(),
+        None => json["spec"]["hostPath"]["path"].as_str().map(str::to_owned),
     }
 }
 

@@ -158,7 +158,7 @@ impl Forwarder {
                 .headers_mut()
                 .extend(retry_after.map(|wait| (header::RETRY_AFTER, HeaderValue::from(wait.as_secs().max(1)))));
             response
-        } else if let Err(refused) = self.admit(&exchange).await {
+        } else if let Err(refused) = self.admit(&exchange, &sent).await {
             self.break_down(refused.to_string());
             status(403, &refused.to_string())
         } else {
@@ -209,8 +209,9 @@ impl Forwarder {
         }
     }
 
-    /// A create cannot change what is there.
-    async fn admit(&self, exchange: &Exchange) -> tfconform_base::error::Result<()> {
+    async fn admit(&self, exchange: &Exchange, sent: &[u8]) -> tfconform_base::error::Result<()> {
+        self.gate.admit_folder(&exchange.location, super::body::host_path(sent, &exchange.body).as_deref())?;
+        // A create cannot change what is there.
         let makes_new = exchange.verb == Verb::Create && exchange.location.subresource.is_none();
         if exchange.is_write() && !makes_new { self.gate.admit(&exchange.location).await } else { Ok(()) }
     }

@@ -15,6 +15,8 @@ use crate::tls::{self, Identity};
 /// Decides which objects a provider may change, and hears of those that it makes.
 pub trait Gate: Send + Sync {
     fn admit<'a>(&'a self, target: &'a Location) -> BoxFuture<'a, Result<()>>;
+    /// The same for the folder that an object in this place names as its `hostPath`.
+    fn admit_folder(&self, target: &Location, folder: Option<&str>) -> Result<()>;
     fn created(&self, location: Location, uid: &str);
     fn has_made(&self, object: &Location) -> bool;
     /// The provider has put these finalizers on the object with this uid.

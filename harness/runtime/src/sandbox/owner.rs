@@ -5,7 +5,7 @@ use std::{sync::Arc, time::Duration};
 use futures::{FutureExt, future::BoxFuture};
 use serde_json::{Value, json};
 use tfconform_base::{
-    error::{Context, Result},
+    error::{Context, Error, Result},
     json::items,
 };
 use tfconform_format::object::Location;
@@ -47,6 +47,7 @@ impl Owner {
 
     /// A refusal is an error that starts with `refused`.
     pub async fn create(&self, location: &Location, object: Value, manager: &str, refused: String) -> Result<Value> {
+        self.gate().admit_folder(location, object["spec"]["hostPath"]["path"].as_str())?;
         let (api, target, manager) = (self.shared.cluster.api.clone(), location.clone(), manager.to_owned());
         let finalizers = items(&object["metadata"]["finalizers"]).to_vec();
         let write = async move { api.create(&target, &object, &manager).await?.context(refused) };
@@ -58,7 +59,8 @@ impl Owner {
     /// What is to be asked before any other write, and told after it.
     pub fn gate(&self) -> Arc<dyn Gate> {
         let created = self.shared.created.clone();
-        Arc::new(OwnGate { _writer: created.writer(), created, owner: self.id.clone() })
+        let sees_our_files = self.shared.cluster.sees_our_files();
+        Arc::new(OwnGate { _writer: created.writer(), created, owner: self.id.clone(), sees_our_files })
     }
 
     /// Nothing waits for its objects to go, since no one else will want their names.
@@ -87,6 +89,7 @@ pub(super) async fn on_record(
 struct OwnGate {
     created: Arc<CreatedObjects>,
     owner: String,
+    sees_our_files: bool,
     /// The recorder holds its gate until the last write that it passed on has been answered.
     _writer: Writer,
 }
@@ -94,6 +97,19 @@ struct OwnGate {
 impl Gate for OwnGate {
     fn admit<'a>(&'a self, target: &'a Location) -> BoxFuture<'a, Result<()>> {
         self.created.admit(target).boxed()
+    }
+
+    /// The controller manager removes a released volume's folder, if its path has `/tmp/` in it. It lacks the right to
+    /// get that far, but any ClusterRoleBinding can give it that. A volume's folder never changes, and its policy may.
+    fn admit_folder(&self, target: &Location, folder: Option<&str>) -> Result<()> {
+        let is_at_risk = |folder: &&str| folder.contains("/tmp/") && std::fs::symlink_metadata(folder).is_ok();
+        match folder.filter(|_| self.sees_our_files && target.plural == "persistentvolumes").filter(is_at_risk) {
+            None => Ok(()),
+            Some(folder) => Err(Error::Environment(format!(
+                "{target} names {folder}, which this machine has and the cluster's volume controller could remove; \
+                 name another folder, or use --cluster container"
+            ))),
+        }
     }
 
     fn created(&self, location: Location, uid: &str) {

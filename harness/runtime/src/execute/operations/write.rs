@@ -60,6 +60,7 @@ pub async fn write(
             let location = admitted(context, target::locate(context, inventory, configuration, target).await?).await?;
             let before = context.api().get(&location).await?;
             let (kind, body) = request(context, target, patch, before.as_ref());
+            lease.owner.gate().admit_folder(&location, body["spec"]["hostPath"]["path"].as_str())?;
             let place = location.with_subresource(status.then_some("status"));
             let after = context.api().patch(&place, kind, &body, &rendering.text(manager)).await?;
             let after = after.context(format!("the scenario cannot patch {location}"))?;
