@@ -16,7 +16,8 @@ hcl: |
           restart_policy = "Never"
           container {
             name = "app"
-            image = "example.invalid/app:1"
+            image = "registry.k8s.io/e2e-test-images/busybox:1.36.1-1"
+            command = ["true"]
           }
         }
         metadata {}

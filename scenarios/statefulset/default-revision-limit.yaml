@@ -18,8 +18,9 @@ hcl: |
         }
         spec {
           container {
-            name  = "main"
-            image = "example.invalid/db:1"
+            name    = "main"
+            image   = "registry.k8s.io/e2e-test-images/busybox:1.36.1-1"
+            command = ["sleep", "3600"]
           }
         }
       }

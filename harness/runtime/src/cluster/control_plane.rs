@@ -38,7 +38,7 @@ pub fn api_server(folder: &str, setup: Setup) -> Vec<String> {
     let plain = [
         "--anonymous-auth=false",
         "--authorization-mode=RBAC",
-        "--service-account-issuer=https://kubernetes.default.svc",
+        "--service-account-issuer=https://kubernetes.default.svc.cluster.local",
         "--service-cluster-ip-range=10.96.0.0/16",
         "--allow-privileged=true",
         // The reconciler refuses a loopback address.
