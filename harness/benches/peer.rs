@@ -1,50 +1,46 @@
-//! The harness against `terraform test` and `tofu test`, which do the same steps on a cluster that is already up.
+//! An engine as a user runs it, on a cluster that is already up.
 
 use std::{
-    path::Path,
+    path::{Path, PathBuf},
     process::{Command, Stdio},
-    sync::atomic::{AtomicUsize, Ordering},
 };
 
-use crate::{
-    spread,
-    support::{Finished, KeptCluster, Project, REPOSITORY},
-    timed,
-};
+use crate::support::{Finished, KeptCluster, Project};
 
-const RUNS: usize = 48;
-/// Each engine as `--engine` takes it, and its package.
-const ENGINES: [(&str, &str); 2] = [("terraform", "terraform@1.15.5"), ("tofu", "opentofu@1.11.5")];
+pub struct Peer(KeptCluster);
 
-pub fn compare(project: &Project, cluster: &KeptCluster, rounds: usize) {
-    let jobs = std::thread::available_parallelism().unwrap().get() + 1;
-    let plugins = project.provider("3.1.0").parent().unwrap().to_owned();
-    let overrides = format!("dev_overrides {{ \"hashicorp/kubernetes\" = {plugins:?} }}");
-    let settings = project.write("peer.tfrc", format!("provider_installation {{\n{overrides}\n}}\n"));
-    for (engine, package) in ENGINES {
-        println!("\ntyped against `{engine} test`: {RUNS} runs, {jobs} at a time");
-        let binary = project.package(package).join("bin").join(engine);
-        let test = |number: usize| {
-            let mut command = Command::new(&binary);
-            command.arg("test").arg(format!("-var=name=worker-{number}")).env_clear().stdin(Stdio::null());
-            command.current_dir(Path::new(REPOSITORY).join("harness/benches/peer")).env("HOME", project.path(""));
-            command.env("TF_CLI_CONFIG_FILE", &settings).env("CHECKPOINT_DISABLE", "1");
-            Finished::of(command.env("KUBE_CONFIG_PATH", cluster.kubeconfig())).exits(0);
-        };
-        let round = |round| {
-            let next = AtomicUsize::new(0);
-            let work = || {
-                std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed))
-                    .take_while(|it| *it < RUNS)
-                    .for_each(test)
-            };
-            let (by_peer, ()) = timed(|| std::thread::scope(|scope| (0..jobs).for_each(|_| drop(scope.spawn(work)))));
-            let flags = format!("--no-snapshots --engine {engine} --repeat {RUNS} --jobs {jobs}");
-            let run = format!("run '{REPOSITORY}/harness/benches/typed.yaml' {flags}");
-            let (by_harness, _) = timed(|| project.tfconform(&run).exits(0).code);
-            println!("  round {round}: {engine} test {by_peer:.1} s, harness {by_harness:.1} s");
-            by_peer / by_harness
-        };
-        println!("  ratio {}", spread((1..=rounds).map(round).collect()));
+/// An engine with one release of one provider.
+pub struct Engine {
+    binary: PathBuf,
+    settings: PathBuf,
+    kubeconfig: PathBuf,
+}
+
+impl Peer {
+    pub fn start() -> Self {
+        Self(KeptCluster::start())
+    }
+
+    /// `provider` is one of HashiCorp's, as in `helm@3.1.2`.
+    pub fn engine(&self, project: &Project, name: &str, provider: &str) -> Engine {
+        let package = if name == "tofu" { "opentofu@1.11.5" } else { "terraform@1.15.5" };
+        let plugin = project.plugin(provider);
+        let source = format!("hashicorp/{}", provider.split_once('@').unwrap().0);
+        let overrides = format!("dev_overrides {{ {source:?} = {:?} }}", plugin.parent().unwrap());
+        Engine {
+            binary: project.package(package).join("bin").join(name),
+            settings: project
+                .write(&format!("{provider}.tfrc"), format!("provider_installation {{\n{overrides}\n}}\n")),
+            kubeconfig: self.0.kubeconfig(),
+        }
+    }
+}
+
+impl Engine {
+    pub fn run(&self, folder: &Path, arguments: &str) {
+        let mut command = Command::new(&self.binary);
+        command.args(arguments.split(' ')).current_dir(folder).stdin(Stdio::null()).env_clear();
+        command.env("HOME", folder).env("TF_CLI_CONFIG_FILE", &self.settings).env("CHECKPOINT_DISABLE", "1");
+        Finished::of(command.env("KUBE_CONFIG_PATH", &self.kubeconfig)).exits(0);
     }
 }

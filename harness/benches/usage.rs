@@ -2,7 +2,7 @@
 
 use std::{
     collections::{BTreeMap, HashMap},
-    fs,
+    fmt, fs,
     process::Child,
     time::Duration,
 };
@@ -12,9 +12,16 @@ const TICKS: f64 = 100.0;
 
 pub struct Usage {
     /// Seconds, by the part that each process plays.
-    pub cpu: BTreeMap<&'static str, f64>,
+    cpu: BTreeMap<&'static str, f64>,
     /// The root process's peak, in MB.
-    pub memory: f64,
+    memory: f64,
+}
+
+impl fmt::Display for Usage {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let parts: Vec<_> = self.cpu.iter().map(|(part, seconds)| format!("{part} {seconds:.1}")).collect();
+        write!(f, "    CPU seconds: {}. The harness's memory: {:.0} MB.", parts.join(", "), self.memory)
+    }
 }
 
 /// Follows a child to its end. A process loses what it uses after its last sample: at most 10 ms.
@@ -30,8 +37,7 @@ pub fn follow(mut child: Child) -> Usage {
             }
         }
         memory = peak(child.id()).unwrap_or(memory);
-        if let Some(status) = child.try_wait().unwrap() {
-            assert!(status.success(), "the harness ended with {status}");
+        if child.try_wait().unwrap().is_some() {
             let mut cpu = BTreeMap::new();
             seen.into_values().for_each(|(part, seconds)| *cpu.entry(part).or_default() += seconds);
             return Usage { cpu, memory };
@@ -56,8 +62,7 @@ fn part(name: &str, is_root: bool) -> &'static str {
     match name {
         _ if is_root => "harness",
         "tofu" | "terraform" => "engine",
-        "kube-apiserver" => "API server",
         _ if name.starts_with("terraform-prov") => "provider",
-        _ => "etcd and the rest",
+        _ => "cluster",
     }
 }

@@ -46,6 +46,14 @@ impl Project {
         path
     }
 
+    /// Copies a folder's files to this place in the project.
+    pub fn copy(&self, folder: &Path, relative: &str) {
+        for file in walkdir::WalkDir::new(folder).into_iter().flatten().filter(|it| it.file_type().is_file()) {
+            let inside = file.path().strip_prefix(folder).unwrap().display();
+            self.write(&format!("{relative}/{inside}"), fs::read(file.path()).unwrap());
+        }
+    }
+
     /// Writes an executable shell script.
     pub fn script(&self, relative: &str, body: &str) -> PathBuf {
         // Another test's fork could inherit a file that this process has open for writing, and make it "busy".
@@ -133,7 +141,12 @@ impl Project {
 
     /// The binary of a release of hashicorp/kubernetes.
     pub fn provider(&self, version: &str) -> PathBuf {
-        let files = walkdir::WalkDir::new(self.package(&format!("terraform-provider-kubernetes@{version}")));
+        self.plugin(&format!("kubernetes@{version}"))
+    }
+
+    /// The binary of any provider's release, such as `helm@3.1.2`.
+    pub fn plugin(&self, release: &str) -> PathBuf {
+        let files = walkdir::WalkDir::new(self.package(&format!("terraform-provider-{release}")));
         let is_binary = |file: &walkdir::DirEntry| {
             file.file_type().is_file() && file.file_name().to_string_lossy().starts_with("terraform-provider-")
         };

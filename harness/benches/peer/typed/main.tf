@@ -1,4 +1,4 @@
-# The same Deployment as in ../typed.yaml.
+# The same Deployment as in ../../scenarios/typed.yaml.
 variable "name" {}
 variable "image" {}
 
