@@ -1,7 +1,7 @@
 //! What differs between the machines that the harness runs on: which programs conda-forge has for each, and how many
 //! jobs fit the limit on open files. The choices are plain functions, so that one machine can test those of all.
 
-use std::{env::consts, fmt};
+use std::{env::consts, fmt, time::Duration};
 
 use nix::sys::resource::{Resource, getrlimit, setrlimit};
 
@@ -75,6 +75,18 @@ pub fn raise_open_file_limit() -> u64 {
 /// How many jobs can run at once within a limit on open files. It is at least one.
 pub fn jobs_within(open_files: u64) -> usize {
     usize::try_from(open_files.saturating_sub(SHARED_FILES) / FILES_PER_JOB).unwrap_or(usize::MAX).max(1)
+}
+
+pub fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
+}
+
+/// For how long the cores have been idle, all together. `None` but on Linux, and where this process may use only some.
+pub fn idle_time() -> Option<Duration> {
+    let stat = std::fs::read_to_string("/proc/stat").ok()?;
+    let mut lines = stat.lines().take_while(|line| line.starts_with("cpu"));
+    let hundredths: u64 = lines.next()?.split_whitespace().nth(4)?.parse().ok()?;
+    (lines.count() == cores()).then_some(Duration::from_millis(hundredths * 10))
 }
 
 #[cfg(test)]

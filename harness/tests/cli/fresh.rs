@@ -30,6 +30,36 @@ fn where_a_crd_or_the_release_changes() {
 }
 
 #[test]
+fn where_aliases_have_other_settings() {
+    let (project, mut hcl) = (Project::new(), String::new());
+    for alias in ["a", "b", "c"] {
+        hcl += &format!(
+            r#"
+  provider "kubernetes" {{
+    alias         = "{alias}"
+    config_path   = var.kubeconfig
+    ignore_labels = ["^{alias}$"]
+  }}
+  resource "kubernetes_config_map_v1" "{alias}" {{
+    provider = kubernetes.{alias}
+    metadata {{
+      name      = "{alias}"
+      namespace = var.namespace
+    }}
+  }}"#
+        );
+    }
+    let label = |alias| {
+        format!(
+            "{{patch: {{object: kubernetes_config_map_v1.{alias}, merge: {{metadata: {{labels: {{{alias}: x}}}}}}}}}}"
+        )
+    };
+    let steps = format!("[apply, {}, {{plan: {{expect: no-op}}}}]", ["a", "b", "c"].map(label).join(", "));
+    project.scenario("aliases", &format!("hcl: |{hcl}\nsteps: {steps}"));
+    assert_eq!(same_both_ways(&project, ""), ["pass"]);
+}
+
+#[test]
 fn where_a_provider_works_only_after_it_has_served_its_schema() {
     let project = Project::new();
     project.scenario("plans", &format!("{CONFIG_MAP}steps: [plan]"));

@@ -77,7 +77,7 @@ pub async fn conclude(bisection: &Bisection, runner: &Runner, all: bool) -> Resu
 
 async fn run(bisection: &Bisection, runner: &Runner, positions: &[usize], mode: Mode) -> Result<Vec<(usize, Trial)>> {
     let trial = async |&position: &usize| Ok((position, bisection.trial(runner, position, mode).await?));
-    let trials = stream::iter(positions).map(trial).buffered(runner.options.jobs);
+    let trials = stream::iter(positions).map(trial).buffered(runner.options.most_jobs());
     let show = |(position, trial): &(usize, Trial)| {
         terminal::remark(wording::progress(&bisection.candidates.name(*position), trial));
     };

@@ -31,6 +31,9 @@ use crate::{
     suite::{self, Suite},
 };
 
+/// Each has a provider in memory, and an engine.
+const SPARE_JOBS: usize = 12;
+
 #[derive(Debug, Clone, Default, Args)]
 #[command(next_help_heading = "Suite")]
 pub struct SuiteArgs {
@@ -74,7 +77,7 @@ pub struct Setting {
     /// 1.32 or 1.32.3; repeatable [default: the pinned release]
     #[arg(long, value_name = "V")]
     pub kubernetes: Vec<Range>,
-    /// How many runs work at a time [default: one more than there are cores]
+    /// How many runs work at a time [default: enough to keep the cores busy]
     #[arg(long, short, value_name = "N")]
     pub jobs: Option<NonZeroU16>,
     /// How long one engine command may take
@@ -100,11 +103,13 @@ impl Setting {
     /// Also removes what killed harnesses have left behind.
     pub fn runner(&self, keep: bool) -> Result<Runner> {
         scratch::sweep();
+        let (jobs, spare_jobs) = self.jobs_that_fit();
         let options = runner::Options {
             cluster: self.cluster.clone(),
             origin: self.origin(),
             profiles: Profiles::load(&self.profiles)?,
-            jobs: self.jobs_that_fit(),
+            jobs,
+            spare_jobs,
             timeout: self.timeout,
             mode: if self.fresh_provider { Mode::Fresh } else { Mode::Kept },
             keep,
@@ -127,19 +132,21 @@ impl Setting {
         self.origin.unwrap_or(Origin::default_on(Platform::CURRENT))
     }
 
-    /// A job that runs out of file descriptors breaks in the middle of a scenario, so even `--jobs` yields to the limit.
-    fn jobs_that_fit(&self) -> usize {
+    /// The fixed jobs and the spare ones. A job that runs out of file descriptors breaks in the middle of a scenario, so
+    /// even `--jobs` yields to the limit.
+    fn jobs_that_fit(&self) -> (usize, usize) {
         let open_files = platform::raise_open_file_limit();
         let most = platform::jobs_within(open_files);
         let Some(named) = self.jobs.map(|jobs| usize::from(jobs.get())) else {
-            return most.min(std::thread::available_parallelism().map_or(1, usize::from) + 1);
+            let fixed = most.min(platform::cores() + 1);
+            return (fixed, SPARE_JOBS.min(most - fixed));
         };
         if named > most {
             terminal::remark(format_args!(
                 "using --jobs {most}: {named} jobs do not fit the limit of {open_files} open files (see `ulimit -n`)"
             ));
         }
-        most.min(named)
+        (most.min(named), 0)
     }
 
     /// The providers, engines and Kubernetes versions that the flags name, each once.

@@ -37,7 +37,7 @@ pub async fn execute(matrix: &Matrix<'_>, mut finished: impl FnMut(usize, Record
         let mut so_far: Vec<Vec<Outcome>> = vec![Vec::new(); cells.len()];
         let runs = (0..cells.len()).flat_map(|index| std::iter::repeat_n(index, repeat));
         let run = |index: usize| async move { (index, runner.run(&cells[index]).await) };
-        let mut outcomes = stream::iter(runs).map(run).buffer_unordered(runner.options.jobs.saturating_mul(LOOK_AHEAD));
+        let mut outcomes = stream::iter(runs).map(run).buffer_unordered(runner.options.most_jobs() * LOOK_AHEAD);
         while let Some((index, outcome)) = outcomes.next().await {
             so_far[index].push(outcome);
             if so_far[index].len() == repeat {

@@ -53,7 +53,7 @@ pub async fn measure(history: &mut History, sweep: &Sweep<'_>) -> Result<Exit> {
     let mut running = FuturesUnordered::new();
     let progress = terminal::progress(history.series().map(|(_, series)| series.pending()).sum());
     loop {
-        while running.len() < runner.options.jobs
+        while running.len() < runner.options.most_jobs()
             && let Some((reason, key, release)) = most_informative(history, sweep, &busy, &broken)
         {
             let cell = sweep.cell(history, &key, &release);

@@ -54,8 +54,9 @@ pub struct Context<'a> {
     /// If the scenario has `charts`.
     pub charts: Option<ChartServer>,
     scopes: Scopes,
-    /// Set when a step has changed which kinds the server has, or their schemas.
-    pub kinds_changed: AtomicBool,
+    /// Set when the server would answer a new provider otherwise: its kinds or their schemas have changed, the user
+    /// has, or a fault is armed.
+    pub caches_are_stale: AtomicBool,
 }
 
 impl<'a> Context<'a> {
@@ -82,7 +83,7 @@ impl<'a> Context<'a> {
             true => Some(ChartServer::start(&lease.namespace).await?),
             false => None,
         };
-        let context = Self { job, recorder, charts, other_clusters, scopes, kinds_changed: AtomicBool::new(false) };
+        let context = Self { job, recorder, charts, other_clusters, scopes, caches_are_stale: AtomicBool::new(false) };
         if let Some(user) = &job.scenario.user {
             super::operations::act_as(&context, user).await?;
         }

@@ -141,7 +141,7 @@ impl<'a, 's> Driver<'a, 's> {
         delay: Duration,
     ) -> StepResult<Option<String>> {
         let (context, began) = (self.context, Instant::now());
-        if context.kinds_changed.swap(false, Ordering::Relaxed) {
+        if context.caches_are_stale.swap(false, Ordering::Relaxed) {
             self.session.restart_providers();
         }
         self.tested_has_run |= self.is_tested() && !matches!(command, Command::Forget { .. } | Command::Show { .. });
@@ -162,7 +162,7 @@ impl<'a, 's> Driver<'a, 's> {
         let mut exchanges = Vec::new();
         context.recorder.log().send_modify(|log| exchanges = std::mem::take(&mut log.exchanges));
         let changes_kinds = exchanges.iter().any(|write| write.wrote() && write.location.defines_kinds());
-        context.kinds_changed.fetch_or(changes_kinds, Ordering::Relaxed);
+        context.caches_are_stale.fetch_or(changes_kinds, Ordering::Relaxed);
         work.exchanges.extend(exchanges);
         if let Some(journal) = context.job.journal {
             let messages = context.job.schemas.messages(self.main_provider()).await;

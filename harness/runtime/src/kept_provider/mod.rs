@@ -1,8 +1,11 @@
-//! A provider's process that stays from one engine command to the next, and the relay in front of it.
+//! A provider that stays from one engine command to the next: its processes, and the relay in front of them.
 
+mod grpc;
+mod pool;
+mod process;
 mod relay;
 mod schema;
-mod server;
 
+pub use process::Launch;
+pub use relay::Relay;
 pub use schema::Schema;
-pub use server::{Launch, Server};

@@ -35,10 +35,8 @@ impl Attempt<'_> {
         let (scenario, options, folder) = (&*cell.scenario, &runner.options, runner.scratch.folder("run-")?);
         let journal = options.trace.as_deref().map(|root| trace_folder::of(root, cell, &lease.cluster().version));
         let journal = journal.map(Journal::new).transpose()?;
-        // A kept provider has one configuration for good, and its log is not in the engine's.
-        let has_settings =
-            scenario.provider_config.is_some() || program.sources().any(|source| source.outline.has("provider"));
-        let mode = if has_settings || program.has_module() || journal.is_some() { Mode::Fresh } else { mode };
+        // A kept provider's log is not in the engine's.
+        let mode = if journal.is_some() { Mode::Fresh } else { mode };
         let session_options = session::Options { mode, limit: options.timeout, debug_log: journal.is_some() };
         let mut session =
             Session::new(Workspace::new(folder.path(), &lease.namespace)?, engine, &runner.schemas, session_options);

@@ -6,6 +6,7 @@ mod outcome;
 mod pool;
 mod rehearsal;
 pub mod requirements;
+mod slots;
 pub mod trace_folder;
 
 pub use cell::Cell;

@@ -18,9 +18,9 @@ use tfconform_format::{
     scenario::{Check, KnownBug},
 };
 use tfconform_judge::{judge::Ending, record::Verdict, trace::Trace};
-use tokio::sync::{Semaphore, watch};
+use tokio::sync::watch;
 
-use super::{Cell, Outcome, attempt::Attempt, rehearsal, requirements};
+use super::{Cell, Outcome, attempt::Attempt, rehearsal, requirements, slots::Slots};
 use crate::{
     cluster::{self, ClusterKind, Nodes, Start},
     execute::Copier,
@@ -36,6 +36,8 @@ pub struct Options {
     pub profiles: Profiles,
     /// How many runs work at a time.
     pub jobs: usize,
+    /// How many more may work while a core is idle.
+    pub spare_jobs: usize,
     /// For each engine command.
     pub timeout: Duration,
     pub mode: Mode,
@@ -50,6 +52,12 @@ pub struct Options {
     pub attach: Option<String>,
 }
 
+impl Options {
+    pub fn most_jobs(&self) -> usize {
+        self.jobs + self.spare_jobs
+    }
+}
+
 /// Call [`Runner::stop`] when done, after an interrupt too.
 pub struct Runner {
     pub options: Options,
@@ -57,7 +65,7 @@ pub struct Runner {
     pub schemas: Schemas,
     pub copier: Copier,
     clusters: Memo<Result<Arc<SharedCluster>>>,
-    pub(super) slots: Semaphore,
+    pub(super) slots: Slots,
     /// The phase of the rehearsal under way.
     pub phase: watch::Sender<Option<Phase>>,
     /// Last, so that it goes after the clusters that live in it.
@@ -67,7 +75,7 @@ pub struct Runner {
 impl Runner {
     pub fn new(options: Options, scratch: Scratch) -> Result<Self> {
         options.cluster.validate()?;
-        let (binaries, slots) = (Binaries::new(options.origin)?, Semaphore::new(options.jobs));
+        let (binaries, slots) = (Binaries::new(options.origin)?, Slots::new(options.jobs, options.spare_jobs));
         let copier = Copier::new(options.profiles.clone(), scratch.path().to_owned(), options.timeout);
         let (schemas, clusters, phase) = Default::default();
         Ok(Self { options, binaries, copier, schemas, clusters, slots, phase, scratch })
@@ -141,7 +149,7 @@ impl Runner {
         let (engine, tested) = (engine?, tested?);
 
         let lease = Lease::reserve(shared.clone(), program).await;
-        let _slot = self.slots.acquire().await.expect("never closed");
+        let _slot = self.slots.acquire().await;
         let began = Instant::now();
         let attempt =
             Attempt { runner: self, cell, program, lease: &lease, other_clusters: &[], engine, tested: &tested, mode };

@@ -28,7 +28,7 @@ pub(super) async fn attempt(runner: &Runner, cell: &Cell, program: &Program, out
     let (engine, tested) =
         tokio::try_join!(runner.binaries.engine(&cell.engine), runner.binaries.provider(&cell.provider, &cell.engine))?;
     let others = other_clusters(runner, program, &engine).await?;
-    let _slot = runner.slots.acquire().await.expect("never closed");
+    let _slot = runner.slots.acquire().await;
     let lease = async |_| {
         let lease = Lease::reserve(runner.start_cluster(cell).await?, program).await;
         lease.prepare(program).await.map(|()| lease)

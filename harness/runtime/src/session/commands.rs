@@ -58,7 +58,7 @@ impl<'a> Session<'a> {
     pub fn use_provider(&mut self, binary: ProviderBinary) -> Result<()> {
         let profile = binary.choice.profile.clone();
         self.workspace.link(&profile, &binary.path)?;
-        let plugin = Plugin { binary, server: None };
+        let plugin = Plugin { binary, relay: None };
         match self.plugins.iter_mut().find(|other| other.binary.choice.profile.is(&profile.source)) {
             Some(old) => *old = plugin,
             None => self.plugins.push(plugin),
@@ -88,7 +88,7 @@ impl<'a> Session<'a> {
 
     /// Makes the next command start with providers that have nothing in their caches.
     pub fn restart_providers(&mut self) {
-        self.plugins.iter_mut().for_each(|plugin| plugin.server = None);
+        self.plugins.iter_mut().for_each(|plugin| plugin.relay = None);
     }
 
     /// All that the engine and the providers get.
@@ -164,10 +164,7 @@ impl<'a> Session<'a> {
             // An engine that cannot load some part of the schema must find that out, so it first gets all of it.
             let types = self.schemas.has_loaded(&self.engine, &plugin.binary).then(|| self.workspace.words.clone());
             entries.extend(
-                plugin
-                    .server
-                    .as_ref()
-                    .map(|server| (plugin.binary.choice.profile.source.clone(), server.attach(types))),
+                plugin.relay.as_ref().map(|relay| (plugin.binary.choice.profile.source.clone(), relay.attach(types))),
             );
         }
         if entries.len() < self.plugins.len() {

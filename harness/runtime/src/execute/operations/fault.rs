@@ -1,5 +1,7 @@
 //! `fault`: arming the recorder for the next engine step.
 
+use std::sync::atomic::Ordering;
+
 use tfconform_format::program::{Configuration, Fault, Target};
 use tfconform_judge::trace::StepTrace;
 
@@ -26,6 +28,7 @@ pub async fn arm(
         Some(target) => Aim::Object(target::locate(context, inventory, configuration, target).await?),
     };
     context.recorder.log().send_modify(|log| log.injections.push(Injection::new(fault, aim)));
+    context.caches_are_stale.store(true, Ordering::Relaxed);
     Ok(())
 }
 

@@ -1,6 +1,6 @@
 //! `user`: makes the providers act as a user who has just some RBAC rights.
 
-use std::time::Duration;
+use std::{sync::atomic::Ordering, time::Duration};
 
 use k8s_openapi::api::authorization::v1::{
     NonResourceAttributes, ResourceAttributes, SubjectAccessReview, SubjectAccessReviewSpec,
@@ -26,6 +26,7 @@ pub async fn act_as(context: &Context<'_>, user: &User) -> Result<()> {
     grant(context, &actor.name, "Role", Some(namespace), &user.rules).await?;
     grant(context, &actor.name, "ClusterRole", None, &user.cluster_rules).await?;
     context.recorder.log().send_modify(|log| log.actor = Some(actor));
+    context.caches_are_stale.store(true, Ordering::Relaxed);
     Ok(())
 }
 

@@ -30,7 +30,7 @@ pub async fn write(
     let (rendering, lease) = (context.rendering(), context.job.lease);
     match write {
         Write::Crds(crds) => {
-            context.kinds_changed.store(true, Ordering::Relaxed);
+            context.caches_are_stale.store(true, Ordering::Relaxed);
             lease.install(&Vec::from_iter(crds)).await
         }
         Write::Simulate(change) => {
@@ -84,7 +84,7 @@ pub async fn write(
 
 async fn admitted(context: &Context<'_>, location: Location) -> Result<Location> {
     context.job.lease.owner.gate().admit(&location).await?;
-    context.kinds_changed.fetch_or(location.defines_kinds(), Ordering::Relaxed);
+    context.caches_are_stale.fetch_or(location.defines_kinds(), Ordering::Relaxed);
     Ok(location)
 }
 
