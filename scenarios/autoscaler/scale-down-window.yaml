@@ -38,3 +38,5 @@ known_bugs:
     step: change
     check: live
     message: stabilizationWindowSeconds
+    workaround: Write the scale_down block out too, with stabilization_window_seconds = 300.
+    workaround_scenario: autoscaler/scale-down-window-workaround

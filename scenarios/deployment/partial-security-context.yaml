@@ -44,3 +44,5 @@ known_bugs:
     step: sent
     check: expectation
     message: runAsNonRoot
+    workaround: Repeat run_as_non_root = true in each container's security_context.
+    workaround_scenario: deployment/non-root-workaround

@@ -42,3 +42,5 @@ known_bugs:
     step: change
     check: clears
     message: imagePullSecrets
+    workaround: Remove the block, and then remove imagePullSecrets from the Deployment with kubectl.
+    workaround_scenario: deployment/remove-pull-secret-workaround

@@ -42,3 +42,5 @@ known_bugs:
     step: change
     check: clears
     message: resources
+    workaround: Keep the resources block, and write limits = {} and requests = {} in it.
+    workaround_scenario: deployment/clear-fields-workaround

@@ -40,3 +40,5 @@ known_bugs:
     step: change
     check: clears
     message: serviceAccount
+    workaround: Write service_account_name = "default", and do not remove the argument.
+    workaround_scenario: deployment/clear-fields-workaround

@@ -38,3 +38,5 @@ known_bugs:
     step: change
     check: live
     message: spec.paused
+    workaround: Set paused = false, and run kubectl rollout resume on the Deployment.
+    workaround_scenario: deployment/unpause-workaround

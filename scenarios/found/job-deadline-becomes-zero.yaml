@@ -35,3 +35,5 @@ known_bugs:
     step: change
     check: live
     message: activeDeadlineSeconds
+    workaround: Replace the Job, for example with replace_triggered_by. It then runs again.
+    workaround_scenario: job/replace-workaround

@@ -26,3 +26,5 @@ known_bugs:
     step: change
     check: live
     message: allowedTopologies
+    workaround: Replace the StorageClass, for example with replace_triggered_by. Only new volumes get the change.
+    workaround_scenario: storage/replace-class-workaround

@@ -33,3 +33,5 @@ known_bugs:
     check: sends
     message: replicationcontrollers.spec.template.spec.terminationGracePeriodSeconds
     everywhere: true
+    workaround: Write termination_grace_period_seconds = 30 in the pod template.
+    workaround_scenario: replicationcontroller/grace-period-workaround

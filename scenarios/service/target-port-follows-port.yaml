@@ -24,3 +24,5 @@ known_bugs:
     step: change
     check: live
     message: targetPort
+    workaround: Set target_port too when you change the port.
+    workaround_scenario: service/target-port-workaround

@@ -21,3 +21,5 @@ known_bugs:
     step: change
     check: live
     message: reclaimPolicy
+    workaround: Replace the StorageClass, for example with replace_triggered_by. Only new volumes get the change.
+    workaround_scenario: storage/replace-class-workaround

@@ -28,3 +28,5 @@ known_bugs:
     step: sent
     check: expectation
     message: storageClassName
+    workaround: Write the claim as a kubernetes_manifest.
+    workaround_scenario: storage/claim-without-class-workaround
