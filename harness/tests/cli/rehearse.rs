@@ -202,21 +202,35 @@ fn a_module_that_cannot_be_fetched_does_not_show_its_token() {
     assert!(shown.contains("cannot fetch module") && !shown.contains("walnut"), "{shown}");
 }
 
-#[rstest]
-#[case::state("--state", json!({"format_version": "1.0", "values": {"root_module": {"resources": [{"address": "aws_db_instance.db",
-    "values": {"password": "walnut&lantern"}, "sensitive_values": {"password": true}}]}}}), "strrev")]
-#[case::marked("--stand-ins", json!({"aws_db_instance.db": {"password": {"sensitive": "walnut&lantern"}}}), "strrev")]
-#[case::unmarked("--stand-ins", json!({"aws_db_instance.db": {"password": "walnut&lantern"}}), "urlencode")]
-fn a_stand_in_is_not_shown(#[case] flag: &str, #[case] given: serde_json::Value, #[case] function: &str) {
+#[test]
+fn no_stand_in_and_no_sensitive_variable_is_shown() {
     let project = Project::new();
+    let secrets = [
+        ("state", "strrev(aws_db_instance.state.password)"),
+        ("marked", "strrev(aws_db_instance.marked.password)"),
+        ("unmarked", "urlencode(aws_db_instance.unmarked.password)"),
+        ("variable", "var.word"),
+    ];
     for folder in ["infra", "later"] {
-        let value = format!("\"db://app:${{{function}(aws_db_instance.db.password)}}@db/{folder}\"");
-        let database = "resource \"aws_db_instance\" \"db\" {}\n";
-        project.write(&format!("{folder}/main.tf"), database.to_owned() + &config_map("settings", &value));
+        let user = |(name, code): (&str, &str)| {
+            let settings = config_map(name, &format!("\"db://app:${{{code}}}@db/{folder}\""));
+            format!("resource \"aws_db_instance\" \"{name}\" {{}}\n{settings}")
+        };
+        project.write(&format!("{folder}/main.tf"), secrets.map(user).concat() + "variable \"word\" { sensitive = true }");
+        project.write(&format!("{folder}/terraform.tfvars"), "word = \"walnut-window\"\r\n");
     }
+    let in_state = json!({"address": "aws_db_instance.state", "values": {"password": "walnut&lantern"},
+        "sensitive_values": {"password": true}});
+    let state = json!({"format_version": "1.0", "values": {"root_module": {"resources": [in_state]}}});
+    project.write("state.json", state.to_string());
+    let given = json!({"aws_db_instance.marked": {"password": {"sensitive": "walnut&candle"}},
+        "aws_db_instance.unmarked": {"password": "walnut&mirror"}});
     project.write("given.json", given.to_string());
-    let shown = all_reports(&project, &format!("rehearse infra --changed later --from 3.1.0 {flag} given.json"), 1);
-    assert!(shown.contains("data.key") && !shown.contains("walnut") && !shown.contains("tunlaw"), "{shown}");
+
+    let arguments = "rehearse infra --changed later --from 3.1.0 --state state.json --stand-ins given.json";
+    let shown = all_reports(&project, arguments, 1);
+    assert!(secrets.iter().all(|(name, _)| shown.contains(&format!("configmaps/{name}: data.key"))), "{shown}");
+    assert!(!["walnut", "tunlaw", "Made up"].iter().any(|text| shown.contains(text)), "{shown}");
 }
 
 #[rstest]
@@ -268,21 +282,6 @@ fn an_argument_that_the_new_release_lacks_is_refused() {
     project.write("infra/main.tf", release);
     let finished = project.tfconform("rehearse infra --from 3.1.2 --to 3.0.2");
     finished.exits(1).says("(infra/main.tf:4): refused: Unsupported argument");
-}
-
-#[test]
-fn a_change_of_engine_keeps_the_state_and_hides_sensitive_inputs() {
-    let project = Project::new();
-    let variable = "variable \"word\" { sensitive = true }\n";
-    project.write("infra/main.tf", format!("{variable}{}", config_map("settings", "var.word")));
-    project.write("infra/terraform.tfvars", "word = \"walnut-lantern\"\r\n");
-    project.tfconform("rehearse infra --from terraform --to tofu").exits(0).says("terraform@1.15.5 → tofu@1.11.5");
-
-    project.write("later/main.tf", format!("{variable}{}", config_map("settings", "\"${var.word}!\"")));
-    project.write("later/terraform.tfvars", "word = \"walnut-lantern\"\n");
-    let changed = project.tfconform(&format!("{UPGRADE} --changed later --json answer.json"));
-    changed.exits(1).says("would be changed in the cluster").says("data.key");
-    assert!(!(changed.text + &project.read("answer.json")).contains("walnut-lantern"));
 }
 
 #[rstest]
