@@ -48,6 +48,7 @@ modules:
   dependencies: {switch: dependency_update, folder: chart, list: Chart.yaml}
   inherits: [HTTPS_PROXY, https_proxy, HTTP_PROXY, http_proxy, NO_PROXY, no_proxy, SSL_CERT_FILE, SSL_CERT_DIR]
   helm_repositories: true
+  needs_older_kubernetes: [no matches for kind]
   clusters: {named_by: [host, config_context, config_path], kubeconfig: config_path}
   next_change:
     - {types: [helm_release], argument: description, value: '"the next change"'}

@@ -35,11 +35,17 @@ modules:
     # Most often it waits for a status that only an operator writes.
     - {types: [kubectl_manifest], unset: [wait_for]}
   clusters: {named_by: [host, config_context, config_path], kubeconfig: config_path}
+  needs_older_kubernetes: [isn't valid for cluster]
   next_change:
     - types: [kubectl_manifest]
       argument: yaml_body
+      # The provider waits for a workload's status to change, so a workload gets new pods.
       value: >-
-        try([for it in [yamldecode(old)] : yamlencode(merge(it, {metadata = merge(it.metadata,
+        try([for it in [yamldecode(old)] : contains(["Deployment", "StatefulSet", "DaemonSet"], it.kind)
+        ? yamlencode(merge(it, {spec = merge(it.spec, {template = merge(it.spec.template,
+        {metadata = merge(it.spec.template.metadata,
+        {annotations = merge(try(it.spec.template.metadata.annotations, {}), {tfconform = "next"})})})})}))
+        : yamlencode(merge(it, {metadata = merge(it.metadata,
         {annotations = merge(try(it.metadata.annotations, {}), {tfconform = "next"})})}))][0], old)
   namespaces:
     used: [/namespace]

@@ -87,6 +87,12 @@ modules:
   clusters: {named_by: [host, config_context, config_path], kubeconfig: config_path}
   reads_as: [HashiCorp, terraform-provider-kubernetes]
   needs_schema: [kubernetes_manifest]
+  needs_older_kubernetes:
+    - cannot select exact GV
+    - no matches for kind
+    - the server could not find the requested resource
+    # From 1.24, a ServiceAccount's `default_secret_name` is empty.
+    - "secret.secretName: Required value"
   next_change:
     - types: [kubernetes_manifest]
       argument: manifest

@@ -216,7 +216,8 @@ fn no_stand_in_and_no_sensitive_variable_is_shown() {
             let settings = config_map(name, &format!("\"db://app:${{{code}}}@db/{folder}\""));
             format!("resource \"aws_db_instance\" \"{name}\" {{}}\n{settings}")
         };
-        project.write(&format!("{folder}/main.tf"), secrets.map(user).concat() + "variable \"word\" { sensitive = true }");
+        project
+            .write(&format!("{folder}/main.tf"), secrets.map(user).concat() + "variable \"word\" { sensitive = true }");
         project.write(&format!("{folder}/terraform.tfvars"), "word = \"walnut-window\"\r\n");
     }
     let in_state = json!({"address": "aws_db_instance.state", "values": {"password": "walnut&lantern"},

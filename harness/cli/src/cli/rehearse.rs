@@ -197,9 +197,10 @@ impl Args {
         announce: &dyn Fn(&str),
         rehearsal: &mut Rehearsal,
     ) -> Result<(), CopyError> {
-        let (question, surveys) = self.question(runner, rehearsal).await?;
+        let (mut question, surveys) = self.question(runner, rehearsal).await?;
         announce("start a cluster");
-        let (found, asked) = (rehearse::conduct(&question, "", runner).await?, rehearsal.clone());
+        let (found, asked) =
+            (rehearse::conduct_until_it_fits(&mut question, &surveys.old, runner).await?, rehearsal.clone());
         let Rehearsal { format, folder, changed, base, workspace, programs, notes, .. } = asked;
         let notes = [notes, found.notes.clone()].concat();
         *rehearsal = Rehearsal { format, folder, changed, base, workspace, programs, notes, ..found };

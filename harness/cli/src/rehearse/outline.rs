@@ -122,14 +122,21 @@ fn newest(NewestSafe { provider, release }: &NewestSafe) -> Item {
 
 fn bugs(bugs: &[MovedBug]) -> Vec<Item> {
     let describe = |bug: &MovedBug| {
-        let workaround = bug.workaround.as_ref().filter(|_| bug.was_seen).map(|text| format!("\n  Workaround: {text}"));
+        let workaround = bug
+            .workaround
+            .as_ref()
+            .filter(|_| bug.was_seen || bug.may_be_seen)
+            .map(|text| format!("\n  Workaround: {text}"));
         format!("{} breaks this: {}{}", bug.scenario, bug.description, workaround.unwrap_or_default())
     };
-    let item = |alike: &[MovedBug]| Item {
-        headline: format!("The move {}{}:", alike[0].change, if alike[0].was_seen { ", as seen above" } else { "" }),
-        details: alike.iter().map(describe).collect(),
+    let headline = |bug: &MovedBug| match (bug.was_seen, bug.may_be_seen) {
+        (true, _) => "The move brings, as seen above:".to_owned(),
+        (_, true) => "The move brings these, which may be the cause of an error above:".to_owned(),
+        _ => format!("The move {}:", bug.change),
     };
-    bugs.chunk_by(|a, b| (a.was_seen, a.change) == (b.was_seen, b.change)).map(item).collect()
+    let item =
+        |alike: &[MovedBug]| Item { headline: headline(&alike[0]), details: alike.iter().map(describe).collect() };
+    bugs.chunk_by(|a, b| headline(a) == headline(b)).map(item).collect()
 }
 
 /// One item for each kind.

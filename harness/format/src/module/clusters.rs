@@ -1,88 +1,179 @@
-//! A root module's aliases for different clusters. Each gets an API server of its own, so that equal names can't clash.
+//! `provider` blocks for different clusters. Each cluster gets an API server of its own, so that equal names can't clash.
 
 use std::{
-    collections::HashMap,
+    collections::{BTreeMap, BTreeSet, HashMap},
     path::{Path, PathBuf},
+    sync::LazyLock,
 };
 
+use indexmap::IndexMap;
+use regex::{Captures, Regex};
 use serde_json::{Value, json};
 
-use super::{Request, draft::Draft, folder::Definition};
+use super::{
+    Request, draft::Draft, folder::Definition, left_out::digest, rules::Clusters, substitute::OWN_ADDRESS, tree::Route,
+};
 use crate::hcl;
 
-/// Each takes some hundred MiB of memory.
-const MOST_CLUSTERS: usize = 8;
+/// How many references are followed for one block. A local may refer to itself.
+const MOST_REFERENCES: usize = 200;
+static REFERENCE: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"\b(?:data\.)?[A-Za-z_][\w-]*\.[\w-]+").expect("valid"));
+static KUBECONFIG: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"/kubeconfig\.([0-9a-f]{32,})").expect("valid"));
 
-/// The file that leads to a cluster, counted from 0. `first` leads to the run's own.
-pub fn kubeconfig_of(first: &Path, cluster: usize) -> PathBuf {
-    if cluster == 0 { first.to_owned() } else { first.with_extension(cluster.to_string()) }
+/// The file that leads to a cluster. `first` leads to the run's own, whose name is empty.
+pub fn kubeconfig_of(first: &Path, cluster: &str) -> PathBuf {
+    first.with_extension(cluster)
+}
+
+/// Only the engine knows the instances of a block with `for_each`. Each fails with an error that names its cluster,
+/// until that has a kubeconfig.
+pub fn cluster_asked_for(error: &str) -> Option<String> {
+    Some(KUBECONFIG.captures(error)?[1].to_owned())
 }
 
 /// The argument of a `provider` block that names its cluster.
 struct Naming<'a> {
+    block: Definition<'a>,
+    rule: &'a Clusters,
     /// The argument, or the map that holds it.
     holder: Definition<'a>,
     is_in_map: bool,
     code: String,
+    /// The block's `for_each`, if each instance names another cluster.
+    instances: Option<String>,
 }
 
-fn naming<'a>(block: Definition<'a>, names: &[String]) -> Option<Naming<'a>> {
-    let inner = block.children().filter(|child| child.entry.expression.is_none()).flat_map(Definition::children);
-    let arguments: Vec<Definition<'a>> = block.children().chain(inner).collect();
-    names.iter().find_map(|name| {
-        arguments.iter().find_map(|&holder| {
-            let is_in_map = holder.entry.name != *name;
-            let value = if is_in_map { holder.entry.value.get(name)? } else { &holder.entry.value };
-            Some(Naming { holder, is_in_map, code: value.to_string() })
+impl<'a> Naming<'a> {
+    fn of(block: Definition<'a>, rule: &'a Clusters) -> Option<Self> {
+        let inner = block.children().filter(|child| child.entry.expression.is_none()).flat_map(Definition::children);
+        let arguments: Vec<Definition<'a>> = block.children().chain(inner).collect();
+        rule.named_by.iter().find_map(|name| {
+            arguments.iter().find_map(|&holder| {
+                let is_in_map = holder.entry.name != *name;
+                let code = if is_in_map { holder.entry.value.get(name)? } else { &holder.entry.value }.to_string();
+                let instances = block.entry.child("for_each").filter(|_| code.contains("each."));
+                Some(Self { block, rule, holder, is_in_map, code, instances: instances.map(|it| it.value.to_string()) })
+            })
         })
-    })
+    }
+
+    /// Gives the block the kubeconfig at the path that this expression computes.
+    fn aim(&self, draft: &mut Draft<'_>, path: &str) {
+        let Self { block, rule, holder, .. } = *self;
+        let native = match self.instances {
+            Some(_) => format!(r#"[for it in ["${{{path}}}${{md5(each.key)}}"] : file(it) == "" ? null : it][0]"#),
+            None => path.to_owned(),
+        };
+        let (in_json, edits) = (Value::from(format!("${{{native}}}")), &mut draft.edits[holder.file]);
+        let siblings = block.children().chain(block.children().flat_map(Definition::children));
+        match siblings.filter(|it| it.file == holder.file).find(|it| it.entry.name == rule.kubeconfig) {
+            _ if self.is_in_map => {
+                let map = format!("{{ {} = {native} }}", rule.kubeconfig);
+                edits.set(holder.entry, &map, &json!({&rule.kubeconfig: in_json}));
+            }
+            Some(argument) => edits.set(argument.entry, &native, &in_json),
+            None => edits.replace(holder.entry, &rule.kubeconfig, &native, &in_json),
+        }
+    }
 }
 
-/// Aims each alias at its cluster, and says how many there are beside the first. It comes after `disarm`, which has
-/// unset the arguments.
+/// Aims each block at its cluster, and names those beside the first, but for [the ones](cluster_asked_for) of a
+/// `for_each`. It comes after `disarm`, which has unset the arguments.
 ///
 /// Two blocks of one provider are for different clusters if they name theirs differently. Two providers may spell one
-/// cluster differently, so between them an equal alias is enough.
-pub fn separate(root: &mut Draft<'_>, request: &Request<'_>) -> usize {
-    let folder = &root.module.folder;
-    let alias = |block: &Definition<'_>| block.entry.child("alias").map(|alias| alias.value.to_string());
-    let mut blocks: Vec<_> = folder.top_level().filter(|block| block.entry.name == "provider").collect();
-    blocks.sort_by_key(|block| alias(block).is_some());
+/// cluster differently, so between them an equal alias is enough. A cluster is named after the address of its first
+/// block, which is the same on both sides of an upgrade.
+pub fn separate<'a>(
+    drafts: &mut IndexMap<&'a str, Draft<'a>>,
+    routes: &[Route<'a>],
+    request: &Request<'a>,
+) -> BTreeSet<String> {
+    let by_prefix = routes.iter().map(|route| (route.prefix.as_str(), route)).collect();
+    let (mut by_code, mut by_alias) = (HashMap::<_, String>::new(), HashMap::<_, String>::new());
+    let (mut taken, mut others) = (HashMap::<_, BTreeSet<String>>::new(), BTreeSet::new());
+    let mut aims = IndexMap::new();
+    for Route { path, module, prefix, .. } in routes {
+        let alias = |block: &Definition<'_>| block.entry.child("alias").map(|alias| alias.value.to_string());
+        let mut blocks: Vec<_> = module.folder.top_level().filter(|block| block.entry.name == "provider").collect();
+        blocks.sort_by_key(|block| alias(block).is_some());
+        for block in blocks {
+            let Some(provider) = request.provider(&module.folder.source(block.entry.label(0))) else { continue };
+            let Some(naming) = provider.rules.clusters.as_ref().and_then(|it| Naming::of(block, it)) else { continue };
+            let written = naming.code.clone() + naming.instances.as_deref().unwrap_or_default();
+            let mut code = Speller { routes: &by_prefix, left: MOST_REFERENCES }.spell_out(prefix, &written);
+            code.retain(|letter| !letter.is_whitespace() && !r#"\"${}"#.contains(letter));
 
-    let (mut by_code, mut by_alias, mut taken) = (HashMap::new(), HashMap::new(), HashMap::<_, Vec<usize>>::new());
-    let mut others = 0;
-    for block in blocks {
-        let Some(provider) = request.provider(&folder.source(block.entry.label(0))) else { continue };
-        let (Some(rule), taken) = (&provider.rules.clusters, taken.entry(&provider.source).or_default()) else {
-            continue;
-        };
-        let Some(Naming { holder, is_in_map, code }) = naming(block, &rule.named_by) else { continue };
-        let of_alias = by_alias.get(&alias(&block)).filter(|cluster| !taken.contains(cluster));
-        let cluster = match by_code.get(&code).or(of_alias) {
-            Some(known) => *known,
-            None if taken.is_empty() => 0,
-            None => others + 1,
-        };
-        others = others.max(cluster);
-        taken.push(cluster);
-        by_code.insert(code, cluster);
-        by_alias.insert(alias(&block), cluster);
-        if cluster == MOST_CLUSTERS {
-            root.refuse(block, format!("a rehearsal can start at most {MOST_CLUSTERS} clusters"));
+            let is_many = naming.instances.is_some();
+            let (address, taken) =
+                ((prefix, alias(&block), is_many), taken.entry((&provider.source, is_many)).or_default());
+            let of_alias = by_alias.get(&address).filter(|cluster| !taken.contains(*cluster));
+            let cluster = match by_code.get(&code).or(of_alias) {
+                Some(known) => known.clone(),
+                None if taken.is_empty() => if is_many { "0" } else { "" }.to_owned(),
+                None => digest(&format!("{} {address:?}", provider.source)),
+            };
+            taken.insert(cluster.clone());
+            others.extend((!is_many && !cluster.is_empty()).then(|| cluster.clone()));
+            by_code.insert(code, cluster.clone());
+            by_alias.insert(address, cluster.clone());
+            let aim = aims.entry((*path, block.file, block.entry.span.start)).or_insert((naming, BTreeMap::new()));
+            aim.1.insert(prefix, cluster);
         }
-        if cluster > 0 {
-            let path = kubeconfig_of(request.kubeconfig, cluster).to_string_lossy().into_owned();
-            let (native, edits) = (hcl::text(&path), &mut root.edits[holder.file]);
-            let siblings = block.children().chain(block.children().flat_map(Definition::children));
-            match siblings.filter(|it| it.file == holder.file).find(|it| it.entry.name == rule.kubeconfig) {
-                _ if is_in_map => {
-                    let map = format!("{{ {} = {native} }}", rule.kubeconfig);
-                    edits.set(holder.entry, &map, &json!({&rule.kubeconfig: path}));
-                }
-                Some(argument) => edits.set(argument.entry, &native, &Value::from(path)),
-                None => edits.replace(holder.entry, &rule.kubeconfig, &native, &Value::from(path)),
+    }
+
+    let file = |cluster: &str| hcl::text(&kubeconfig_of(request.kubeconfig, cluster).to_string_lossy());
+    for ((path, ..), (naming, by_route)) in aims {
+        match Vec::from_iter(BTreeSet::from_iter(by_route.values()))[..] {
+            [only] if only.is_empty() => {}
+            [only] => naming.aim(&mut drafts[path], &file(only)),
+            _ => {
+                let files = by_route.iter().map(|(prefix, it)| format!("{} = {}", hcl::text(prefix), file(it)));
+                naming
+                    .aim(&mut drafts[path], &format!("{{ {} }}[var.{OWN_ADDRESS}]", Vec::from_iter(files).join(", ")));
+                drafts[path].needs_own_address = true;
             }
         }
     }
     others
+}
+
+/// Rewrites code so that it means the same in every module.
+struct Speller<'r, 'a> {
+    routes: &'r HashMap<&'r str, &'r Route<'a>>,
+    left: usize,
+}
+
+impl Speller<'_, '_> {
+    /// Puts the definition in the place of each local, variable and data source.
+    fn spell_out(&mut self, prefix: &str, code: &str) -> String {
+        REFERENCE.replace_all(code, |found: &Captures<'_>| self.reference(prefix, &found[0])).into_owned()
+    }
+
+    fn reference(&mut self, prefix: &str, address: &str) -> String {
+        let routes = self.routes;
+        let folder = &routes[prefix].module.folder;
+        let Some(definition) = folder.definitions(address).last() else { return address.to_owned() };
+        let call = prefix.strip_suffix('.').and_then(|rest| rest.rsplit_once('.'));
+        let call = call.and_then(|(rest, name)| Some((rest.strip_suffix("module")?, format!("module.{name}"))));
+        let given = |name: &str| {
+            let (outer, call) = call.as_ref()?;
+            Some((*outer, routes[*outer].module.folder.argument(call, name)?.entry.value.to_string()))
+        };
+        self.left = self.left.saturating_sub(1);
+        match address.split_once('.').filter(|_| self.left > 0) {
+            Some(("local", _)) => self.spell_out(prefix, &definition.entry.value.to_string()),
+            Some(("var", name)) if call.is_some() => match given(name) {
+                Some((outer, code)) => self.spell_out(outer, &code),
+                None => folder.argument(address, "default").map(|it| it.entry.value.to_string()).unwrap_or_default(),
+            },
+            Some(("data", _)) => {
+                let providers = given("providers").unwrap_or_default().1;
+                let text = &folder.files[definition.file].text[definition.entry.span.clone()];
+                let arguments = text.split_once('{').unwrap_or_default().1;
+                format!("{}{providers}{}", definition.entry.label(0), self.spell_out(prefix, arguments))
+            }
+            _ => format!("{prefix}{address}"),
+        }
+    }
 }

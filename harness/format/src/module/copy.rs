@@ -14,9 +14,8 @@ use super::{
     disarm::disarm,
     draft::Draft,
     files::DataFiles,
-    folder::Definition,
     graph::Resolver,
-    left_out, marks, next_change, reads,
+    left_out, made_up, marks, next_change, reads,
     remote::{MANIFEST, Manifest, Record},
     sensitive,
     substitute::{drop_values, substitute},
@@ -53,7 +52,7 @@ impl SafeCopy {
             tree.modules.iter().map(|(path, module)| (path.as_str(), Draft::new(module))).collect();
         drafts.values_mut().for_each(|draft| disarm(draft, request));
         if request.rehearses() {
-            survey.other_clusters = clusters::separate(&mut drafts[0], request);
+            survey.clusters = clusters::separate(&mut drafts, &routes, request);
         }
 
         let usage = Usage::of(&drafts, Resolver { tree: &tree, request: *request });
@@ -84,10 +83,7 @@ impl SafeCopy {
         if missing.iter().any(|input| input.is_certain) {
             return Err(CopyError::Missing(Missing(missing)));
         }
-        // A validation is about the real value.
-        let made_up =
-            variables.made_up.iter().flat_map(|it| root.definitions(&it.address)).flat_map(Definition::children);
-        made_up.filter(|child| child.entry.name == "validation").for_each(|check| drafts[0].remove(check));
+        variables.made_up.iter().for_each(|input| variables::let_pass(&mut drafts, &usage, input));
 
         for route in &routes {
             survey_route(&mut survey, route, &drafts[route.path], request);
@@ -103,6 +99,7 @@ impl SafeCopy {
             variables.made_up.into_iter().chain(lookups.iter().filter_map(|it| it.made_up.clone())).collect();
         survey.stand_in_values = lookups.iter().flat_map(|it| it.given.values()).map(marks::removed).collect();
         (survey.alterations, survey.lookups) = (variables.alterations, lookups);
+        survey.second_guesses = variables.second_guesses;
         survey.keys_read.clone_from(&usage.keys_read);
 
         let mut copy = Self {
@@ -111,6 +108,9 @@ impl SafeCopy {
             survey,
             ..Self::default()
         };
+        if copy.survey.made_up.iter().any(|input| input.value.to_string().contains(made_up::FILE.0)) {
+            copy.add(made_up::FILE.0.into(), made_up::FILE.1.into(), None);
+        }
         copy.add(MANIFEST.into(), manifest(&routes), None);
         variables.files.into_iter().for_each(|(name, text, origin)| copy.add(name, text, origin));
         drafts.into_iter().for_each(|(path, draft)| copy.add_module(path, draft));

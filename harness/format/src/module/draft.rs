@@ -25,6 +25,8 @@ pub struct Draft<'a> {
     pub reads: BTreeSet<String>,
     /// The file and the offset of each removed expression whose whole value is among those reads.
     pub compared: BTreeSet<(usize, usize)>,
+    /// Whether its text depends on the call that leads to it.
+    pub needs_own_address: bool,
 }
 
 impl<'a> Draft<'a> {
@@ -44,6 +46,7 @@ impl<'a> Draft<'a> {
             provisioned,
             reads,
             compared,
+            needs_own_address: false,
         }
     }
 

@@ -36,6 +36,8 @@ pub enum Kind {
     Value,
     /// A resource or a data source that runs.
     Running,
+    /// An `ephemeral` block that runs, or `terraform.applying`.
+    Ephemeral,
     Foreign,
     /// A foreign provider's function.
     Function,
@@ -87,9 +89,8 @@ impl<'a> Resolver<'a> {
                     |named| vec![named],
                 )
             }
-            (first, ..) if first != Some("ephemeral") && module.folder.resource(&subject).is_some() => {
-                here(subject, Kind::Running)
-            }
+            (Some("ephemeral"), ..) | (Some("terraform"), Some("applying"), _) => here(subject, Kind::Ephemeral),
+            _ if module.folder.resource(&subject).is_some() => here(subject, Kind::Running),
             _ => Vec::new(),
         }
     }

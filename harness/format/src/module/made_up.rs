@@ -33,10 +33,15 @@ const TAKES_LIST: [&str; 13] = [
 ];
 const TAKES_MAP: [&str; 4] = ["merge", "keys", "values", "tomap"];
 /// These give what they get.
-const PASSES: [&str; 5] = ["", "sensitive", "nonsensitive", "try", "coalesce"];
+const PASSES: [&str; 7] = ["", "sensitive", "nonsensitive", "try", "coalesce", "pathexpand", "abspath"];
+const TAKES_FILE: [&str; 5] = ["file", "filebase64", "filemd5", "filesha256", "templatefile"];
+/// The file of the copy that a made-up path names. Its text is valid as JSON and as YAML.
+pub const FILE: (&str, &str) = ("tfconform-made-up.json", "{}\n");
+/// The key of a made-up map.
+pub const ANY_KEY: &str = "made-up";
 
 /// By the last word or words of a name. `{}` becomes a word that differs between inputs, so that no two names clash.
-const BY_NAME: [(&str, &str); 14] = [
+const BY_NAME: [(&str, &str); 19] = [
     ("arn", "arn:aws:iam::123456789012:role/{}"),
     ("account_id", "123456789012"),
     ("url|uri|endpoint|issuer", "https://{}.invalid"),
@@ -51,6 +56,11 @@ const BY_NAME: [(&str, &str); 14] = [
     ("schedule|cron", "0 0 1 1 *"),
     ("pull_policy", "IfNotPresent"),
     ("port", "8080"),
+    ("protocol", "TCP"),
+    ("service_type", "ClusterIP"),
+    ("access_mode", "ReadWriteOnce"),
+    ("reclaim_policy", "Retain"),
+    ("file|file_path", FILE.0),
 ];
 
 static CALL: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(\w*)\(\s*$").expect("valid"));
@@ -62,6 +72,8 @@ static COMPARED: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(?:[=!<>]=|[^=]
 static STEP: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r#"^(?:\.([A-Za-z_][\w-]*)|\["([^"$]+)"\]|\[[^\]]*\])"#).expect("valid"));
 static KEY: LazyLock<Regex> = LazyLock::new(|| Regex::new(r#"^\s*,\s*"([^"$]+)""#).expect("valid"));
+static CAUGHT: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\b(?:try|can|coalesce|fileexists)\(").expect("valid"));
+static NULL_TEST: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"[=!]=\s*null\b|\bnull\s*[=!]=").expect("valid"));
 static FIRST_CHOICE: LazyLock<Regex> = LazyLock::new(|| Regex::new(r#"contains\(\s*\[\s*"([^"$]+)""#).expect("valid"));
 
 /// One thing that the folder does with a value. A list of them is one use, such as: take `secret`, decode it, and
@@ -75,6 +87,8 @@ pub enum Turn {
     Decode,
     DecodeBase64,
     Condition,
+    /// It reads the file at this path.
+    Read,
     /// It passes the value to a variable of this type.
     Typed(String),
 }
@@ -104,6 +118,7 @@ pub fn turns(file: &File, reference: &Reference, taken: usize) -> (Vec<Turn>, st
                 None
             }
             Some((_, "lookup")) => Some(KEY.captures(after).map_or(Turn::Entry, |key| Turn::Field(key[1].to_owned()))),
+            Some((_, name)) if TAKES_FILE.contains(&name) => Some(Turn::Read),
             Some((_, name)) if TAKES_LIST.contains(&name) => Some(Turn::Item),
             Some((_, name)) if TAKES_MAP.contains(&name) => Some(Turn::Entry),
             _ if LISTED.is_match(before) => Some(Turn::Item),
@@ -121,6 +136,13 @@ pub fn turns(file: &File, reference: &Reference, taken: usize) -> (Vec<Turn>, st
             span.end += found.get_match().len();
         }
     }
+}
+
+/// Whether the text near a reference may allow for a null, or for a file that is not there.
+pub fn is_guarded(file: &File, reference: &Reference) -> bool {
+    let end = reference.steps.last().map_or(reference.start, |(_, end)| *end);
+    let [from, to] = [reference.start.saturating_sub(CONTEXT), end + 10].map(|at| file.text.floor_char_boundary(at));
+    CAUGHT.is_match(&file.text[from..end]) || NULL_TEST.is_match(&file.text[from..to])
 }
 
 /// The first value that a variable's validation lists, as in `contains(["dev", "prod"], var.env)`.
@@ -156,6 +178,9 @@ impl Maker<'_> {
         let singular =
             name.strip_suffix("es").filter(|stem| stem.ends_with("ss")).or(name.strip_suffix('s')).unwrap_or(name);
         let of_fields = || fields.iter().map(|(field, uses)| (*field, self.fitting(field, uses))).collect::<Value>();
+        if after(Turn::Read).is_some() {
+            return FILE.0.into();
+        }
         if let Some(rests) = after(Turn::Decode) {
             let inner = self.fitting(name, &rests);
             return (if inner.is_string() { json!({}) } else { inner }).to_string().into();
@@ -177,7 +202,7 @@ impl Maker<'_> {
             None if !fields.is_empty() => of_fields(),
             None => match (after(Turn::Item), after(Turn::Entry)) {
                 (Some(rests), _) => json!([self.fitting(singular, &rests)]),
-                (None, Some(_)) => json!({"made-up": self.text(singular)}),
+                (None, Some(_)) => json!({ANY_KEY: self.text(singular)}),
                 _ if after(Turn::Condition).is_some() => true.into(),
                 _ => self.by_name(name, singular),
             },
@@ -200,7 +225,7 @@ impl Maker<'_> {
                 json!([element.map_or_else(|| self.text(singular).into(), |it| inner(singular, it))])
             }
             ("map", element) => {
-                json!({"made-up": element.map_or_else(|| self.text(singular).into(), |it| inner(singular, it))})
+                json!({ANY_KEY: element.map_or_else(|| self.text(singular).into(), |it| inner(singular, it))})
             }
             ("tuple", Some(Expression::Array(items))) => items.iter().map(|item| inner(singular, item)).collect(),
             ("object", Some(Expression::Object(fields))) => {
@@ -219,7 +244,7 @@ impl Maker<'_> {
     fn by_name(&self, name: &str, singular: &str) -> Value {
         let (first, last) = (name.split('_').next().unwrap_or(name), name.rsplit('_').next().unwrap_or(name));
         match last {
-            "tags" | "labels" | "annotations" => json!({"made-up": "made-up"}),
+            "tags" | "labels" | "annotations" => json!({ANY_KEY: "made-up"}),
             "ids" | "arns" | "names" | "subnets" | "zones" | "cidrs" | "blocks" | "ips" | "addresses" | "servers"
             | "groups" | "hosts" => {
                 json!([self.text(singular)])

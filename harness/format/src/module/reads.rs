@@ -55,11 +55,10 @@ pub fn keep(draft: &mut Draft<'_>, path: &str, usage: &Usage<'_>, has_resource_t
             if parts.is_empty() {
                 continue;
             }
-            // A value that is only written, or that configures a provider, may be ephemeral. No resource can hold that.
+            // What a provider or a backend is given does not leave the folder.
             let is_whole = !file.is_json
                 && references.iter().all(|(_, reading)| *reading != Reading::Absent)
-                && ["resource", "data", "module", "output", "locals"].contains(&block.entry.name.as_str())
-                && !name.ends_with("_wo");
+                && ["resource", "data", "module", "output", "locals"].contains(&block.entry.name.as_str());
             let (address, argument_name) = match block.entry.name.as_str() {
                 "locals" => (format!("local.{name}"), String::new()),
                 "resource" => (block.entry.labels.join("."), name),

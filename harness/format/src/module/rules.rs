@@ -36,6 +36,8 @@ pub struct Rules {
     pub reads_as: Vec<String>,
     /// The resource types whose behaviour depends on the schema of a CRD.
     pub needs_schema: Vec<String>,
+    /// Parts of the errors that it gives for a folder which was written for an older Kubernetes.
+    pub needs_older_kubernetes: Vec<String>,
     /// The source of a fork that runs in its place, where it can't be fetched and is not what a rehearsal moves.
     pub stand_in: Option<String>,
 }

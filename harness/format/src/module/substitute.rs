@@ -27,7 +27,7 @@ use super::{
 use crate::hcl;
 
 /// A variable that tells a module its own address, such as `module.a["x"].`.
-const OWN_ADDRESS: &str = "tfconform_address";
+pub const OWN_ADDRESS: &str = "tfconform_address";
 const WORKSPACE: &str = "tfconform_workspace";
 const VALUES: &str = "tfconform-stand-ins.json";
 
@@ -65,6 +65,7 @@ pub fn substitute<'a>(
     }
     // A caller comes before the modules that it calls.
     let mut addressed: HashSet<&str> = values.keys().copied().collect();
+    addressed.extend(drafts.iter().filter(|(_, draft)| draft.needs_own_address).map(|(path, _)| *path));
     for route in routes.iter().rev() {
         if route.module.calls.values().any(|call| addressed.contains(call.target.as_str())) {
             addressed.insert(route.path);

@@ -28,6 +28,9 @@ pub struct Survey {
     /// Whether there is something to read, and the engine is too old for `terraform_data`.
     pub has_unwatched_reads: bool,
     pub made_up: Vec<MadeUp>,
+    /// Values to try if the folder can't be applied: for a variable whose default is blank, and for a made-up switch.
+    #[serde(skip)]
+    pub second_guesses: Vec<MadeUp>,
     /// The resources and module calls whose number of instances depends on what a data source finds in the cluster.
     pub counted_by_cluster: BTreeSet<String>,
     /// The keys that the folder looks up in the Secrets and ConfigMaps that it reads.
@@ -39,8 +42,8 @@ pub struct Survey {
     pub moved: BTreeMap<String, Place>,
     /// The providers for the cluster that no `provider` block configures.
     pub unconfigured: BTreeSet<String>,
-    /// How many clusters the `provider` blocks name beside the first.
-    pub other_clusters: usize,
+    /// The clusters that the `provider` blocks name beside the first.
+    pub clusters: BTreeSet<String>,
     /// The values of the stand-ins that were given and are used.
     pub stand_in_values: Vec<Value>,
     /// The user's file that each text of the copy comes from.

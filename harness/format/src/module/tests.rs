@@ -457,10 +457,86 @@ provider "helm" {
 }
 "#;
     let copy = rehearsed(&[("a.tf", text)]);
-    assert_eq!(
-        (copy.survey.other_clusters, copy.texts["a.tf"].matches("config_path = \"/kubeconfig.1\"").count()),
-        (1, 2)
+    let [other] = Vec::from_iter(&copy.survey.clusters)[..] else { panic!("{:?}", copy.survey.clusters) };
+    assert_eq!(copy.texts["a.tf"].matches(&format!("config_path = \"/kubeconfig.{other}\"")).count(), 2);
+}
+
+#[rstest]
+#[case::as_the_root("var.host", ["local.eu", "var.eu"], 0)]
+#[case::as_each_other("var.host", ["var.us", "\"${var.us}\""], 1)]
+#[case::apart("var.host", ["var.eu", "var.us"], 1)]
+#[case::one_looked_up("data.aws_eks_cluster.this.endpoint", ["\"a\"", "\"a\""], 1)]
+#[case::two_looked_up("data.aws_eks_cluster.this.endpoint", ["\"a\"", "\"b\""], 2)]
+#[case::endless("local.itself", ["1", "1"], 2)]
+fn a_called_modules_provider_block_gets_the_cluster_that_its_call_names(
+    #[case] host: &str,
+    #[case] given: [&str; 2],
+    #[case] others: usize,
+) {
+    let call = |name: &str, host: &str| format!("module \"{name}\" {{\nsource = \"./inner\"\nhost = {host}\n}}\n");
+    let root = "provider \"kubernetes\" { host = var.eu }\nlocals { eu = var.eu }\n".to_owned();
+    let inner = format!(
+        "variable \"host\" {{}}\nlocals {{ itself = local.itself }}\ndata \"aws_eks_cluster\" \"this\" {{ name = var.host }}
+provider \"kubernetes\" {{ host = {host} }}\nresource \"kubernetes_namespace\" \"a\" {{}}"
     );
+    let copy = rehearsed(&[("a.tf", &(root + &call("a", given[0]) + &call("b", given[1]))), ("inner/a.tf", &inner)]);
+    assert_eq!(copy.survey.clusters.len(), others, "{}", copy.texts["inner/a.tf"]);
+}
+
+#[rstest]
+#[case::variable("var.passing", false)]
+#[case::through_a_local("local.passing", false)]
+#[case::resource("local.opened", false)]
+#[case::lasting("var.lasting", true)]
+fn an_ephemeral_value_is_put_into_no_resource(#[case] code: &str, #[case] is_whole: bool) {
+    let text = format!(
+        r#"
+variable "passing" {{ ephemeral = true }}
+variable "lasting" {{ ephemeral = false }}
+ephemeral "tls_private_key" "a" {{}}
+locals {{
+  passing = var.passing
+  opened  = ephemeral.tls_private_key.a.private_key_pem
+}}
+resource "helm_release" "a" {{ used = [local.passing, local.opened, var.lasting] }}
+resource "aws_x" "a" {{ secret = "${{helm_release.a.name}}${{{code}}}" }}
+"#
+    );
+    assert_eq!(rehearsed(&[("a.tf", &text)]).texts["tfconform-reads.tf"].contains("whole ="), is_whole);
+}
+
+#[rstest]
+#[case::no_such_file("\"~/.licence\"", "file(pathexpand(var.a))", Some(json!("tfconform-made-up.json")))]
+#[case::a_file("\"a.tf\"", "file(var.a)", None)]
+#[case::an_optional_file("\"no.txt\"", "fileexists(var.a) ? file(var.a) : 1", None)]
+#[case::a_null_taken_apart("null", "var.a.port", Some(json!({"port": "8080"})))]
+#[case::a_tested_null("null", "var.a == null ? [] : concat(var.a, [])", None)]
+#[case::a_null_passed_on("null", "var.a", None)]
+fn a_default_that_can_only_fail_is_made_up(#[case] default: &str, #[case] code: &str, #[case] value: Option<Value>) {
+    let text = format!("variable \"a\" {{ default = {default} }}\nresource \"helm_release\" \"a\" {{ a = {code} }}");
+    assert_eq!(rehearsed(&[("a.tf", &text)]).survey.made_up.pop().map(|it| it.value), value);
+}
+
+#[test]
+fn a_called_module_does_not_refuse_a_made_up_variable() {
+    let root = r#"
+variable "size" {}
+variable "keys" { type = map(string) }
+module "a" {
+  source = "./a"
+  size   = var.size
+  keys   = var.keys
+}"#;
+    let inner = r#"
+variable "size" {
+  validation { condition = contains(["small", "large"], var.size) }
+}
+variable "keys" {}
+resource "helm_release" "a" { a = [var.size, var.keys[terraform.workspace]] }"#;
+    let copy = rehearsed(&[("a.tf", root), ("a/a.tf", inner)]);
+    let text = &copy.texts["a/a.tf"];
+    assert!(text.contains("try(var.keys[local.tfconform_workspace], values(var.keys)[0])"), "{text}");
+    assert!(!text.contains("validation") && copy.survey.made_up[0].value == "small", "{text}");
 }
 
 #[test]

@@ -3,11 +3,12 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 
 use super::{
     Place,
     draft::Draft,
+    folder::Definition,
     graph::{Graph, Kind, Node, Resolver, Use},
     made_up::{self, Turn},
     syntax::{Reference, Step},
@@ -35,6 +36,8 @@ pub struct Usage<'a> {
     pub keys_read: BTreeSet<String>,
     resolver: Resolver<'a>,
     from_cluster: HashSet<Node<'a>>,
+    /// The values that no resource can hold.
+    ephemeral: HashSet<Node<'a>>,
     /// The uses of each node that stay, with the local, variable or output that has each.
     users: HashMap<Node<'a>, Vec<(Use<'a>, Option<Node<'a>>)>>,
     graph: Graph<'a>,
@@ -86,11 +89,14 @@ impl<'a> Usage<'a> {
                         _ => None,
                     }));
                 }
-                Kind::Running | Kind::Value => {}
+                Kind::Running | Kind::Ephemeral | Kind::Value => {}
             }
         }
         // What fed only a removed block may be a credential with no value here, or read a file in the user's home.
-        let orphans = graph.reach(&graph.by_removed).into_iter().filter(|used| used.kind != Kind::Running);
+        let orphans = graph
+            .reach(&graph.by_removed)
+            .into_iter()
+            .filter(|used| !matches!(used.kind, Kind::Running | Kind::Ephemeral));
         let orphans = orphans.map(|used| used.node.clone()).filter(|node| !live.contains(node));
         let unknown = graph.dependents(orphans.collect()).into_iter().chain(from_outside);
         let is_value = |(_, address): &Node<'_>| ["local.", "var.", "output."].iter().any(|it| address.starts_with(it));
@@ -100,6 +106,11 @@ impl<'a> Usage<'a> {
             let runs = owner(&resolver.request, &resolver.tree.modules[*path].folder, address);
             address.starts_with("data.") && matches!(runs, Some(Owner::Provider(by)) if !by.rules.reads_as.is_empty())
         };
+        let is_marked = |(path, address): &&Node<'a>| {
+            resolver.tree.modules[*path].folder.argument(address, "ephemeral").is_some_and(|it| it.entry.value != false)
+        };
+        let mut ephemeral = graph.computed_from(|used| used.kind == Kind::Ephemeral);
+        ephemeral.extend(graph.dependents(graph.uses.keys().filter(is_marked).cloned().collect()));
         let found = graph.computed_from(looks);
         let counted =
             graph.by_counts.iter().filter(|(_, uses)| uses.iter().any(|it| looks(it) || found.contains(&it.node)));
@@ -126,6 +137,7 @@ impl<'a> Usage<'a> {
             feeds_foreign: feeding.map(|used| used.node.clone()).filter(|node| !from_cluster.contains(node)).collect(),
             resolver,
             from_cluster,
+            ephemeral,
             users,
             graph,
         }
@@ -134,9 +146,9 @@ impl<'a> Usage<'a> {
     pub fn reading(&self, path: &str, reference: &Reference) -> Reading {
         let nodes = self.resolver.nodes(path, reference);
         let is_there = |(node, kind, _): &(Node<'a>, Kind, usize)| match kind {
-            Kind::Value => !self.dropped.contains(node) && self.argument(node, "ephemeral").is_none(),
+            Kind::Value => !self.dropped.contains(node) && !self.ephemeral.contains(node),
             Kind::Running => true,
-            Kind::Foreign | Kind::Function => false,
+            Kind::Ephemeral | Kind::Foreign | Kind::Function => false,
         };
         match () {
             () if reference.name(0) == Some("path") => Reading::Plain,
@@ -152,6 +164,34 @@ impl<'a> Usage<'a> {
         let folder = &self.resolver.tree.modules[*path].folder;
         let argument = folder.argument(address, name)?;
         Some(folder.files[argument.file].text[argument.entry.expression.clone()?].trim_matches('"'))
+    }
+
+    /// The uses of a node that stay.
+    pub fn uses(&self, node: &Node<'a>) -> impl Iterator<Item = &Use<'a>> {
+        self.users.get(node).into_iter().flatten().map(|(used, _)| used)
+    }
+
+    /// A node, and the locals, variables and outputs that get its value as it is.
+    pub fn holders(&self, node: Node<'a>) -> IndexSet<Node<'a>> {
+        let (mut found, mut next) = (IndexSet::from([node]), 0);
+        while let Some(node) = found.get_index(next).cloned() {
+            for (Use { reference, taken, .. }, user) in self.users.get(&node).into_iter().flatten() {
+                let span = reference.steps.get(taken - 1).map(|(_, end)| reference.start..*end);
+                let is_whole =
+                    |user: &Node<'a>| self.graph.expressions[user].iter().any(|it| Some(it) == span.as_ref());
+                found.extend(user.clone().filter(|user| self.graph.expressions.contains_key(user) && is_whole(user)));
+            }
+            next += 1;
+        }
+        found
+    }
+
+    /// The `validation` blocks that a node's value must pass, each with the path of its module.
+    pub fn validations(&self, node: Node<'a>) -> impl Iterator<Item = (&'a str, Definition<'a>)> {
+        self.holders(node).into_iter().flat_map(|(path, address)| {
+            let inside = self.resolver.tree.modules[path].folder.definitions(&address).flat_map(Definition::children);
+            inside.filter(|child| child.entry.name == "validation").map(move |check| (path, check))
+        })
     }
 
     /// All that the copy does with the value of a node.

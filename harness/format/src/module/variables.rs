@@ -6,6 +6,7 @@ use std::{
     path::PathBuf,
 };
 
+use indexmap::IndexMap;
 use serde_json::{Map, Value};
 use tfconform_base::{
     error::{Error, Result},
@@ -14,10 +15,13 @@ use tfconform_base::{
 
 use super::{
     Alteration, AlterationKind, Input, MadeUp, Request,
+    draft::Draft,
     folder::{self, Definition, Folder},
-    made_up, marks,
+    graph::{Node, Use},
+    made_up::{self, Turn},
+    marks,
     stand_ins::{PLACEHOLDER, is_unfilled},
-    syntax::{self, Edits, File},
+    syntax::{self, Edits, Entry, File, Step},
     usage::Usage,
 };
 
@@ -27,6 +31,7 @@ pub struct Variables {
     pub files: Vec<(String, String, Option<PathBuf>)>,
     pub missing: Vec<Input>,
     pub made_up: Vec<MadeUp>,
+    pub second_guesses: Vec<MadeUp>,
     /// By name.
     pub given: BTreeMap<String, Value>,
     pub alterations: Vec<Alteration>,
@@ -76,24 +81,30 @@ pub fn read(request: &Request<'_>, root: &Folder, usage: &Usage<'_>, secret: &Ha
     for name in root.named("var.").filter(|name| !given.contains_key(*name)) {
         let address = format!("var.{name}");
         let place = root.place_of(&address);
-        match (root.argument(&address, "default"), is_wanted(name)) {
-            (Some(default), _) => {
-                variables.sensitive.extend(secret.contains(name).then(|| default.entry.value.clone()))
+        let node = ("", address.clone());
+        let decides_instances = usage.decides_instances.contains(&node);
+        let guess = |value| MadeUp { address: address.clone(), place: place.clone(), value, decides_instances };
+        let default = root.argument(&address, "default");
+        match (
+            default.filter(|it| !(request.rehearses() && is_unusable(it.entry, &node, root, usage))),
+            is_wanted(name),
+        ) {
+            (Some(Definition { entry: Entry { value, .. }, .. }), is_wanted) => {
+                variables.sensitive.extend(secret.contains(name).then(|| value.clone()));
+                if request.rehearses() && is_wanted && (value.is_null() || *value == "") {
+                    let value = made_up::value(&address, &usage.turns(&node));
+                    variables.second_guesses.extend(value.is_string().then(|| guess(value)));
+                }
             }
             (None, true) if request.rehearses() => {
-                let checks = root
-                    .definitions(&address)
-                    .flat_map(Definition::children)
-                    .filter(|it| it.entry.name == "validation");
-                let choice = checks
-                    .filter_map(|check| made_up::first_choice(check.entry.child("condition")?.value.as_str()?))
-                    .next();
-                let node = ("", address.clone());
+                let choice = usage
+                    .validations(node.clone())
+                    .find_map(|(_, check)| made_up::first_choice(check.entry.child("condition")?.value.as_str()?));
                 let value = made_up::value(&address, &usage.turns(&node));
                 let value = choice.filter(|_| value.is_string()).unwrap_or(value);
                 direct.insert(name.to_owned(), value.clone());
-                let decides_instances = usage.decides_instances.contains(&node);
-                variables.made_up.push(MadeUp { address, place, value, decides_instances });
+                variables.second_guesses.extend((value == true && decides_instances).then(|| guess(false.into())));
+                variables.made_up.push(guess(value));
             }
             (None, true) => {
                 variables.missing.push(Input { address, place, form: PLACEHOLDER.into(), is_certain: true })
@@ -107,6 +118,38 @@ pub fn read(request: &Request<'_>, root: &Folder, usage: &Usage<'_>, secret: &Ha
     }
     variables.files.push(("tfconform-last.auto.tfvars.json".into(), format!("{:#}\n", Value::from(direct)), None));
     Ok(Variables { given, ..variables })
+}
+
+/// Whether a default can only fail, so that the folder's owners must give a value: a path on their own machine, or a
+/// null that is taken apart.
+fn is_unusable<'a>(default: &Entry, node: &Node<'a>, root: &Folder, usage: &Usage<'a>) -> bool {
+    let is_path = |path: &str| !path.is_empty() && !root.path.join(path).exists();
+    let fails = |used: &Use<'_>| match (&default.value, &made_up::turns(used.file, used.reference, used.taken).0[..]) {
+        (Value::String(path), [Turn::Read]) => is_path(path),
+        (Value::Null, [Turn::Item | Turn::Field(_) | Turn::Read, ..]) => !usage.decides_instances.contains(node),
+        _ => false,
+    };
+    default.is_literal
+        && usage.uses(node).any(fails)
+        && !usage.uses(node).any(|used| made_up::is_guarded(used.file, used.reference))
+}
+
+/// Keeps the folder from refusing a made-up variable. A validation is about the real value, and a map has any key.
+pub fn let_pass<'a>(drafts: &mut IndexMap<&'a str, Draft<'a>>, usage: &Usage<'a>, input: &MadeUp) {
+    let node = ("", input.address.clone());
+    usage.validations(node.clone()).for_each(|(path, check)| drafts[path].remove(check));
+    let holders = usage.holders(node).into_iter().filter(|_| input.value.get(made_up::ANY_KEY).is_some());
+    for holder in holders {
+        for Use { file, reference, taken, .. } in usage.uses(&holder) {
+            let Some([(_, start), (Step::Index, end), ..]) = reference.steps.get(taken - 1..) else { continue };
+            let (map, index) = (&file.text[reference.start..*start], &file.text[*start..*end]);
+            let mut all = drafts.values_mut().flat_map(|draft| &mut draft.edits);
+            if let Some(edits) = all.find(|it| std::ptr::eq(it.file, *file) && index.ends_with(']') && index != "[*]") {
+                edits.rename(reference.start..reference.start, "try(");
+                edits.rename(end - 1..*end, &format!("], values({map})[0])"));
+            }
+        }
+    }
 }
 
 /// The weakest first.

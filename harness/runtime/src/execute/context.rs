@@ -28,8 +28,8 @@ pub struct Job<'a> {
     pub program: &'a Program,
     /// It has been prepared for the program.
     pub lease: &'a Lease,
-    /// For a rehearsal whose folder names several clusters: those beside the first.
-    pub other_clusters: &'a [Lease],
+    /// For a rehearsal whose folder names several clusters: those beside the first, each with its name.
+    pub other_clusters: &'a [(String, Lease)],
     pub tested: &'a ProviderBinary,
     /// The releases that are named for the other providers.
     pub others: &'a [ProviderChoice],
@@ -71,7 +71,7 @@ impl<'a> Context<'a> {
         let recorder = Recorder::start(lease.api().relay(), lease.owner.gate()).await?;
         recorder.log().send_modify(|log| log.wire = job.journal.map(|_| Vec::new()));
         let mut other_clusters = Vec::new();
-        for lease in job.other_clusters {
+        for (_, lease) in job.other_clusters {
             other_clusters.push(Box::pin(Self::new(Job { lease, other_clusters: &[], journal: None, ..job })).await?);
         }
         if job.scenario.has_webhook() {

@@ -35,8 +35,9 @@ pub async fn execute<'s>(job: Job<'_>, session: &mut Session<'s>) -> Result<Trac
 
 fn start<'a, 's>(context: &'a Context<'a>, session: &'a mut Session<'s>) -> Result<Execution<'a, 's>> {
     let job = context.job;
-    for (number, cluster) in context.clusters().enumerate() {
-        scratch::write(&kubeconfig_of(&session.workspace.kubeconfig(), number), &cluster.recorder.kubeconfig)?;
+    let names = [""].into_iter().chain(job.other_clusters.iter().map(|(name, _)| name.as_str()));
+    for (name, cluster) in names.zip(context.clusters()) {
+        scratch::write(&kubeconfig_of(&session.workspace.kubeconfig(), name), &cluster.recorder.kubeconfig)?;
     }
     let trace = Trace {
         namespace: job.lease.namespace.clone(),

@@ -23,7 +23,7 @@ pub struct Attempt<'a> {
     pub cell: &'a Cell,
     pub program: &'a Program,
     pub lease: &'a Lease,
-    pub other_clusters: &'a [Lease],
+    pub other_clusters: &'a [(String, Lease)],
     pub engine: Engine,
     pub tested: &'a ProviderBinary,
     pub mode: Mode,

@@ -7,7 +7,7 @@ use std::{
 
 use serde::Serialize;
 use tfconform_base::exit::Exit;
-use tfconform_format::module::{Alteration, Input, Missing, Place};
+use tfconform_format::module::{Alteration, Input, MadeUp, Missing, Place};
 
 #[derive(Debug, Clone, Default, Serialize)]
 pub struct Rehearsal {
@@ -60,8 +60,10 @@ pub struct MovedBug {
     /// What a correct provider does.
     pub description: String,
     pub workaround: Option<String>,
-    /// Whether an error of this rehearsal has its message.
+    /// Whether a failure of this rehearsal has its message, and the failing block fits no other bug as well.
     pub was_seen: bool,
+    /// Whether a failure has its message, and the block neither shows this cause nor rules it out.
+    pub may_be_seen: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -84,6 +86,21 @@ impl Rehearsal {
         }
         changes.iter_mut().chain(not_tested).flat_map(|it| &mut it.place).for_each(rename);
         missing.iter_mut().for_each(|input| rename(&mut input.place));
+    }
+
+    pub fn list_made_up(&mut self, input: &MadeUp) {
+        let (address, place) = (Some(input.address.clone()), Some(input.place.clone()));
+        let remark = |text: String| Remark { address: address.clone(), place: place.clone(), ..Remark::new(text) };
+        self.made_up.push(remark(input.value.to_string()));
+        if input.decides_instances {
+            let flags =
+                if input.address.starts_with("var.") { "--var or --var-file" } else { "--stand-ins or --state" };
+            self.review
+                .push(remark(format!("was made up, and decides how many instances there are; give it with {flags}")));
+            if self.answer == Answer::Safe {
+                self.answer = Answer::Review;
+            }
+        }
     }
 
     /// Ends it for want of inputs.
@@ -158,6 +175,11 @@ pub struct Remark {
 impl Remark {
     pub fn new(text: impl Into<String>) -> Self {
         Self { text: text.into(), ..Self::default() }
+    }
+
+    /// The headline and the details, each on its line.
+    pub fn whole(&self) -> String {
+        [&[self.headline()], &self.details[..]].concat().join("\n")
     }
 
     /// Such as `a.b (main.tf:3): would be replaced`.

@@ -57,7 +57,6 @@ pub fn assess(trace: &Trace) -> Rehearsal {
 /// The answer as the findings of the last step. A version constraint is no provider's fault, so it is not among them.
 pub fn findings(trace: &Trace) -> Vec<Finding> {
     let (rehearsal, evidence) = (assess(trace), Evidence::of(trace));
-    let whole = |remark: &Remark| [&[remark.headline()], &remark.details[..]].concat().join("\n");
     let tested = evidence.step(Phase::NewApply).and_then(|step| step.providers.first());
     let of_risk = |Risk { kind, provider, remark }: &Risk| {
         let check = match kind {
@@ -69,16 +68,16 @@ pub fn findings(trace: &Trace) -> Vec<Finding> {
         };
         let subject = remark.address.clone().map_or(Subject::Step, Subject::Resource);
         Some(match provider.as_ref().filter(|source| tested.is_some_and(|tested| tested.source != **source)) {
-            Some(other) => Finding::Unsupported(format!("{other}, which is not under test: {}", whole(remark))),
+            Some(other) => Finding::Unsupported(format!("{other}, which is not under test: {}", remark.whole())),
             None => Finding::Fault(Fault {
                 party: Party::Tested,
-                ..Fault::new(check, subject, whole(remark)).with([whole(remark)])
+                ..Fault::new(check, subject, remark.whole()).with([remark.whole()])
             }),
         })
     };
     let mut found: Vec<Finding> = rehearsal.risks.iter().filter_map(of_risk).collect();
     if found.is_empty() && !rehearsal.obstacles.is_empty() {
-        found.push(Finding::Broken(Vec::from_iter(rehearsal.obstacles.iter().map(whole)).join("\n")));
+        found.push(Finding::Broken(Vec::from_iter(rehearsal.obstacles.iter().map(Remark::whole)).join("\n")));
     }
     found.extend(rehearsal.review.iter().chain(&rehearsal.untested).map(|it| Finding::Unchecked(it.headline())));
     found

@@ -75,19 +75,7 @@ fn list_alterations(evidence: &Evidence<'_>, rehearsal: &mut Rehearsal) {
 fn made_up(evidence: &Evidence<'_>, rehearsal: &mut Rehearsal) {
     let mut seen = HashSet::new();
     for input in evidence.surveys().flat_map(|survey| &survey.made_up).filter(|input| seen.insert(&input.address)) {
-        let remark = |text: String| Remark {
-            address: Some(input.address.clone()),
-            place: Some(input.place.clone()),
-            ..Remark::new(text)
-        };
-        rehearsal.made_up.push(remark(input.value.to_string()));
-        if input.decides_instances {
-            let flags =
-                if input.address.starts_with("var.") { "--var or --var-file" } else { "--stand-ins or --state" };
-            rehearsal
-                .review
-                .push(remark(format!("was made up, and decides how many instances there are; give it with {flags}")));
-        }
+        rehearsal.list_made_up(input);
     }
     let (moved, counts_read) =
         (evidence.moved_providers(), evidence.surveys().any(|survey| !survey.counted_by_cluster.is_empty()));
@@ -97,7 +85,7 @@ fn made_up(evidence: &Evidence<'_>, rehearsal: &mut Rehearsal) {
         let moves = |source: &String| moved.iter().any(|(moved, _)| *moved == bare_source(source));
         let doubt = match (object.location.is_crd(), &object.schema_matters_to) {
             (true, Some(source)) if moves(source) => {
-                Some(format!("with no schema, and {source} acts on the schema; give it with --crd"))
+                Some(format!("without its real schema, and {source} acts on the schema; give it with --crd"))
             }
             (false, _) if counts_read => {
                 Some("and may decide how many instances there are; give it with --objects".into())

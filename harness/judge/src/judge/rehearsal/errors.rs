@@ -29,6 +29,9 @@ static INCONSISTENT: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"^When (?:applying changes to|expanding the plan for) (.+?)(?:, provider| to include)").expect("valid")
 });
 
+/// How the API server names an object that it refuses. The name is not the cause, unless the rest says so too.
+static REFUSED_OBJECT: LazyLock<Regex> = LazyLock::new(|| Regex::new(r#""[^"]*" is invalid"#).expect("valid"));
+
 enum Setback {
     /// The programs at work refuse the configuration or the state.
     Refused(Vec<Risk>),
@@ -51,8 +54,7 @@ pub fn assess(evidence: &Evidence<'_>, rehearsal: &mut Rehearsal) {
     rehearsal.notes.extend(evidence.step(Phase::WayBack).map(|_| match setback(evidence, Phase::WayBack) {
         None => Remark::new("The old release can still read the state after the upgrade."),
         Some(Setback::Refused(risks)) => Remark {
-            details:
-                risks.iter().map(|it| [&[it.remark.headline()], &it.remark.details[..]].concat().join("\n")).collect(),
+            details: risks.iter().map(|it| it.remark.whole()).collect(),
             ..Remark::new("The old release cannot read the state after the upgrade. To go back you need a copy of it.")
         },
         Some(_) => Remark::new("Whether the old release can still read the state could not be tested."),
@@ -178,6 +180,7 @@ fn setback(evidence: &Evidence<'_>, phase: Phase) -> Option<Setback> {
 /// Whether an error quotes a made-up value, or points at a line that reads it.
 fn names(error: &Diagnostic, input: &MadeUp) -> bool {
     let (text, code) = (error.to_string(), error.snippet.as_ref().map_or("", |snippet| &snippet.code));
+    let text = REFUSED_OBJECT.replace_all(&text, "");
     let mut texts =
         json::descendants(&input.value).filter_map(|value| value.as_str()).filter(|it| it.len() >= SHORTEST_TRACE);
     // The copy reads a stand-in from a local, whose name has `--` for each dot.
@@ -232,6 +235,15 @@ mod tests {
     use rstest::rstest;
 
     use super::*;
+
+    #[rstest]
+    #[case("spec.schedule: Required value", false)]
+    #[case("metadata.name: Invalid value: \"made-up-1\"", true)]
+    fn a_made_up_name_is_blamed_only_if_it_is_refused(#[case] cause: &str, #[case] is_blamed: bool) {
+        let input = serde_json::json!({"address": "var.a", "value": "made-up-1", "file": "", "line": 1, "decides_instances": false});
+        let error = Diagnostic { summary: format!("Job \"made-up-1\" is invalid: {cause}"), ..Diagnostic::default() };
+        assert_eq!(names(&error, &serde_json::from_value(input).unwrap()), is_blamed);
+    }
 
     #[rstest]
     #[case("When applying changes to module.a.t.n[0], provider \"x\" produced an unexpected new value")]

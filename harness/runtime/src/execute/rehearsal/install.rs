@@ -69,6 +69,13 @@ pub async fn install(
         for maker in &mut makers {
             has_more |= maker.make(&work.reply.errors, &mut driver.modules.namespaces, &mut observer.made_up).await?;
         }
+        // A changed folder may set other fields, which that schema would refuse.
+        let upgrade = context.job.scenario.upgrade.as_ref().filter(|it| it.changed.is_none() && it.base.is_none());
+        if let Some(plan) = work.plan.as_ref().filter(|_| !has_more && upgrade.is_some()) {
+            for maker in &mut makers {
+                has_more |= maker.describe_kinds(&work.reply.errors, plan).await?;
+            }
+        }
         if !has_more {
             break;
         }

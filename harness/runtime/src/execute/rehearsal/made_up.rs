@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 use tfconform_base::{error::Result, json};
 use tfconform_format::{object::Location, scenario::Crd};
 use tfconform_judge::{
-    engine::Diagnostic,
+    engine::{Diagnostic, Plan},
     trace::{Exchange, MadeUpObject, Verb},
 };
 
@@ -89,6 +89,24 @@ impl<'a> Maker<'a> {
         }
         self.objects(namespaces, made).await?;
         Ok(counts != (namespaces.len(), made.len()) || self.crds(errors, made).await?)
+    }
+
+    /// A provider may contradict its own plan for a kind with no schema, as it does for a map or a null. The made-up CRD
+    /// then gets the fields that the plan has. Says whether one did.
+    pub async fn describe_kinds(&mut self, errors: &[Diagnostic], plan: &Plan) -> Result<bool> {
+        let failed = plan.changes().filter(|it| errors.iter().any(|error| error.detail.contains(&it.address)));
+        let mut crds = Vec::new();
+        for kind in failed.flat_map(|it| json::descendants(&it.values.after)).filter_map(|it| it["kind"].as_str()) {
+            let Some(mut crd) = self.guessed.remove(kind) else { continue };
+            let objects = plan.changes().flat_map(|change| json::descendants(&change.values.after));
+            let spec = schema(&Vec::from_iter(objects.filter(|it| it["kind"] == kind).map(|it| &it["spec"])));
+            for version in crd["spec"]["versions"].as_array_mut().into_iter().flatten() {
+                version["schema"]["openAPIV3Schema"] = json!({"type": "object", "properties": {"spec": spec}});
+            }
+            crds.push(Crd::new(crd));
+        }
+        self.context.job.lease.install(&Vec::from_iter(&crds)).await?;
+        Ok(!crds.is_empty())
     }
 
     async fn namespace(&self, name: String, namespaces: &mut BTreeSet<String>) -> Result<bool> {
@@ -220,6 +238,25 @@ async fn body(api: &Api, location: &Location, keys: &BTreeSet<String>) -> Result
         }
         object
     }))
+}
+
+/// A schema that these values fit.
+fn schema(values: &[&Value]) -> Value {
+    match values.iter().find(|value| !value.is_null()) {
+        Some(Value::Object(_)) => {
+            let keys: BTreeSet<&String> =
+                values.iter().flat_map(|it| it.as_object()).flat_map(|it| it.keys()).collect();
+            let field = |key: &String| schema(&Vec::from_iter(values.iter().map(|value| &value[key])));
+            json!({"type": "object", "properties": Value::from_iter(keys.into_iter().map(|key| (key, field(key))))})
+        }
+        Some(Value::Array(_)) => {
+            json!({"type": "array", "items": schema(&Vec::from_iter(values.iter().flat_map(|it| json::items(it))))})
+        }
+        Some(Value::Bool(_)) => json!({"type": "boolean"}),
+        _ if values.iter().all(|value| !value.is_number()) => json!({"type": "string"}),
+        _ if values.iter().all(|value| !value.is_string()) => json!({"type": "number"}),
+        _ => json!({"x-kubernetes-int-or-string": true}),
+    }
 }
 
 /// `api` is a group, with or without a version. `None` for a group that is built into Kubernetes.
