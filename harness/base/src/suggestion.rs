@@ -1,15 +1,9 @@
 //! Suggestions for a mistyped name or release. Each function takes what the user typed and the valid choices, and
 //! gives words to add to the error message. It gives none when no choice is near enough to help.
 
-use std::sync::LazyLock;
-
-use regex::{Captures, Regex};
+use regex::{Captures, regex};
 
 use crate::version::{Range, Version};
-
-/// How serde names a key or a value that it does not know, and then those that it knows.
-static UNKNOWN_KEY: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"(unknown (?:field|variant) `([^`]*)`)(, expected .*)").expect("a valid pattern"));
 
 /// The choice that takes the fewest edits, if that is at most one edit for every three letters. Case is ignored.
 pub fn nearest<'a>(typed: &str, choices: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
@@ -44,7 +38,9 @@ pub fn with_nearest_key(message: &str) -> String {
         Some(key) => format!("{} (did you mean `{key}`?){}", &found[1], &found[3]),
         None => found[0].to_owned(),
     };
-    UNKNOWN_KEY.replace(message, add).into_owned()
+    // How serde names a key or a value that it does not know, and then those that it knows.
+    let unknown_key = regex!(r"(unknown (?:field|variant) `([^`]*)`)(, expected .*)");
+    unknown_key.replace(message, add).into_owned()
 }
 
 #[cfg(test)]

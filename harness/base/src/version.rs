@@ -1,10 +1,12 @@
 //! Versions and ranges, as people type them.
 
-use std::{borrow::Cow, fmt, str::FromStr};
+use std::str::FromStr;
 
+use parse_display::Display;
+use schemars::JsonSchema;
 pub use semver::Version;
 use semver::{Op, VersionReq};
-use serde::Deserialize;
+use serde_with::DeserializeFromStr;
 
 /// What a binary given by path counts as, unless the user names its version.
 pub const NEWER_THAN_ALL: Version = Version::new(u64::MAX, 0, 0);
@@ -16,8 +18,10 @@ pub fn release(text: &str) -> Result<Version, String> {
 }
 
 /// A set of versions. Unlike in Cargo a bare version is exact: `2.11.0` is that release and `1.30` that minor.
-#[derive(Debug, Clone, PartialEq, Eq, Hash, Deserialize)]
-#[serde(try_from = "String")]
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Display, DeserializeFromStr, JsonSchema)]
+#[display("{text}")]
+#[schemars(with = "String", extend("type" = ["string", "number"]))]
+#[schemars(description = r#"A release (2.11.0), a minor (1.30), comparisons (">=2.9.0, <2.12.0") or 2.9.0..2.11.0."#)]
 pub struct Range {
     text: String,
     requirement: VersionReq,
@@ -71,11 +75,8 @@ impl FromStr for Range {
             operator.push_str(&word[..word.len() - number.len()]);
             if !number.is_empty() {
                 let implied = if operator.is_empty() && number != "*" { "=" } else { "" };
-                comparators.push(format!(
-                    "{implied}{}{}",
-                    std::mem::take(&mut operator),
-                    number.trim_start_matches('v')
-                ));
+                let operator = std::mem::take(&mut operator);
+                comparators.push(format!("{implied}{operator}{}", number.trim_start_matches('v')));
             }
         }
         if !operator.is_empty() {
@@ -83,33 +84,6 @@ impl FromStr for Range {
         }
         let requirement = VersionReq::parse(&comparators.join(", ")).map_err(|_| invalid())?;
         Ok(Self { text: text.trim().trim_start_matches('v').to_owned(), requirement })
-    }
-}
-
-impl TryFrom<String> for Range {
-    type Error = String;
-
-    fn try_from(text: String) -> Result<Self, String> {
-        text.parse()
-    }
-}
-
-impl fmt::Display for Range {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.text)
-    }
-}
-
-impl schemars::JsonSchema for Range {
-    fn schema_name() -> Cow<'static, str> {
-        "Range".into()
-    }
-
-    fn json_schema(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
-        schemars::json_schema!({
-            "type": ["string", "number"],
-            "description": "A release (2.11.0), a minor (1.30), comparisons (\">=2.9.0, <2.12.0\") or 2.9.0..2.11.0.",
-        })
     }
 }
 

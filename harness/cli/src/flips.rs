@@ -3,10 +3,13 @@
 
 use std::cmp::Reverse;
 
+use itertools::Itertools;
+use parse_display::Display;
 use tfconform_base::version::Version;
 
 /// What a run of one candidate showed. Two failures are the same result if their `K` is equal.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Display)]
+#[display("{}", style = "lowercase")]
 pub enum Seen<K> {
     Pass,
     Fail(K),
@@ -61,8 +64,7 @@ pub fn judged<K>(known: &Known<K>) -> Vec<usize> {
 }
 
 pub fn flips<K: PartialEq>(known: &Known<K>) -> Vec<(usize, usize)> {
-    let neighbours = judged(known).array_windows().map(|&[before, after]| (before, after)).collect::<Vec<_>>();
-    neighbours.into_iter().filter(|&(before, after)| known[before] != known[after]).collect()
+    judged(known).into_iter().tuple_windows().filter(|&(before, after)| known[before] != known[after]).collect()
 }
 
 /// The candidates on which a range of `known_bugs` rests: the sides of each flip, and the first and the last if they
@@ -71,7 +73,7 @@ pub fn range_ends<K: PartialEq>(known: &Known<K>) -> Vec<usize> {
     let judged = judged(known);
     let outermost = judged.first().into_iter().chain(judged.last()).filter(|&&end| known[end] != Some(Seen::Pass));
     let sides = flips(known).into_iter().flat_map(<[usize; 2]>::from);
-    Vec::from_iter(sides.chain(outermost.copied()).collect::<std::collections::BTreeSet<_>>())
+    sides.chain(outermost.copied()).sorted().dedup().collect()
 }
 
 /// A range as `known_bugs` writes it. One that reaches `newest` has no end, so that a later fix is reported as `fixed`.

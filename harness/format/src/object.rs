@@ -2,13 +2,15 @@
 
 use std::fmt;
 
+use parse_display::Display;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 /// An object, by kind and name.
-#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Display, Serialize, Deserialize, JsonSchema)]
+#[display("{kind} {name}")]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
 pub struct ObjectRef {
     pub api_version: String,
@@ -32,12 +34,6 @@ impl ObjectRef {
 
     pub fn group(&self) -> &str {
         self.api_version.split_once('/').map_or("", |(group, _)| group)
-    }
-}
-
-impl fmt::Display for ObjectRef {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} {}", self.kind, self.name)
     }
 }
 
@@ -173,7 +169,8 @@ impl fmt::Display for Location {
 }
 
 /// Why the API server refused a request.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, thiserror::Error)]
+#[error("{code} {reason}: {message}")]
 pub struct Refusal {
     pub code: u16,
     pub reason: String,
@@ -193,14 +190,6 @@ impl Refusal {
         Self { code, reason: text(&status["reason"]), message: text(&status["message"]), causes }
     }
 }
-
-impl fmt::Display for Refusal {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} {}: {}", self.code, self.reason, self.message)
-    }
-}
-
-impl std::error::Error for Refusal {}
 
 /// What the server writes into every object, and what a client-side apply notes for itself.
 pub const BOOKKEEPING: [&[&str]; 8] = [

@@ -2,7 +2,9 @@
 
 use std::fmt;
 
+use parse_display::Display;
 use serde::{Deserialize, Serialize};
+use serde_with::{rust::double_option, skip_serializing_none};
 use tfconform_base::{exit::Exit, version::Version};
 use tfconform_format::scenario::{Check, EngineName};
 
@@ -41,6 +43,7 @@ pub struct Shard {
 }
 
 /// The result of one cell: a scenario on one provider, engine and Kubernetes version.
+#[skip_serializing_none]
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Record {
     pub scenario: String,
@@ -51,7 +54,6 @@ pub struct Record {
     #[serde(default)]
     pub links: Vec<String>,
     /// For `known-bug`: what its entry says to do meanwhile.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub workaround: Option<String>,
     pub provider: ProviderRecord,
     pub engine: EngineRecord,
@@ -64,12 +66,10 @@ pub struct Record {
     pub snapshot: SnapshotStatus,
     pub seconds: f64,
     /// For `fail` and `known-bug`: the step's number from 1, or null for the final destroy.
-    #[serde(default, skip_serializing_if = "Option::is_none", deserialize_with = "present")]
+    #[serde(default, deserialize_with = "double_option::deserialize")]
     pub step: Option<Option<usize>>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub check: Option<Check>,
     /// What failed or, for `unsupported` and `error`, why.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub message: Option<String>,
     /// The errors, field paths and addresses in `message`, without our own wording: what a known bug can match.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -77,7 +77,6 @@ pub struct Record {
     #[serde(default)]
     pub transcript: String,
     /// A unified diff from the snapshot to the transcript.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub diff: Option<String>,
     /// What makes this result count against the run, besides its verdict.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -88,10 +87,6 @@ pub struct Record {
     /// The command that runs this cell alone.
     #[serde(default)]
     pub repeat: String,
-}
-
-fn present<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Option<Option<usize>>, D::Error> {
-    Option::deserialize(deserializer).map(Some)
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -115,20 +110,16 @@ impl fmt::Display for ProviderRecord {
     }
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Display, Serialize, Deserialize)]
+#[display("{name} {version}")]
 pub struct EngineRecord {
     pub name: EngineName,
     pub version: Version,
 }
 
-impl fmt::Display for EngineRecord {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} {}", self.name, self.version)
-    }
-}
-
 /// From the least to the most pressing.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Display, Serialize, Deserialize)]
+#[display(style = "kebab-case")]
 #[serde(rename_all = "kebab-case")]
 pub enum Verdict {
     Pass,
@@ -139,12 +130,6 @@ pub enum Verdict {
     Error,
 }
 
-impl fmt::Display for Verdict {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(f)
-    }
-}
-
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum SnapshotStatus {
@@ -153,35 +138,29 @@ pub enum SnapshotStatus {
     Differs,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Display, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Concern {
+    #[display("the outcome varies")]
     Varies,
+    #[display("snapshot differs")]
     SnapshotDiffers,
+    #[display("snapshot differs")]
     DevSnapshotDiffers,
+    #[display("no snapshot")]
     SnapshotMissing,
+    #[display("not explained by `requires`")]
     UnexplainedUnsupported,
+    #[display("failed once, then passed")]
     Unconfirmed,
     /// A check could not be made for some object. A note names it.
+    #[display("not everything was checked")]
     Unchecked,
 }
 
 impl Concern {
     pub fn counts(self, strict: bool) -> bool {
         strict || matches!(self, Self::Varies | Self::SnapshotDiffers)
-    }
-}
-
-impl fmt::Display for Concern {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Varies => "the outcome varies",
-            Self::SnapshotDiffers | Self::DevSnapshotDiffers => "snapshot differs",
-            Self::SnapshotMissing => "no snapshot",
-            Self::Unchecked => "not everything was checked",
-            Self::Unconfirmed => "failed once, then passed",
-            Self::UnexplainedUnsupported => "not explained by `requires`",
-        })
     }
 }
 

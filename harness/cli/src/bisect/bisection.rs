@@ -1,22 +1,21 @@
 //! What is bisected, and a run of one candidate.
 
-use std::sync::Arc;
-
 use tfconform_base::{
     error::{Error, Result},
-    version::{Range, Version},
+    version::Version,
 };
-use tfconform_format::{provider::Profile, scenario::Scenario};
-use tfconform_judge::judge::{Ending, Failure};
+use tfconform_judge::judge::Ending;
 use tfconform_runtime::{
     runner::{Cell, Runner},
-    session::{Build, EngineChoice, Mode, ProviderChoice},
+    session::{Build, Mode},
 };
 
 use super::{
+    entries::FailureKind,
     git::{Checkout, Commit},
     search::PassOrFail,
 };
+use crate::flips::Seen;
 
 /// Oldest first.
 pub enum Candidates {
@@ -30,38 +29,25 @@ pub enum Candidates {
 }
 
 pub struct Bisection {
-    pub scenario: Arc<Scenario>,
-    pub profile: Arc<Profile>,
-    pub engine: EngineChoice,
-    pub kubernetes: Option<Range>,
+    /// What each candidate runs, with its own build in place of this cell's.
+    pub cell: Cell,
     pub candidates: Candidates,
 }
 
 /// What became of one candidate. It has no `error`, which is never an answer, and owes nothing to `known_bugs`.
 #[derive(Debug, Clone)]
-pub enum Trial {
-    Passed { transcript: String },
-    Failed { transcript: String, failure: Failure },
-    Skipped { reason: String },
+pub struct Trial {
+    pub seen: Seen<FailureKind>,
+    /// Its transcript, or why it was skipped.
+    pub text: String,
 }
 
 impl Trial {
     pub fn pass_or_fail(&self) -> PassOrFail {
-        match self {
-            Self::Passed { .. } => PassOrFail::Pass,
-            Self::Failed { .. } => PassOrFail::Fail(()),
-            Self::Skipped { .. } => PassOrFail::Skip,
-        }
-    }
-
-    pub fn failure(&self) -> Option<&Failure> {
-        if let Self::Failed { failure, .. } = self { Some(failure) } else { None }
-    }
-
-    pub fn transcript(&self) -> &str {
-        match self {
-            Self::Passed { transcript } | Self::Failed { transcript, .. } => transcript,
-            Self::Skipped { .. } => "",
+        match self.seen {
+            Seen::Pass => Seen::Pass,
+            Seen::Fail(_) => Seen::Fail(()),
+            Seen::Skip => Seen::Skip,
         }
     }
 }
@@ -107,23 +93,23 @@ impl Bisection {
             Candidates::Commits { commits, checkout, version } => {
                 let path = folder.path().join("provider");
                 if let Err(reason) = checkout.build(&commits[position], &path).await? {
-                    return Ok(Trial::Skipped { reason });
+                    return Ok(Trial { seen: Seen::Skip, text: reason });
                 }
                 Build::Path { path, version: version.clone() }
             }
         };
-        let cell = Cell {
-            scenario: self.scenario.clone(),
-            provider: ProviderChoice { profile: self.profile.clone(), build },
-            engine: self.engine.clone(),
-            kubernetes: self.kubernetes.clone(),
-        };
+        let mut cell = self.cell.clone();
+        cell.provider.build = build;
         runner.prepare(&cell).await?;
         let outcome = runner.run_in(&cell, mode).await;
         match outcome.ending {
-            Ending::Passed => Ok(Trial::Passed { transcript: outcome.transcript }),
-            Ending::Failed(failure) => Ok(Trial::Failed { transcript: outcome.transcript, failure }),
-            Ending::Unsupported { reason, .. } => Ok(Trial::Skipped { reason: format!("unsupported: {reason}") }),
+            Ending::Passed => Ok(Trial { seen: Seen::Pass, text: outcome.transcript }),
+            Ending::Failed(failure) => {
+                Ok(Trial { seen: Seen::Fail(FailureKind::of(&failure)), text: outcome.transcript })
+            }
+            Ending::Unsupported { reason, .. } => {
+                Ok(Trial { seen: Seen::Skip, text: format!("unsupported: {reason}") })
+            }
             Ending::Error(cause) => Err(Error::Environment(format!(
                 "the run on {} ended in an error, which is no answer, so the search stops: {cause}",
                 self.candidates.name(position)

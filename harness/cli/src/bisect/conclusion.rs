@@ -1,6 +1,7 @@
 //! Carrying out the search, and confirming what it found.
 
 use futures::{StreamExt, TryStreamExt, stream};
+use itertools::Itertools;
 use serde::Serialize;
 use tfconform_base::{
     error::{Error, Result},
@@ -19,7 +20,7 @@ use crate::{flips, report::FORMAT};
 
 pub struct Conclusion {
     /// By position. `None` is a candidate that the search had no need to run.
-    pub(super) trials: Vec<Option<Trial>>,
+    trials: Vec<Option<Trial>>,
     pub(super) runs: usize,
     /// Whether a second run disagreed with the first. Then the trials prove nothing.
     pub(super) unstable: bool,
@@ -42,8 +43,8 @@ struct Stored<'a> {
 struct Flip {
     before: String,
     after: String,
-    was: Option<&'static str>,
-    now: Option<&'static str>,
+    was: Option<String>,
+    now: Option<String>,
     skipped: Vec<String>,
 }
 
@@ -85,22 +86,25 @@ async fn run(bisection: &Bisection, runner: &Runner, positions: &[usize], mode: 
 }
 
 impl Conclusion {
+    pub(super) fn trial(&self, position: usize) -> &Trial {
+        self.trials[position].as_ref().expect("the sides of a flip have been run")
+    }
+
     pub(super) fn known(&self) -> Vec<Option<PassOrFail>> {
         self.trials.iter().map(|trial| trial.as_ref().map(Trial::pass_or_fail)).collect()
     }
 
     /// The same, with the kinds of failure told apart.
     pub(super) fn kinds(&self) -> Vec<Option<flips::Seen<FailureKind>>> {
-        let kind = |trial: &Trial| match trial {
-            Trial::Passed { .. } => flips::Seen::Pass,
-            Trial::Failed { failure, .. } => flips::Seen::Fail(FailureKind::of(failure)),
-            Trial::Skipped { .. } => flips::Seen::Skip,
-        };
-        self.trials.iter().map(|trial| trial.as_ref().map(kind)).collect()
+        self.trials.iter().map(|trial| Some(trial.as_ref()?.seen.clone())).collect()
     }
 
     pub(super) fn flips(&self) -> Vec<(usize, usize)> {
         if self.unstable { Vec::new() } else { flips::flips(&self.known()) }
+    }
+
+    pub(super) fn skipped(&self) -> impl Iterator<Item = usize> {
+        self.known().into_iter().positions(|seen| seen == Some(PassOrFail::Skip))
     }
 
     pub fn exit(&self) -> Exit {
@@ -112,16 +116,16 @@ impl Conclusion {
         let flip = |(before, after): (usize, usize)| Flip {
             before: id(before),
             after: id(after),
-            was: known[before].map(search::word),
-            now: known[after].map(search::word),
+            was: known[before].map(|seen| seen.to_string()),
+            now: known[after].map(|seen| seen.to_string()),
             skipped: (before + 1..after).map(id).collect(),
         };
         let stored = Stored {
             format: FORMAT,
-            scenario: &bisection.scenario.id,
-            provider: &bisection.profile.source,
+            scenario: &bisection.cell.scenario.id,
+            provider: &bisection.cell.provider.profile.source,
             flips: self.flips().into_iter().map(flip).collect(),
-            skipped: (0..known.len()).filter(|&position| known[position] == Some(PassOrFail::Skip)).map(id).collect(),
+            skipped: self.skipped().map(id).collect(),
             unstable: self.unstable,
             runs: self.runs,
         };

@@ -3,24 +3,19 @@
 use std::{
     cmp::{Ordering, Reverse},
     fmt,
-    sync::LazyLock,
 };
 
 use indexmap::IndexMap;
-use regex::Regex;
+use regex::regex;
 use serde_json::{Value, json};
 use tfconform_format::{
-    scenario::{Check, Step, StepRef},
+    scenario::{Check, StepRef},
     yaml,
 };
 use tfconform_judge::judge::Failure;
 
 use super::bisection::{Bisection, Candidates};
 use crate::flips::{self, Known, Seen};
-
-/// What an error is cut at. A message is matched before redaction, so it can hold no `<placeholder>`, and the API
-/// server lists causes in any order, so it cannot reach from one into the next.
-static BREAKS: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\n|<[a-z -]+>|[:,] ").expect("a valid pattern"));
 
 /// All that a `known_bugs` entry says about a failure. Two failures are of one kind if one entry describes both.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -35,7 +30,10 @@ impl FailureKind {
         // The wordiest part of an error is the one that says what went wrong, but for the engine's prose about a crash.
         let lines = failure.evidence.iter().flat_map(|text| text.lines());
         let panic = lines.clone().find_map(|line| Some(&line[line.find("panic: ")?..]));
-        let parts = lines.filter(|_| panic.is_none()).chain(panic).flat_map(|line| BREAKS.split(line));
+        // What an error is cut at. A message is matched before redaction, so it can hold no `<placeholder>`, and the
+        // API server lists causes in any order, so it cannot reach from one into the next.
+        let breaks = regex!(r"\n|<[a-z -]+>|[:,] ");
+        let parts = lines.filter(|_| panic.is_none()).chain(panic).flat_map(|line| breaks.split(line));
         let parts = parts.map(|part| unlisted(part.trim())).filter(|part| !part.is_empty());
         let message = parts.min_by_key(|part| Reverse(part.split_whitespace().count()));
         Self { step: failure.step, check: failure.check, message: message.map(str::to_owned) }
@@ -70,9 +68,11 @@ pub fn known_bugs(bisection: &Bisection, known: &Known<FailureKind>) -> Option<S
         let Some(Seen::Fail(kind)) = &known[first] else { continue };
         ranges.entry(kind.clone()).or_default().push(match &bisection.candidates {
             Candidates::Commits { .. } => "*".to_owned(),
-            Candidates::Releases(all) => {
-                flips::range(&all[first], &all[last], (&bisection.profile.pinned).max(&all[all.len() - 1]))
-            }
+            Candidates::Releases(all) => flips::range(
+                &all[first],
+                &all[last],
+                (&bisection.cell.provider.profile.pinned).max(&all[all.len() - 1]),
+            ),
         });
     }
     let entries: Vec<Value> = ranges.into_iter().map(|(kind, ranges)| entry(bisection, kind, ranges)).collect();
@@ -83,11 +83,10 @@ pub fn known_bugs(bisection: &Bisection, known: &Known<FailureKind>) -> Option<S
 
 fn entry(bisection: &Bisection, FailureKind { step, check, message }: FailureKind, mut ranges: Vec<String>) -> Value {
     ranges.dedup();
-    let name = |number: usize| bisection.scenario.steps.get(number.wrapping_sub(1)).and_then(Step::name);
     let mut entry = json!({
-        "provider": bisection.profile.source,
+        "provider": bisection.cell.provider.profile.source,
         "version": if let [only] = ranges.as_slice() { json!(only) } else { json!(ranges) },
-        "step": step.map_or(json!(StepRef::FINAL), |number| name(number).map_or(json!(number), |name| json!(name))),
+        "step": StepRef::of(step, &bisection.cell.scenario.steps),
         "check": check,
     });
     if let Some(message) = message {

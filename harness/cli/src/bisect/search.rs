@@ -5,14 +5,6 @@ use crate::flips::{self, Known, Reason, Seen};
 /// A bisection only asks whether a run passes.
 pub type PassOrFail = Seen<()>;
 
-pub fn word(answer: PassOrFail) -> &'static str {
-    match answer {
-        Seen::Pass => "pass",
-        Seen::Fail(()) => "fail",
-        Seen::Skip => "skip",
-    }
-}
-
 /// The candidates to run next, in any order. There are none when the search is over.
 pub fn next(known: &Known<()>, all: bool) -> Vec<usize> {
     if all {

@@ -5,19 +5,19 @@ use tfconform_base::terminal::{BAD, DIM, GOOD, NOTABLE, printable};
 use super::{
     Conclusion,
     bisection::{Bisection, Candidates, Trial},
-    entries::{FailureKind, known_bugs},
-    search::{self, PassOrFail},
+    entries::known_bugs,
+    search::PassOrFail,
 };
-use crate::flips;
+use crate::flips::{self, Seen};
 
 /// The line for a trial that has just ended.
 pub fn progress(name: &str, trial: &Trial) -> String {
-    let (style, more) = match trial {
-        Trial::Passed { .. } => (GOOD, String::new()),
-        Trial::Failed { failure, .. } => (BAD, format!(" at {}", FailureKind::of(failure))),
-        Trial::Skipped { reason } => (DIM, format!(", {}", reason.replace('\n', "\n      "))),
+    let (style, more) = match &trial.seen {
+        Seen::Pass => (GOOD, String::new()),
+        Seen::Fail(kind) => (BAD, format!(" at {kind}")),
+        Seen::Skip => (DIM, format!(", {}", trial.text.replace('\n', "\n      "))),
     };
-    format!("  {name:<7} {style}{}{style:#}{}", search::word(trial.pass_or_fail()), printable(&more))
+    format!("  {name:<7} {style}{}{style:#}{}", trial.seen, printable(&more))
 }
 
 /// The answer, in paragraphs.
@@ -45,8 +45,7 @@ pub fn describe(bisection: &Bisection, found: &Conclusion) -> String {
     }));
 
     let mut account = format!("{} runs over {} {noun}s.", found.runs, known.len());
-    let skipped = (0..known.len()).filter(|&position| known[position] == Some(PassOrFail::Skip));
-    if let Some(skipped) = names(candidates, skipped) {
+    if let Some(skipped) = names(candidates, found.skipped()) {
         account += &format!(" Skipped: {skipped}.");
     }
     if let unrun @ 1.. = known.iter().filter(|answer| answer.is_none()).count() {
@@ -57,10 +56,8 @@ pub fn describe(bisection: &Bisection, found: &Conclusion) -> String {
 }
 
 fn flip(candidates: &Candidates, found: &Conclusion, (before, after): (usize, usize)) -> String {
-    let trial = |position: usize| found.trials[position].as_ref().expect("the sides of a flip have been run");
     let (old, new) = (candidates.name(before), candidates.name(after));
-    let (style, word) =
-        if trial(after).pass_or_fail() == PassOrFail::Fail(()) { (BAD, "broken") } else { (GOOD, "fixed") };
+    let (style, word) = if found.trial(after).seen == Seen::Pass { (GOOD, "fixed") } else { (BAD, "broken") };
     let mut lines = vec![format!("{style}{word}: {old} → {new}{style:#}")];
     if let Some(skipped) = names(candidates, before + 1..after) {
         lines.push(format!("The change may as well be in what could not be judged between them: {skipped}."));
@@ -72,7 +69,7 @@ fn flip(candidates: &Candidates, found: &Conclusion, (before, after): (usize, us
             lines.push(format!("It is a merge. To search its branch, bisect from where that forked to {branch}."));
         }
     }
-    let diff = similar::TextDiff::from_lines(trial(before).transcript(), trial(after).transcript());
+    let diff = similar::TextDiff::from_lines(&found.trial(before).text, &found.trial(after).text);
     let diff = diff.unified_diff().header(&old, &new).to_string();
     lines.push(String::new());
     lines.extend(printable(&diff).lines().map(|line| format!("    {line}")));
@@ -80,8 +77,10 @@ fn flip(candidates: &Candidates, found: &Conclusion, (before, after): (usize, us
 }
 
 fn change(candidates: &Candidates, found: &Conclusion, (before, after): (usize, usize)) -> Option<String> {
-    let kind = |position: usize| found.trials[position].as_ref()?.failure().map(FailureKind::of);
-    let (was, now, old, new) = (kind(before)?, kind(after)?, candidates.name(before), candidates.name(after));
+    let [Seen::Fail(was), Seen::Fail(now)] = [before, after].map(|position| &found.trial(position).seen) else {
+        return None;
+    };
+    let (old, new) = (candidates.name(before), candidates.name(after));
     let kinds = printable(&format!("  {old} fails at {was}\n  {new} fails at {now}"));
     Some(format!("{NOTABLE}The failure changes its kind between {old} and {new}:{NOTABLE:#}\n{kinds}"))
 }

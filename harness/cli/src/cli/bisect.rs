@@ -2,6 +2,7 @@
 
 use std::{path::PathBuf, sync::Arc};
 
+use itertools::Itertools;
 use tfconform_base::{
     error::{Error, Result},
     exit::Exit,
@@ -9,8 +10,11 @@ use tfconform_base::{
     terminal::{self, printable},
     version::{self, Range, Version},
 };
-use tfconform_format::provider::{Profile, Profiles};
-use tfconform_runtime::{interrupt, runner::Runner, session::EngineChoice};
+use tfconform_format::provider::Profile;
+use tfconform_runtime::{
+    runner::{Cell, Runner},
+    session::{EngineChoice, ProviderChoice},
+};
 
 use super::{
     choices,
@@ -56,22 +60,16 @@ pub struct Args {
 }
 
 pub async fn run(args: Args) -> Result<Exit> {
-    let interrupted = interrupt::signalled();
-    let runner = args.setting.runner_for(&args.suite, false)?;
-    let finished = tokio::select! {
-        finished = args.search(&runner) => finished,
-        () = interrupted => Ok(Exit::Interrupted),
-    };
-    let stopped = runner.stop().await.inspect_err(|error| terminal::error(error));
-    finished.map(|exit| stopped.map_or_else(|error| exit.max(error.exit()), |_| exit))
+    args.setting.run(&args.suite, async |runner| args.search(runner).await).await
 }
 
 impl Args {
     async fn search(&self, runner: &Runner) -> Result<Exit> {
         let bisection = self.bisection(runner).await?;
-        let Bisection { scenario, profile, engine, candidates, .. } = &bisection;
-        let (id, count, noun) = (printable(&scenario.id), candidates.count(), candidates.noun());
-        terminal::remark(format_args!("bisecting {id} over {count} {noun}s of {}, under {engine}", profile.source));
+        let Bisection { cell: Cell { scenario, provider, engine, .. }, candidates } = &bisection;
+        let (id, source) = (printable(&scenario.id), &provider.profile.source);
+        let (count, noun) = (candidates.count(), candidates.noun());
+        terminal::remark(format_args!("bisecting {id} over {count} {noun}s of {source}, under {engine}"));
         let found = bisect::conclude(&bisection, runner, self.all).await?;
         terminal::say(format_args!("\n{}", bisect::describe(&bisection, &found)));
         if let Some(path) = &self.json {
@@ -86,14 +84,14 @@ impl Args {
         let kubernetes = one("--kubernetes", &setting.kubernetes)?.cloned();
         let engine = choices::engine(one("--engine", &setting.engines)?.map_or("tofu", String::as_str), runner).await?;
 
-        let profiles = Profiles::load(&setting.profiles)?;
+        let profiles = &runner.options.profiles;
         let in_an_end = [&self.from, &self.to].into_iter().find_map(|end| Some(end.split_once('@')?.0));
         let source = one("--provider", &setting.providers)?.map(String::as_str);
         let profile = match source.or(in_an_end.filter(|_| self.git.is_none())) {
             Some(source) => profiles.get(source)?,
             None => match self.binary.as_deref().and_then(|binary| profiles.for_binary(binary)) {
                 Some(profile) => profile,
-                None => implied_profile(&profiles, &[Arc::clone(&scenario)])?,
+                None => implied_profile(profiles, &[Arc::clone(&scenario)])?,
             },
         };
         let candidates = match (&self.git, &self.build, &self.binary) {
@@ -104,7 +102,8 @@ impl Args {
             },
             _ => Candidates::Releases(self.releases(runner, &profile, &engine).await?),
         };
-        Ok(Bisection { scenario, profile, engine, kubernetes, candidates })
+        let provider = ProviderChoice::release(profile.clone(), profile.pinned.clone());
+        Ok(Bisection { cell: Cell { scenario, provider, engine, kubernetes }, candidates })
     }
 
     async fn releases(&self, runner: &Runner, profile: &Profile, engine: &EngineChoice) -> Result<Vec<Version>> {
@@ -133,7 +132,7 @@ impl Args {
             Some((flag, end)) => Err(Error::Usage(format!(
                 "{flag} {end}: no such release of {} is to be had; between the ends there are {}",
                 profile.source,
-                releases.iter().map(Version::to_string).collect::<Vec<_>>().join(", ")
+                releases.iter().map(Version::to_string).join(", ")
             ))),
         }
     }

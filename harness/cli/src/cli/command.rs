@@ -46,7 +46,8 @@ pub enum Command {
     /// Print the JSON Schema of a scenario file, for editors
     Schema,
     /// Print completions for a shell
-    Completions(completions::Args),
+    #[command(after_help = "For bash, put this in ~/.bashrc:\n  source <(tfconform completions bash)")]
+    Completions { shell: clap_complete::Shell },
 }
 
 impl Command {
@@ -69,7 +70,13 @@ impl Command {
             Self::Export(args) => export::run(args).await,
             Self::Report(args) => report::run(args).await,
             Self::Doctor(args) => doctor::run(args).await,
-            Self::Completions(args) => completions::run(args).await,
+            Self::Completions { shell } => {
+                // clap_complete panics if it cannot write, as when the reader of a pipe has gone.
+                let mut script = Vec::new();
+                clap_complete::generate(shell, &mut Self::command(), "tfconform", &mut script);
+                terminal::say(String::from_utf8_lossy(&script).trim_end());
+                Ok(Exit::Clean)
+            }
         }
     }
 }
@@ -107,17 +114,12 @@ pub fn main() -> ExitCode {
     let workers = std::thread::available_parallelism().map_or(1, |cores| cores.get().div_ceil(8));
     let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(workers).enable_all().build();
     let runtime = interrupt::watch().and(runtime.context("cannot start the runtime"));
-    let exit = runtime
-        .and_then(|runtime| {
-            protect_inputs(&matches)?;
-            let result = runtime.block_on(command.run());
-            // After an interrupt, an archive may still be being unpacked for nobody.
-            runtime.shutdown_timeout(std::time::Duration::from_millis(500));
-            result
-        })
-        .unwrap_or_else(|error| {
-            terminal::error(&error);
-            error.exit()
-        });
-    ExitCode::from(exit as u8)
+    let result = runtime.and_then(|runtime| {
+        protect_inputs(&matches)?;
+        let result = runtime.block_on(command.run());
+        // After an interrupt, an archive may still be being unpacked for nobody.
+        runtime.shutdown_timeout(std::time::Duration::from_millis(500));
+        result
+    });
+    ExitCode::from(Exit::worst([result]) as u8)
 }

@@ -3,15 +3,15 @@
 
 use std::{collections::HashSet, time::Duration};
 
-use anstyle::Style;
 use indicatif::ProgressBar;
-use tfconform_base::terminal::{self, BAD, BOLD, DIM, GOOD, NOTABLE, printable, say};
+use itertools::Itertools;
+use tfconform_base::terminal::{self, BAD, BOLD, DIM, NOTABLE, printable, say};
 use tfconform_runtime::runner::Cell;
 
 use crate::report::{
     self, Concern, Record, Report, Verdict,
     text::{count, one_line},
-    wording,
+    wording::{self, style},
 };
 
 pub struct Console {
@@ -69,11 +69,8 @@ pub fn summary(report: &Report, elapsed: Duration, verbose: bool) {
     parts.extend((differing > 0).then(|| format!("{NOTABLE}{differing} with a changed transcript{NOTABLE:#}")));
     parts.extend(report.interrupted.then(|| format!("{BAD}interrupted{BAD:#}")));
     let parts = if parts.is_empty() { "nothing to run".to_owned() } else { parts.join(", ") };
-    say(format_args!(
-        "\n{BOLD}{}{BOLD:#} in {:.1}s: {parts}",
-        count(report.results.len(), "result"),
-        elapsed.as_secs_f64()
-    ));
+    let results = count(report.results.len(), "result");
+    say(format_args!("\n{BOLD}{results}{BOLD:#} in {:.1}s: {parts}", elapsed.as_secs_f64()));
     explain_known_bugs(report);
     if report.all_unsupported() {
         terminal::error("everything selected is unsupported here, so nothing was judged");
@@ -162,15 +159,6 @@ fn ran_on(record: &Record) -> String {
     printable(&format!("{}, {}, Kubernetes {}", record.provider, record.engine, record.kubernetes))
 }
 
-fn style(verdict: Verdict) -> Style {
-    match verdict {
-        Verdict::Pass => GOOD,
-        Verdict::KnownBug | Verdict::Fixed => NOTABLE,
-        Verdict::Unsupported => DIM,
-        Verdict::Fail | Verdict::Error => BAD,
-    }
-}
-
 fn indented(text: &str, width: usize) -> String {
-    printable(text).lines().map(|line| format!("{:width$}{line}", "")).collect::<Vec<_>>().join("\n")
+    printable(text).lines().map(|line| format!("{:width$}{line}", "")).join("\n")
 }

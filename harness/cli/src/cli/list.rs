@@ -11,7 +11,7 @@ use tfconform_base::{
 use tfconform_format::scenario::Scenario;
 
 use super::setting::SuiteArgs;
-use crate::report::text::count;
+use crate::report::text::{count, one_line};
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -35,12 +35,9 @@ pub fn list(args: &Args) -> Result<Exit> {
     let scenarios = args.scenarios()?;
     let width = scenarios.iter().map(|scenario| scenario.id.chars().count()).max().unwrap_or_default();
     for scenario in scenarios {
-        let description = printable(&scenario.description.split_whitespace().collect::<Vec<_>>().join(" "));
-        let tags = if scenario.tags.is_empty() {
-            String::new()
-        } else {
-            printable(&format!(" [{}]", scenario.tags.join(", ")))
-        };
+        let description = one_line(&scenario.description);
+        let tags = if scenario.tags.is_empty() { String::new() } else { format!(" [{}]", scenario.tags.join(", ")) };
+        let tags = printable(&tags);
         say(format_args!("{BOLD}{:width$}{BOLD:#}  {description}{DIM}{tags}{DIM:#}", printable(&scenario.id)));
     }
     Ok(Exit::Clean)

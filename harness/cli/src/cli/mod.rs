@@ -5,7 +5,6 @@ mod bisect;
 mod cache;
 mod choices;
 mod command;
-mod completions;
 mod console;
 mod doctor;
 mod explore;

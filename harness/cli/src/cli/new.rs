@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
 use minijinja::{Environment, context};
 use serde_json::{Map, Value, json};
 use tfconform_base::{
@@ -16,6 +17,7 @@ use tfconform_format::{
     scenario::{Crd, CrdFolders, DEFAULT_PROVIDER},
     yaml,
 };
+use tfconform_runtime::process::quote;
 
 const TEMPLATE: &str = include_str!("../../../assets/new.yaml.j2");
 
@@ -50,14 +52,12 @@ pub async fn run(args: Args) -> Result<Exit> {
     crate::suite::from_text(&draft.render(None), "new", &path, &CrdFolders::new(Vec::new()))
         .usage("the files given with --from would make an invalid scenario")?;
     if let Some(crds) = &crds {
-        output::create(crds, &draft.crds.iter().map(yaml::write).collect::<Vec<_>>().join("---\n"), Access::Shared)?;
+        output::create(crds, &draft.crds.iter().map(yaml::write).join("---\n"), Access::Shared)?;
     }
     // The files of --from may hold a Secret.
     let access = if args.from.is_empty() { Access::Shared } else { Access::Private };
     output::create(&path, &draft.render(crds.as_deref()), access)?;
-    let shown = path.to_string_lossy();
-    let quoted = shlex::try_quote(&shown).unwrap_or_default();
-    terminal::say(format_args!("Wrote {shown}. Run it with:\n  tfconform run {quoted}"));
+    terminal::say(format_args!("Wrote {}. Run it with:\n  tfconform run {}", path.display(), quote(&path)));
     Ok(Exit::Clean)
 }
 
@@ -65,10 +65,7 @@ impl Draft {
     fn read(files: &[PathBuf]) -> Result<Self> {
         let mut draft = Self::default();
         for file in files {
-            if file
-                .extension()
-                .is_some_and(|extension| ["tf", "tofu"].iter().any(|known| extension.eq_ignore_ascii_case(known)))
-            {
+            if file.extension().is_some_and(|end| end.eq_ignore_ascii_case("tf") || end.eq_ignore_ascii_case("tofu")) {
                 draft.add_hcl(file)?;
             } else {
                 yaml::objects(file)?.into_iter().try_for_each(|object| draft.add_object(object, file))?;
@@ -136,10 +133,10 @@ impl Draft {
     fn render(&self, crds: Option<&Path>) -> String {
         let entry = |key: &str, value: Value| yaml::write(&json!({ key: value })).trim_end().to_owned();
         let beside = crds.and_then(Path::file_name).map(|name| format!("./{}", name.display()));
-        let setting = (self.provider.iter().map(|source| entry("requires", json!({"provider": source}))))
+        let mut setting = (self.provider.iter().map(|source| entry("requires", json!({"provider": source}))))
             .chain(beside.map(|path| entry("crds", json!([path]))));
         let variables = context! {
-            setting => setting.collect::<Vec<_>>().join("\n"),
+            setting => setting.join("\n"),
             manifests => (!self.manifests.is_empty()).then(|| entry("manifests", self.manifests.clone().into())),
             hcl => (!self.hcl.is_empty()).then(|| entry("hcl", self.hcl.as_str().into())),
             first => self.manifests.keys().next().cloned(),

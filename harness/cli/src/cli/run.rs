@@ -13,7 +13,7 @@ use tfconform_base::{
     exit::Exit,
     terminal,
 };
-use tfconform_format::{provider::Profiles, scenario::Scenario};
+use tfconform_format::scenario::Scenario;
 use tfconform_runtime::{
     interrupt,
     runner::{Runner, trace_folder},
@@ -82,18 +82,14 @@ pub struct Args {
 
 impl Args {
     fn snapshots(&self, suite: &Suite) -> Result<Option<Snapshots>> {
-        let writable = self.snapshots.is_some() || !suite.built_in;
-        if self.update && !writable {
+        let (update, writable) = (self.update, self.snapshots.is_some() || !suite.built_in);
+        if update && !writable {
             return Err(Error::Usage(
                 "the built-in suite's snapshots cannot be updated; name a folder for yours with --snapshots".into(),
             ));
         }
         let folder = self.snapshots.clone().unwrap_or(suite.root.join("snapshots"));
-        Ok((!self.no_snapshots && self.suite.crds.is_none()).then_some(Snapshots {
-            folder,
-            update: self.update,
-            writable,
-        }))
+        Ok((!self.no_snapshots && self.suite.crds.is_none()).then_some(Snapshots { folder, update, writable }))
     }
 }
 
@@ -141,7 +137,7 @@ pub async fn run(args: Args) -> Result<Exit> {
     let (scenarios, snapshots) = (suite.select(&args.select, &args.tags)?, args.snapshots(&suite)?);
     runner.options.trace.clone_from(&args.trace);
     if let Some(attached) = &attached {
-        let provider = attached.provider(&Profiles::load(&args.setting.profiles)?, &scenarios, None)?;
+        let provider = attached.provider(&runner.options.profiles, &scenarios, None)?;
         runner.options.attach = Some(attached.for_engine(&provider.profile));
     }
     // A traced run has fresh providers, and an attached one can have none. So neither is run again to confirm it.
@@ -159,19 +155,13 @@ pub async fn run(args: Args) -> Result<Exit> {
         () = interrupted => None,
     };
     let stopped = runner.stop().await;
-    if args.watch {
-        // The reports of the last whole round stay as they are.
-        return finished.unwrap_or(stopped).map(|_| Exit::Interrupted);
-    }
-
-    let is_interrupted = finished.is_none();
-    let finished = finished.unwrap_or(Ok(Vec::new()));
-    let report = finished.as_ref().map(|_| progress.conclude(&args, is_interrupted)).map_err(Error::clone);
+    let (is_interrupted, finished) = (finished.is_none(), finished.unwrap_or(Ok(Vec::new())));
+    // With --watch, the reports of the last whole round stay as they are.
+    let report = (finished.is_ok() && !args.watch).then(|| progress.conclude(&args, is_interrupted));
     console::kept(finished.iter().chain(&stopped).flatten().cloned().collect());
-    let report = report?;
-    let failures = [args.outputs.write(&report).err(), stopped.err()];
-    let exits = failures.into_iter().flatten().inspect(|error| terminal::error(error)).map(|error| error.exit());
-    Ok(exits.fold(report.exit(), Exit::max))
+    let written = report.iter().try_for_each(|report| args.outputs.write(report));
+    let exit = finished.map(|_| report.map_or(Exit::Interrupted, |report| report.exit()));
+    Ok(Exit::worst([exit, written.and(Ok(Exit::Clean)), stopped.and(Ok(Exit::Clean))]))
 }
 
 impl Rounds<'_> {
@@ -217,17 +207,13 @@ impl Rounds<'_> {
         let whole_suite = args.select.is_empty().then(|| self.suite.root.join("scenarios"));
         watched.add(args.select.iter().map(PathBuf::from).filter(|path| path.is_dir()).chain(whole_suite));
         watched.add(args.setting.profiles.iter().cloned());
-        let binaries = Vec::from_iter(selection.axes.providers.iter().filter_map(|provider| match &provider.build {
-            Build::Path { path, .. } => Some(path.clone()),
-            _ => None,
-        }));
-        watched.add(binaries.iter().cloned());
-        let folder = self.runner.scratch.folder("watched-")?;
-        let copies: HashMap<_, _> = binaries
-            .into_iter()
-            .enumerate()
-            .map(|(index, path)| (path, folder.path().join(index.to_string())))
-            .collect();
+        let (folder, mut copies) = (self.runner.scratch.folder("watched-")?, HashMap::new());
+        for (index, provider) in selection.axes.providers.iter().enumerate() {
+            if let Build::Path { path, .. } = &provider.build {
+                copies.insert(path.clone(), folder.path().join(index.to_string()));
+            }
+        }
+        watched.add(copies.keys().cloned());
 
         let mut selection = Ok(selection);
         loop {

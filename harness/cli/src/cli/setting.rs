@@ -8,8 +8,10 @@ use std::{
 };
 
 use clap::Args;
+use itertools::Itertools;
 use tfconform_base::{
     error::{Error, Result},
+    exit::Exit,
     platform::{self, Platform},
     scratch::{self, Scratch},
     terminal,
@@ -20,7 +22,7 @@ use tfconform_format::{
     scenario::{Check, DEFAULT_PROVIDER, Scenario},
 };
 use tfconform_runtime::{
-    cluster,
+    cluster, interrupt,
     runner::{self, Runner},
     session::{Mode, Origin},
 };
@@ -128,6 +130,16 @@ impl Setting {
         Ok(runner)
     }
 
+    /// Does a command's work until it ends or a signal comes. The cluster is stopped in either case.
+    pub async fn run(&self, suite: &SuiteArgs, work: impl AsyncFnOnce(&Runner) -> Result<Exit>) -> Result<Exit> {
+        let (interrupted, runner) = (interrupt::signalled(), self.runner_for(suite, false)?);
+        let finished = tokio::select! {
+            finished = work(&runner) => finished,
+            () = interrupted => Ok(Exit::Interrupted),
+        };
+        Ok(Exit::worst([finished, runner.stop().await.map(|_| Exit::Clean)]))
+    }
+
     fn origin(&self) -> Origin {
         self.origin.unwrap_or(Origin::default_on(Platform::CURRENT))
     }
@@ -171,12 +183,14 @@ impl Setting {
                 "--provider-version is for a binary given by path; for a release use --provider".into(),
             ));
         }
-        let kubernetes = if self.kubernetes.is_empty() {
-            vec![None]
-        } else {
-            distinct(self.kubernetes.clone()).into_iter().map(Some).collect()
-        };
-        Ok(Axes { providers: distinct(providers), engines: distinct(engines), kubernetes, profiles })
+        let kubernetes = self.kubernetes.iter().cloned().map(Some).unique().pad_using(1, |_| None).collect();
+        let providers = providers.into_iter().unique_by(ToString::to_string).collect();
+        Ok(Axes {
+            providers,
+            engines: engines.into_iter().unique_by(ToString::to_string).collect(),
+            kubernetes,
+            profiles,
+        })
     }
 
     /// The flags that all cells have in common, for a command that repeats a run.
@@ -192,19 +206,8 @@ impl Setting {
 /// The provider that a bare version such as `3.1.0` refers to: the one that all the scenarios require, or else the
 /// default provider.
 pub fn implied_profile(profiles: &Profiles, scenarios: &[Arc<Scenario>]) -> Result<Arc<Profile>> {
-    let required = distinct(
-        scenarios
-            .iter()
-            .map(|scenario| scenario.required_provider().unwrap_or(DEFAULT_PROVIDER).to_lowercase())
-            .collect(),
-    );
-    profiles.get(if let [only] = required.as_slice() { only } else { DEFAULT_PROVIDER })
-}
-
-fn distinct<T: ToString>(mut values: Vec<T>) -> Vec<T> {
-    let mut seen = std::collections::HashSet::new();
-    values.retain(|value| seen.insert(value.to_string()));
-    values
+    let required = scenarios.iter().map(|it| it.required_provider().unwrap_or(DEFAULT_PROVIDER).to_lowercase());
+    profiles.get(required.dedup().exactly_one().as_deref().unwrap_or(DEFAULT_PROVIDER))
 }
 
 pub fn path_flags<'a>(flag: &str, paths: impl IntoIterator<Item = &'a PathBuf>) -> Vec<String> {

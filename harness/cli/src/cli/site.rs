@@ -39,7 +39,7 @@ pub fn run(args: &Args) -> Result<Exit> {
     let scenarios = suite.select(&[], &[])?;
     let results = args.results.clone().unwrap_or_else(|| suite.root.join(sweep::RESULTS_FILE));
     let history = History::open(&results, &scenarios, &Profiles::load(&args.profiles)?)?;
-    if history.series().all(|(_, series)| series.measured().next().is_none()) {
+    if history.series.values().all(|series| series.measured().next().is_none()) {
         let problem = if results.exists() { "has no result for this suite's scenarios" } else { "does not exist" };
         return Err(Error::Usage(format!(
             "{} {problem}; run the scenarios first, as in `tfconform sweep --provider \">=2.6.0\"`",

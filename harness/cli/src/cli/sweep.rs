@@ -9,7 +9,6 @@ use tfconform_base::{
 };
 use tfconform_format::scenario::{EngineName, Scenario};
 use tfconform_runtime::{
-    interrupt,
     runner::Runner,
     session::{Build, EngineChoice},
 };
@@ -57,14 +56,7 @@ pub struct Args {
 }
 
 pub async fn run(args: Args) -> Result<Exit> {
-    let interrupted = interrupt::signalled();
-    let runner = args.setting.runner_for(&args.suite, false)?;
-    let exit = tokio::select! {
-        exit = args.sweep(&runner) => exit,
-        () = interrupted => Ok(Exit::Interrupted),
-    };
-    let stopped = runner.stop().await;
-    exit.and_then(|exit| stopped.map(|_| exit))
+    args.setting.run(&args.suite, async |runner| args.sweep(runner).await).await
 }
 
 impl Args {
@@ -78,7 +70,7 @@ impl Args {
         };
         let mut history = History::open(&results, &scenarios, &axes.profiles)?;
         self.add(&mut history, &scenarios, &axes)?;
-        if history.series().next().is_none() {
+        if history.series.is_empty() {
             return Err(Error::Usage(format!(
                 "{} has no release for the selected scenarios; name some that they can run on, as in --provider \">=2.6.0\"",
                 results.display()
@@ -87,17 +79,12 @@ impl Args {
         let sweep =
             Sweep { runner, engines: &axes.engines, kubernetes: kubernetes.clone(), flips_only: self.flips_only };
         if !self.no_run {
-            sweep::set_aside_other_flags(
-                &mut history,
-                &sweep,
-                !self.setting.engines.is_empty(),
-                &self.setting.profiles,
-            )?;
+            sweep.set_aside_other_flags(&mut history, !self.setting.engines.is_empty(), &self.setting.profiles)?;
         }
         if self.changes_results() {
             history.save()?;
         }
-        let exit = if self.no_run { Exit::Clean } else { sweep::measure(&mut history, &sweep).await? };
+        let exit = if self.no_run { Exit::Clean } else { sweep.measure(&mut history).await? };
         if self.write {
             sweep::rewrite(&history)?;
             history = History::open(&results, &suite.select(&self.select, &self.tags)?, &axes.profiles)?;

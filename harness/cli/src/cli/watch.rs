@@ -117,8 +117,7 @@ impl Watched {
 
 fn stamps((path, contents): &(PathBuf, Contents), outputs: &[PathBuf]) -> BTreeMap<PathBuf, Stamp> {
     let mut files = if path.is_dir() { suite::files_in(path, outputs) } else { vec![path.clone()] };
-    let is_yaml = |file: &Path| file.extension().is_some_and(|end| end == "yaml" || end == "yml");
-    files.retain(|file| *contents == Contents::Inputs || file == path || is_yaml(file));
+    files.retain(|file| *contents == Contents::Inputs || file == path || suite::is_yaml(file));
     files.into_iter().map(|file| (file.clone(), stamp(&file))).collect()
 }
 

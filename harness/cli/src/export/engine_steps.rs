@@ -1,9 +1,9 @@
 //! The steps that run the engine, and the checks after them, as lines of the script.
 
+use itertools::Itertools;
 use tfconform_base::error::Result;
 use tfconform_format::{
     program::{Errors, Expected, PlanFlags, Resource},
-    provider::ImportBlock,
     scenario::{Action, Check, Expect},
 };
 use tfconform_judge::engine::Command;
@@ -15,8 +15,8 @@ use super::{
 
 const PLAN: &str = "step.tfplan";
 
-fn engine(command: Command<'_>) -> String {
-    format!("tf {}", Vec::from_iter(command.arguments(false).iter().map(|argument| word(argument))).join(" "))
+pub fn engine(command: Command<'_>) -> String {
+    format!("tf {}", command.arguments(false).iter().map(|argument| word(argument)).join(" "))
 }
 
 fn plan_command(PlanFlags { refresh, destroy }: PlanFlags) -> String {
@@ -73,12 +73,6 @@ pub fn apply(
     Ok(())
 }
 
-pub fn import(script: &mut Script, stages: &mut Stages, block: &ImportBlock, expected: &Expected) -> Result<()> {
-    stages.stage(script)?;
-    attempt(script, &[engine(Command::Import { address: &block.address, id: &block.id })], expected);
-    Ok(())
-}
-
 pub fn forget(script: &mut Script, resources: &[Resource]) {
     let addresses = Vec::from_iter(resources.iter().map(|resource| script.rendering.address(&resource.0)));
     script.say(engine(Command::Forget { addresses: &addresses }));
@@ -92,10 +86,9 @@ pub fn destroy(script: &mut Script, stages: &mut Stages) -> Result<()> {
 }
 
 /// Says whether the commands have succeeded, if the script goes on after them.
-fn attempt(script: &mut Script, commands: &[String], expected: &Expected) -> bool {
-    let (chain, said) = (commands.join(" && "), |text: &str| {
-        format!("said {}", word(&Vec::from_iter(text.split_whitespace()).join(" ")))
-    });
+pub fn attempt(script: &mut Script, commands: &[String], expected: &Expected) -> bool {
+    let (chain, said) =
+        (commands.join(" && "), |text: &str| format!("said {}", word(&text.split_whitespace().join(" "))));
     match &expected.errors {
         Errors::None => script.lines.extend_from_slice(commands),
         Errors::Any => script.say(format!("{chain} || true")),
@@ -125,10 +118,6 @@ fn expect(script: &mut Script, expected: &Expected) {
         script.say("expect '' no-op create update delete forget");
     }
     for (address, actions) in rules.into_iter().filter(|_| !expected.skips(Check::Expectation)) {
-        script.say(format!(
-            "expect {} {}",
-            word(address),
-            Vec::from_iter(actions.iter().map(Action::to_string)).join(" ")
-        ));
+        script.say(format!("expect {} {}", word(address), actions.iter().join(" ")));
     }
 }

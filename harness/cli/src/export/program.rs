@@ -8,9 +8,10 @@ use tfconform_base::{
 use tfconform_format::{
     hcl::Shapes,
     program::{Instruction, Operation, Program},
-    provider::Rendering,
+    provider::{ImportBlock, Rendering},
     scenario::Check,
 };
+use tfconform_judge::engine::Command;
 use tfconform_runtime::{process::quote, runner::Cell, sandbox::FixedNames};
 
 use super::{
@@ -23,17 +24,12 @@ use super::{
 /// Each file's path and text. `shapes` are needed only where the program [needs them](Program::needs_shapes).
 pub fn export(cell: &Cell, program: &Program, shapes: &Shapes) -> Result<IndexMap<String, String>> {
     let (scenario, profile) = (&*cell.scenario, &cell.provider.profile);
+    let refuse = |what: &str| Err(Error::Usage(format!("{}: cannot export {what}", scenario.path.display())));
     if program.has_module() || !program.providers.is_empty() || !program.present.is_empty() {
-        return Err(Error::Usage(format!(
-            "{}: cannot export a scenario with `module`, `objects` or `providers`; `run --keep` leaves a folder to work in",
-            scenario.path.display()
-        )));
+        return refuse("a scenario with `module`, `objects` or `providers`; `run --keep` leaves a folder to work in");
     }
     if scenario.has_charts() || scenario.user.is_some() {
-        let path = scenario.path.display();
-        return Err(Error::Usage(format!(
-            "{path}: cannot export a scenario with `charts` or `user`, which need the harness"
-        )));
+        return refuse("a scenario with `charts` or `user`, which need the harness");
     }
     let rendering = Rendering { scenario, profile, scopes: &program.scopes, namespace: NAMESPACE, attached: false };
     let mut script = Script { rendering, files: IndexMap::new(), lines: Vec::new() };
@@ -49,9 +45,9 @@ pub fn export(cell: &Cell, program: &Program, shapes: &Shapes) -> Result<IndexMa
     for (instruction, number) in program.steps.iter().zip(1..) {
         let title = format!("{number}. {}", instruction.title);
         script.say(format!("\nstep {}", word(&rendering.text(&title))));
-        step(&mut script, &mut stages, cell, instruction, &format!("step-{number}")).map_err(|cause| {
-            Error::Usage(format!("{}: cannot export step {title}: {cause}", scenario.path.display()))
-        })?;
+        if let Err(cause) = step(&mut script, &mut stages, cell, instruction, &format!("step-{number}")) {
+            return refuse(&format!("step {title}: {cause}"));
+        }
     }
     if !scenario.skip_checks.contains(&Check::Destroys)
         && !matches!(program.operations().last(), Some(Operation::Destroy))
@@ -82,13 +78,11 @@ fn step(script: &mut Script, stages: &mut Stages, cell: &Cell, instruction: &Ins
             return Err(cannot("only the harness's recorder can tell when `meanwhile` is due"));
         }
         Operation::Import(import) => {
-            let block = block(import)?;
-            engine_steps::import(script, stages, &block, &expected)?;
+            let ImportBlock { address, id } = &block(import)?;
+            stages.stage(script)?;
+            engine_steps::attempt(script, &[engine_steps::engine(Command::Import { address, id })], &expected);
         }
-        Operation::ImportBlock(import) => {
-            let block = block(import)?;
-            stages.imports.push(block);
-        }
+        Operation::ImportBlock(import) => stages.imports.push(block(import)?),
         Operation::Forget(resources) => engine_steps::forget(script, resources),
         Operation::Destroy => engine_steps::destroy(script, stages)?,
         Operation::Use(release) => stages.use_release(release, &cell.provider)?,
@@ -101,9 +95,8 @@ fn step(script: &mut Script, stages: &mut Stages, cell: &Cell, instruction: &Ins
 }
 
 fn header(cell: &Cell) -> String {
-    let about = [cell.scenario.description.trim().to_owned()].into_iter().chain(cell.scenario.links.iter().cloned());
-    let about: String =
-        about.flat_map(|text| printable(&text).lines().map(|line| format!("# {line}\n")).collect::<Vec<_>>()).collect();
+    let about = [cell.scenario.description.trim()].into_iter().chain(cell.scenario.links.iter().map(String::as_str));
+    let about: String = about.flat_map(str::lines).map(|line| format!("# {}\n", printable(line))).collect();
     format!(
         "#!/usr/bin/env bash
 {about}#

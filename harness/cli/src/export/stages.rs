@@ -74,10 +74,8 @@ fn tested_release(tested: &ProviderChoice) -> String {
         Build::Release(version) => format!("release {version} \"${{PROVIDER_BINARY:-}}\""),
         Build::Attached { .. } => unreachable!("only `run` has --attach"),
         Build::Path { path, .. } => {
-            format!(
-                "release '' \"${{PROVIDER_BINARY:-$(echo {})}}\"",
-                quote(std::path::absolute(path).unwrap_or(path.clone()))
-            )
+            let path = quote(std::path::absolute(path).unwrap_or(path.clone()));
+            format!("release '' \"${{PROVIDER_BINARY:-$(echo {path})}}\"")
         }
     }
 }

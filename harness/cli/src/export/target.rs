@@ -49,10 +49,6 @@ fn made_by(configuration: &Configuration, address: &str) -> Option<ObjectRef> {
     let (api_version, kind) =
         kinds.find(|(_, kind)| kind.to_lowercase() == tfconform_format::object::kind_in(resource_type))?;
     let (name, namespace) = configuration.sources().find_map(|source| source.outline.object_name(address))?;
-    Some(ObjectRef {
-        api_version: api_version.into(),
-        kind: kind.into(),
-        name: name.into(),
-        namespace: namespace.map(str::to_owned),
-    })
+    let namespace = namespace.map(str::to_owned);
+    Some(ObjectRef { api_version: api_version.into(), kind: kind.into(), name: name.into(), namespace })
 }

@@ -25,10 +25,10 @@ pub fn write(script: &mut Script, configuration: &Configuration, write: &Write, 
             let options = format!("{}{}", manager_flag(manager), if *status { " --subresource status" } else { "" });
             let stub = stub(configuration, target)?;
             match patch {
-                Patch::Merge(merge) => (
-                    stub,
-                    format!("patch {options} --type merge --patch {}", word(&rendering.value(merge).to_string())),
-                ),
+                Patch::Merge(merge) => {
+                    let patch = word(&rendering.value(merge).to_string());
+                    (stub, format!("patch {options} --type merge --patch {patch}"))
+                }
                 Patch::Apply(fields) => {
                     let mut object = fields.clone();
                     json_patch::merge(&mut object, &stub);

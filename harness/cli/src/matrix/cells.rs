@@ -2,6 +2,7 @@
 
 use std::{str::FromStr, sync::Arc};
 
+use itertools::iproduct;
 use sha2::{Digest, Sha256};
 use tfconform_base::{error::Result, version::Range};
 use tfconform_format::{
@@ -30,27 +31,19 @@ impl Axes {
     /// Kubernetes varies slowest, so that one cluster at a time will do. Scenarios vary fastest, because two runs of
     /// one scenario may have to take turns.
     pub fn cells(&self, scenarios: &[Arc<Scenario>]) -> Result<Vec<Cell>> {
-        let mut pairs = Vec::new();
-        for provider in &self.providers {
-            pairs.extend(scenarios.iter().map(|scenario| (scenario, provider.clone())));
-        }
+        let mut pairs = Vec::from_iter(iproduct!(self.providers.clone(), scenarios));
         for scenario in scenarios.iter().filter(|_| self.providers.is_empty()) {
             let profile = self.profiles.get(scenario.required_provider().unwrap_or(DEFAULT_PROVIDER))?;
-            pairs.push((scenario, ProviderChoice::release(profile.clone(), profile.pinned.clone())));
+            pairs.push((ProviderChoice::release(profile.clone(), profile.pinned.clone()), scenario));
         }
-        let mut cells = Vec::new();
-        for (kubernetes, engine) in
-            self.kubernetes.iter().flat_map(|kubernetes| self.engines.iter().map(move |engine| (kubernetes, engine)))
-        {
-            let cell = |(scenario, provider): &(&Arc<Scenario>, ProviderChoice)| Cell {
-                scenario: Arc::clone(scenario),
-                provider: provider.clone(),
-                engine: engine.clone(),
-                kubernetes: kubernetes.clone(),
-            };
-            cells.extend(pairs.iter().map(cell));
-        }
-        Ok(cells)
+        let all = iproduct!(self.kubernetes.clone(), self.engines.clone(), pairs);
+        let cell = |(kubernetes, engine, (provider, scenario))| Cell {
+            scenario: Arc::clone(scenario),
+            provider,
+            engine,
+            kubernetes,
+        };
+        Ok(all.map(cell).collect())
     }
 }
 
@@ -84,21 +77,11 @@ impl ShardChoice {
         for Cell { scenario, provider, engine, kubernetes } in &cells {
             // Not a binary's path, which may differ from one machine to the next.
             let kubernetes = kubernetes.as_ref().map(Range::to_string).unwrap_or_default();
-            digest.update(format!(
-                "{} {} {} {} {} {kubernetes}\n",
-                scenario.id,
-                provider.profile.source,
-                provider.counts_as(),
-                engine.name(),
-                engine.version()
-            ));
+            let (id, source, release) = (&scenario.id, &provider.profile.source, provider.counts_as());
+            digest.update(format!("{id} {source} {release} {} {} {kubernetes}\n", engine.name(), engine.version()));
         }
-        let shard = Shard {
-            index: self.index,
-            count: self.count,
-            cells: cells.len(),
-            matrix: hex::encode(&digest.finalize()[..8]),
-        };
+        let matrix = hex::encode(&digest.finalize()[..8]);
+        let shard = Shard { index: self.index, count: self.count, cells: cells.len(), matrix };
         (cells.into_iter().skip(self.index - 1).step_by(self.count).collect(), shard)
     }
 }

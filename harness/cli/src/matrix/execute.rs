@@ -1,8 +1,7 @@
 //! Running the cells of a matrix, several at a time and each as often as asked.
 
-use std::collections::HashSet;
-
 use futures::{StreamExt, TryStreamExt, stream};
+use itertools::Itertools;
 use tfconform_base::error::Result;
 use tfconform_runtime::runner::{Cell, Outcome, Runner};
 
@@ -30,8 +29,7 @@ pub async fn execute(matrix: &Matrix<'_>, mut finished: impl FnMut(usize, Record
         if done > 0 {
             kept.extend(runner.stop().await?);
         }
-        let mut seen = HashSet::new();
-        let distinct = cells.iter().filter(|cell| seen.insert(format!("{} {}", cell.provider, cell.engine)));
+        let distinct = cells.iter().unique_by(|cell| format!("{} {}", cell.provider, cell.engine));
         stream::iter(distinct).map(|cell| runner.prepare(cell)).buffer_unordered(4).try_collect::<()>().await?;
 
         let mut so_far: Vec<Vec<Outcome>> = vec![Vec::new(); cells.len()];
@@ -53,11 +51,9 @@ pub async fn execute(matrix: &Matrix<'_>, mut finished: impl FnMut(usize, Record
 fn conclude(matrix: &Matrix<'_>, cell: &Cell, outcomes: &[Outcome]) -> Record {
     let mut records: Vec<Record> =
         outcomes.iter().map(|outcome| record_of(matrix.runner, cell, outcome, matrix.flags)).collect();
-    let kinds: HashSet<_> = records.iter().map(|record| (record.verdict, record.step, record.check)).collect();
-    let varies =
-        kinds.len() > 1 || (outcomes.len() > 1 && outcomes.iter().any(|outcome| outcome.unconfirmed.is_some()));
-    let mut verdicts: Vec<String> = records.iter().map(|record| record.verdict.to_string()).collect();
-    verdicts.sort();
+    let are_alike = records.iter().map(|record| (record.verdict, record.step, record.check)).all_equal();
+    let varies = !are_alike || (outcomes.len() > 1 && outcomes.iter().any(|outcome| outcome.unconfirmed.is_some()));
+    let verdicts = records.iter().map(|record| record.verdict.to_string()).sorted().join(", ");
 
     if let Some(snapshots) = matrix.snapshots.filter(|_| cell.scenario.snapshot) {
         // A match removes the pending snapshot, so nothing is judged after a difference.
@@ -77,7 +73,7 @@ fn conclude(matrix: &Matrix<'_>, cell: &Cell, outcomes: &[Outcome]) -> Record {
         .expect("at least one run");
     if varies {
         record.concerns.push(Concern::Varies);
-        record.notes.push(format!("the outcome varies over {} runs: {}", outcomes.len(), verdicts.join(", ")));
+        record.notes.push(format!("the outcome varies over {} runs: {verdicts}", outcomes.len()));
     }
     record
 }

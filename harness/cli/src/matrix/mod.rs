@@ -8,4 +8,4 @@ mod snapshot;
 pub use cells::{Axes, ShardChoice};
 pub use execute::{Matrix, execute};
 pub use record::{record_of, repeat_command};
-pub use snapshot::Snapshots;
+pub use snapshot::{Recordings, Snapshots};

@@ -1,5 +1,6 @@
 //! From a cell's outcome to its record in a report.
 
+use itertools::Itertools;
 use tfconform_judge::judge::{Ending, known_bugs};
 use tfconform_runtime::{
     cluster::DEFAULT_VERSION,
@@ -88,5 +89,5 @@ pub fn repeat_command(cell: &Cell, flags: &[String]) -> String {
         words.extend(["--provider-version".into(), version.to_string()]);
     }
     words.extend(cell.kubernetes.iter().flat_map(|range| ["--kubernetes".into(), range.to_string()]));
-    format!("tfconform run {}", words.iter().chain(flags).map(quote).collect::<Vec<_>>().join(" "))
+    format!("tfconform run {}", words.iter().chain(flags).map(quote).join(" "))
 }

@@ -1,7 +1,11 @@
 //! Transcripts as insta snapshots: one file for each scenario and each combination that it was recorded on.
 
-use std::path::{Path, PathBuf};
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
 
+use itertools::Itertools;
 use tfconform_base::{
     error::{Error, Result},
     output,
@@ -9,11 +13,9 @@ use tfconform_base::{
 };
 use tfconform_runtime::runner::Cell;
 
-use crate::report::{Concern, Record, SnapshotStatus, Verdict};
+use crate::report::{Concern, EngineRecord, Record, SnapshotStatus, Verdict};
 
 const DEV: &str = "dev";
-/// Stored suites may have a second snapshot, which was recorded on kind. A run may match either.
-const OF_KIND: &str = "_controllers";
 
 pub struct Snapshots {
     pub folder: PathBuf,
@@ -22,22 +24,36 @@ pub struct Snapshots {
     pub writable: bool,
 }
 
-/// The parts of a snapshot's name around the provider's release.
-struct Name {
+/// A scenario's snapshots for one provider, engine and minor release of Kubernetes.
+pub struct Recordings {
     folder: PathBuf,
+    /// The parts of their names around the provider's release.
     before: String,
     after: String,
+    minor: String,
 }
 
-impl Name {
-    fn path(&self, release: &str) -> PathBuf {
-        self.folder.join(format!("{}{release}{}", self.before, self.after))
+impl Recordings {
+    /// `folder` is the scenario's own.
+    pub fn new(folder: PathBuf, source: &str, engine: &EngineRecord, kubernetes: &str) -> Self {
+        let minor = kubernetes.split('.').take(2).join(".");
+        let after = format!("_{}-{}_k8s-{minor}", engine.name, engine.version);
+        Self { folder, before: format!("{}-", source.replace('/', "-")), after, minor }
+    }
+
+    /// Stored suites may have a second snapshot, which was recorded on kind. A run may match either.
+    fn paths(&self, release: &str) -> [PathBuf; 2] {
+        ["", "_controllers"].map(|kind| self.folder.join(format!("{}{release}{}{kind}.snap", self.before, self.after)))
+    }
+
+    pub fn transcripts(&self, release: &str) -> Result<Vec<String>> {
+        self.paths(release).iter().filter(|path| path.exists()).map(|path| read(path)).collect()
     }
 
     fn newest_release(&self) -> Option<Version> {
-        let names =
-            std::fs::read_dir(&self.folder).ok()?.flatten().filter_map(|entry| entry.file_name().into_string().ok());
-        names.filter_map(|name| name.strip_prefix(&self.before)?.strip_suffix(&self.after)?.parse().ok()).max()
+        let names = fs::read_dir(&self.folder).ok()?.flatten().filter_map(|entry| entry.file_name().into_string().ok());
+        let releases = names.filter_map(|name| name.strip_prefix(&self.before)?.split('_').next()?.parse().ok());
+        releases.filter(|it: &Version| self.paths(&it.to_string()).iter().any(|path| path.exists())).max()
     }
 }
 
@@ -45,7 +61,7 @@ impl Snapshots {
     /// Refuses if `--update` would meet a file that is no snapshot.
     pub fn check(&self, cell: &Cell) -> Result<()> {
         let start = format!("{}-", cell.provider.profile.source.replace('/', "-"));
-        let files = std::fs::read_dir(self.folder.join(&cell.scenario.id)).into_iter().flatten().flatten();
+        let files = fs::read_dir(self.folder.join(&cell.scenario.id)).into_iter().flatten().flatten();
         let is_named_as_ours = |name: &str| name.starts_with(&start) && name.ends_with(".snap");
         let mut ours = files.filter(|file| self.update && is_named_as_ours(&file.file_name().to_string_lossy()));
         ours.try_for_each(|file| output::check_update(&file.path(), is_snapshot))
@@ -56,16 +72,12 @@ impl Snapshots {
         if matches!(record.verdict, Verdict::Unsupported | Verdict::Error) {
             return Ok(());
         }
-        let minor = record.kubernetes.split('.').take(2).collect::<Vec<_>>().join(".");
-        let named = |suffix: &str| Name {
-            folder: self.folder.join(&record.scenario),
-            before: format!("{}-", record.provider.source.replace('/', "-")),
-            after: format!("_{}-{}_k8s-{minor}{suffix}.snap", record.engine.name, record.engine.version),
-        };
-        let (name, of_kind) = (named(""), named(OF_KIND));
+        let folder = self.folder.join(&record.scenario);
+        let recordings = Recordings::new(folder, &record.provider.source, &record.engine, &record.kubernetes);
         let published = record.provider.version.as_ref().filter(|_| record.provider.path.is_none());
         let release = published.map_or(DEV.to_owned(), Version::to_string);
-        let (own, pending) = (name.path(&release), name.path(&release).with_extension("snap.new"));
+        let [own, of_kind] = recordings.paths(&release);
+        let (pending, minor) = (own.with_extension("snap.new"), &recordings.minor);
         let setting = format!("{} {release}, {}, Kubernetes {minor}", record.provider.source, record.engine);
         let header = serde_yaml::to_string(&serde_json::json!({"source": record.scenario, "description": setting}))
             .expect("JSON is YAML");
@@ -73,18 +85,17 @@ impl Snapshots {
 
         if self.update {
             output::update(&own, &contents, is_snapshot)?;
-            output::remove_if(&of_kind.path(&release), is_snapshot)?;
+            output::remove_if(&of_kind, is_snapshot)?;
         }
-        let has_own = own.exists() || of_kind.path(&release).exists();
-        let stand_in = name.newest_release().max(of_kind.newest_release()).filter(|_| published.is_none() && !has_own);
-        let release = stand_in.as_ref().map_or(release, Version::to_string);
-        let stored = [read(&name.path(&release))?, read(&of_kind.path(&release))?];
+        let stand_in =
+            recordings.newest_release().filter(|_| published.is_none() && !own.exists() && !of_kind.exists());
+        let stored = recordings.transcripts(&stand_in.as_ref().map_or(release, Version::to_string))?;
         let differs = |recorded: &String| recorded.trim_end() != record.transcript.trim_end();
-        let Some(recorded) = stored.into_iter().flatten().min_by_key(differs) else {
+        let Some(recorded) = stored.into_iter().min_by_key(differs) else {
             record.concerns.push(Concern::SnapshotMissing);
             return Ok(());
         };
-        if recorded.trim_end() == record.transcript.trim_end() {
+        if !differs(&recorded) {
             record.snapshot = SnapshotStatus::Match;
             let _ = output::remove_if(&pending, is_snapshot);
             return Ok(());
@@ -93,12 +104,8 @@ impl Snapshots {
         record.concerns.push(if published.is_some() { Concern::SnapshotDiffers } else { Concern::DevSnapshotDiffers });
         let label = stand_in.as_ref().map_or("snapshot".to_owned(), |version| format!("snapshot of {version}"));
         let recorded = format!("{}\n", recorded.trim_end());
-        record.diff = Some(
-            similar::TextDiff::from_lines(&recorded, &record.transcript)
-                .unified_diff()
-                .header(&label, "this run")
-                .to_string(),
-        );
+        let diff = similar::TextDiff::from_lines(&recorded, &record.transcript);
+        record.diff = Some(diff.unified_diff().header(&label, "this run").to_string());
         if self.writable && stand_in.is_none() {
             record.notes.push(match output::update(&pending, &contents, is_snapshot) {
                 Ok(()) => format!("`cargo insta review`, or --update, accepts {}", pending.display()),
@@ -116,17 +123,12 @@ fn is_snapshot(text: &str) -> bool {
     text.starts_with("---") && has("source: ", "") && has("description: ", ", Kubernetes ")
 }
 
-fn read(path: &Path) -> Result<Option<String>> {
-    if !path.exists() {
-        return Ok(None);
-    }
+fn read(path: &Path) -> Result<String> {
     output::reading(path)?;
     let unreadable = |cause: &dyn std::fmt::Display| {
-        Error::Environment(format!(
-            "cannot read the snapshot {}: {cause}; remove it, and record it with --update",
-            path.display()
-        ))
+        let advice = "remove it, and record it with --update";
+        Error::Environment(format!("cannot read the snapshot {}: {cause}; {advice}", path.display()))
     };
     let snapshot = insta::Snapshot::from_file(path).map_err(|error| unreadable(&error))?;
-    Ok(Some(snapshot.as_text().ok_or_else(|| unreadable(&"it is not text"))?.to_string()))
+    Ok(snapshot.as_text().ok_or_else(|| unreadable(&"it is not text"))?.to_string())
 }

@@ -6,6 +6,7 @@ use std::{
     collections::{BTreeSet, HashMap},
 };
 
+use itertools::Itertools;
 use serde_json::{Value, json};
 use tfconform_base::error::Result;
 
@@ -83,7 +84,7 @@ fn mention(record: &Record, column: &str, text: &str, sent: &str) -> Value {
         .append_pair("on", column)
         .finish();
     // The last lines are those nearest to the failure.
-    let sent = Vec::from_iter(sent.lines().skip(sent.lines().count().saturating_sub(4))).join("\n");
+    let sent = sent.lines().skip(sent.lines().count().saturating_sub(4)).join("\n");
     json!({"scenario": scenario, "column": column, "address": address, "text": multiline(text), "sent": multiline(&sent)})
 }
 

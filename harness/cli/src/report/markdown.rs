@@ -38,34 +38,31 @@ pub fn render(report: &Report) -> String {
 
     let mut notable: Vec<&Record> = report.results.iter().filter(|record| is_notable(record)).collect();
     notable.sort_by_key(|record| std::cmp::Reverse(record.exit(report.strict)));
-    for (shown, record) in notable.iter().enumerate() {
-        let section = section(record, report.strict);
-        if page.len() + section.len() > ROOM {
-            page += &format!("{} more need attention. The HTML and JSON reports have them.\n", notable.len() - shown);
-            break;
-        }
-        page += &section;
-    }
+    let sections = notable.iter().map(|record| section(record, report.strict)).collect();
+    page += &fitting(sections, ROOM.saturating_sub(page.len()), |more| format!("{more} more need attention"));
+
     let others = report.results.iter().filter(|record| !is_notable(record));
-    page += &notes(others, ROOM.saturating_sub(page.len()));
+    let note = |record: &Record, note: &str| {
+        format!("- {} on {}: {}\n", inline(&record.scenario), inline(&wording::ran_on(record)), inline(note))
+    };
+    let notes = others.flat_map(|record| record.notes.iter().map(|text| note(record, text))).collect();
+    let notes = fitting(notes, ROOM.saturating_sub(page.len()), |more| format!("- {more} more"));
+    if !notes.is_empty() {
+        page += &format!("### Notes\n\n{notes}");
+    }
     format!("{}\n", page.trim_end())
 }
 
-/// The notes of results that have no section of their own, in about `room` bytes.
-fn notes<'a>(records: impl Iterator<Item = &'a Record>, room: usize) -> String {
-    let item = |record: &Record, note: &str| {
-        format!("- {} on {}: {}\n", inline(&record.scenario), inline(&wording::ran_on(record)), inline(note))
-    };
-    let items: Vec<String> = records.flat_map(|record| record.notes.iter().map(|note| item(record, note))).collect();
-    let mut list = String::new();
-    for (shown, item) in items.iter().enumerate() {
-        if list.len() + item.len() > room {
-            list += &format!("- {} more. The HTML and JSON reports have them.\n", items.len() - shown);
-            break;
+/// As many of the parts as fit in `room` bytes, and a line that counts the `rest`.
+fn fitting(parts: Vec<String>, room: usize, rest: fn(usize) -> String) -> String {
+    let mut text = String::new();
+    for (shown, part) in parts.iter().enumerate() {
+        if text.len() + part.len() > room {
+            return format!("{text}{}. The HTML and JSON reports have them.\n", rest(parts.len() - shown));
         }
-        list += item;
+        text += part;
     }
-    if list.is_empty() { list } else { format!("### Notes\n\n{list}") }
+    text
 }
 
 /// The grids, with those rows that have a wanted result.

@@ -6,6 +6,7 @@ use std::{
 };
 
 use indexmap::IndexMap;
+use itertools::Itertools;
 use serde::Deserialize;
 use tfconform_base::error::{Context, Error, Result};
 
@@ -47,32 +48,28 @@ fn damage(&Shard { index, count, cells, .. }: &Shard, report: &Report) -> Option
 }
 
 /// The reports of one run: its shards by index, or its only report.
-#[derive(Default)]
-struct Run {
-    count: usize,
-    parts: BTreeMap<usize, (PathBuf, Vec<Record>)>,
-}
+type Parts = BTreeMap<usize, (PathBuf, Vec<Record>)>;
 
 #[derive(PartialEq, Eq, Hash)]
 enum RunKey {
-    Sharded { matrix: String, count: usize },
+    Matrix(String),
     Whole(PathBuf),
 }
 
 /// Shards go back into the order of their matrix, whatever the order of the files. Separate runs follow each other.
 pub fn merge(reports: Vec<(PathBuf, Report)>) -> Result<Report> {
     let mut merged = Report::new(Vec::new());
-    let mut runs: IndexMap<RunKey, Run> = IndexMap::new();
+    // By run, and by the number of its shards.
+    let mut runs: IndexMap<(RunKey, usize), Parts> = IndexMap::new();
     for (path, report) in reports {
         merged.strict |= report.strict;
         merged.interrupted |= report.interrupted;
         merged.missing.extend(report.missing);
         let (key, index, count) = match report.shard {
-            Some(Shard { index, count, matrix, .. }) => (RunKey::Sharded { matrix, count }, index, count),
+            Some(Shard { index, count, matrix, .. }) => (RunKey::Matrix(matrix), index, count),
             None => (RunKey::Whole(path.canonicalize().unwrap_or_else(|_| path.clone())), 1, 1),
         };
-        let run = runs.entry(key).or_insert_with(|| Run { count, ..Run::default() });
-        if let Some((first, _)) = run.parts.insert(index, (path.clone(), report.results)) {
+        if let Some((first, _)) = runs.entry((key, count)).or_default().insert(index, (path.clone(), report.results)) {
             let what = if count == 1 { "the same run".to_owned() } else { format!("shard {index}/{count}") };
             return Err(Error::Usage(format!(
                 "{} and {} both hold {what}; name only one of them",
@@ -82,16 +79,14 @@ pub fn merge(reports: Vec<(PathBuf, Report)>) -> Result<Report> {
         }
     }
     let several = runs.len() > 1;
-    for Run { count, parts } in runs.into_values() {
+    for ((_, count), parts) in runs {
         let sibling = parts.values().next().filter(|_| several);
         let whose = sibling.map(|(path, _)| format!(" of the matrix in {}", path.display())).unwrap_or_default();
         let absent = (1..=count).filter(|index| !parts.contains_key(index));
         merged.missing.extend(absent.map(|index| format!("{index}/{count}{whose}")));
 
         let numbered = parts.into_values().flat_map(|(_, results)| results.into_iter().enumerate());
-        let mut numbered: Vec<(usize, Record)> = numbered.collect();
-        numbered.sort_by_key(|(turn, _)| *turn);
-        merged.results.extend(numbered.into_iter().map(|(_, record)| record));
+        merged.results.extend(numbered.sorted_by_key(|(turn, _)| *turn).map(|(_, record)| record));
     }
     Ok(merged)
 }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use tfconform_base::{
-    error::{Context, Result},
+    error::Result,
     output::{self, Access},
     terminal::{printable, say},
 };
@@ -33,7 +33,7 @@ impl Outputs {
     /// Writes every report that was asked for, and says where. If one cannot be written, the others still are.
     pub fn write(&self, report: &Report) -> Result<()> {
         let formats: [(_, _, Render); _] = [
-            ("JSON", &self.json, json),
+            ("JSON", &self.json, |report| Ok(format!("{:#}\n", serde_json::json!(report)))),
             ("JUnit", &self.junit, junit::render),
             ("Markdown", &self.markdown, |report| Ok(markdown::render(report))),
             ("HTML", &self.html, html::render),
@@ -50,8 +50,4 @@ impl Outputs {
             formats.into_iter().filter_map(|(name, path, render)| Some(write(name, path.as_ref()?, render))).collect();
         written.into_iter().collect()
     }
-}
-
-fn json(report: &Report) -> Result<String> {
-    Ok(serde_json::to_string_pretty(report).context("cannot write the JSON report")? + "\n")
 }

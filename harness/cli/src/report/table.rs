@@ -55,12 +55,12 @@ impl<'a> Table<'a> {
                 (label, parts[0]) = (release.to_owned(), record.provider.source.clone());
             }
             let shared: Vec<String> = parts.into_iter().filter(|part| !part.is_empty()).collect();
-            place(
-                blocks.entry(one_line(&shared.join(", "))).or_default(),
-                one_line(&label),
-                &record.scenario,
-                position,
-            );
+            let (columns, label) = (blocks.entry(one_line(&shared.join(", "))).or_default(), one_line(&label));
+            // Two builds of one engine, or two merged runs, can have one label. Then the second gets a column of its own.
+            match columns.iter_mut().find(|it| it.label == label && !it.cells.contains_key(&*record.scenario)) {
+                Some(column) => drop(column.cells.insert(&record.scenario, position)),
+                None => columns.push(Column { label, cells: HashMap::from([(&*record.scenario, position)]) }),
+            }
         }
         Self {
             has_comparisons: rows.values().any(|row| row.len() > 1),
@@ -75,14 +75,6 @@ impl<'a> Table<'a> {
         let mut rows: Vec<(_, Vec<_>)> = self.rows.iter().map(|row| (*row, cells(row))).collect();
         rows.retain(|(_, cells)| cells.iter().any(Option::is_some));
         rows
-    }
-}
-
-/// Two builds of one engine, or two merged runs, can have one label. Then the second gets a column of its own.
-fn place<'a>(columns: &mut Vec<Column<'a>>, label: String, scenario: &'a str, position: usize) {
-    match columns.iter_mut().find(|column| column.label == label && !column.cells.contains_key(scenario)) {
-        Some(column) => drop(column.cells.insert(scenario, position)),
-        None => columns.push(Column { label, cells: HashMap::from([(scenario, position)]) }),
     }
 }
 

@@ -1,10 +1,10 @@
 //! The grid of scenario by release, for a terminal.
 
 use anstyle::Style;
-use tfconform_base::terminal::{BAD, BOLD, DIM, GOOD, NOTABLE};
+use tfconform_base::terminal::{BAD, BOLD, DIM};
 
 use super::{
-    Record, Report, Verdict,
+    Report,
     table::{Column, Table},
     text::one_line,
     wording,
@@ -30,7 +30,10 @@ pub fn grid(report: &Report) -> Option<String> {
             let mut lines = vec![format!("{BOLD}{}{BOLD:#}", block.caption), draw("", margin, columns, labels)];
             for (row, cells) in table.rows_in(columns) {
                 let cells = cells.iter().map(|cell| match cell.map(|position| &report.results[position]) {
-                    Some(record) => (wording::cell(record, report.strict), style(record, report.strict)),
+                    Some(record) if wording::fails_run(record, report.strict) => {
+                        (wording::cell(record, report.strict), BAD)
+                    }
+                    Some(record) => (wording::cell(record, report.strict), wording::style(record.verdict)),
                     None => (".".to_owned(), DIM),
                 });
                 lines.push(draw(&one_line(&row.scenario), margin, columns, cells));
@@ -64,13 +67,4 @@ fn draw(name: &str, margin: usize, columns: &[Column], cells: impl Iterator<Item
         drawn += &format!("{:GAP$}{style}{text}{style:#}{padding}", "");
     }
     drawn.trim_end().to_owned()
-}
-
-fn style(record: &Record, strict: bool) -> Style {
-    match record.verdict {
-        _ if wording::fails_run(record, strict) => BAD,
-        Verdict::Pass => GOOD,
-        Verdict::Unsupported => DIM,
-        _ => NOTABLE,
-    }
 }

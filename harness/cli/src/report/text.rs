@@ -1,5 +1,6 @@
 //! Makes text from a scenario or a provider fit to stand in a report. Each format then escapes its own markup.
 
+use itertools::Itertools;
 use tfconform_base::terminal::printable;
 
 /// The text, with the characters that a document cannot hold spelled out. XML has no way at all to write a control
@@ -10,17 +11,17 @@ pub fn multiline(text: &str) -> String {
 
 /// The same on one line, for a place where a line break would end a heading or a table's row.
 pub fn one_line(text: &str) -> String {
-    multiline(text).split_whitespace().collect::<Vec<_>>().join(" ")
+    multiline(text).split_whitespace().join(" ")
 }
 
 /// The first paragraph on one line, cut to a length that can be read at a glance.
 pub fn excerpt(text: &str) -> String {
-    const MOST_CHARACTERS: usize = 400;
-    let paragraph = one_line(text.trim().split("\n\n").next().unwrap_or_default());
-    match paragraph.char_indices().nth(MOST_CHARACTERS) {
-        Some((end, _)) => format!("{}…", paragraph[..end].trim_end()),
-        None => paragraph,
-    }
+    shortened(&one_line(text.trim().split("\n\n").next().unwrap_or_default()), 400)
+}
+
+/// At most this many characters, and a mark if there were more.
+pub fn shortened(text: &str, most: usize) -> String {
+    text.char_indices().nth(most).map_or(text.to_owned(), |(end, _)| format!("{}…", text[..end].trim_end()))
 }
 
 /// Such as `1 result` or `2 results`.

@@ -3,7 +3,12 @@
 
 use std::collections::BTreeMap;
 
-use tfconform_base::exit::Exit;
+use anstyle::Style;
+use itertools::Itertools;
+use tfconform_base::{
+    exit::Exit,
+    terminal::{BAD, DIM, GOOD, NOTABLE},
+};
 use tfconform_format::scenario::Check;
 
 use super::{
@@ -26,6 +31,15 @@ fn short_verdict(verdict: Verdict) -> &'static str {
         Verdict::Fixed => "fixed",
         Verdict::Fail => "FAIL",
         Verdict::Error => "ERROR",
+    }
+}
+
+pub fn style(verdict: Verdict) -> Style {
+    match verdict {
+        Verdict::Pass => GOOD,
+        Verdict::KnownBug | Verdict::Fixed => NOTABLE,
+        Verdict::Unsupported => DIM,
+        Verdict::Fail | Verdict::Error => BAD,
     }
 }
 
@@ -59,7 +73,7 @@ pub fn sent(record: &Record) -> String {
     let mut last_step: Vec<&str> = record.transcript.lines().rev().take_while(|line| !is_title(line)).collect();
     last_step.retain(|line| ["sent: ", "refused: ", "why: "].iter().any(|start| line.trim_start().starts_with(start)));
     let lines = last_step.into_iter().rev().filter(|_| record.check.is_some());
-    Vec::from_iter(lines.map(str::trim)).join("\n")
+    lines.map(str::trim).join("\n")
 }
 
 /// Such as ``fail: step 3 fails the `in-place` check; snapshot differs``.
@@ -124,11 +138,7 @@ pub fn trace_command(record: &Record) -> Option<String> {
 }
 
 pub fn verdict_counts(report: &Report) -> BTreeMap<Verdict, usize> {
-    let mut counts = BTreeMap::new();
-    for record in &report.results {
-        *counts.entry(record.verdict).or_default() += 1;
-    }
-    counts
+    report.results.iter().map(|record| record.verdict).counts().into_iter().collect()
 }
 
 /// Such as `15 results: 12 pass, 3 known-bug`.
@@ -166,13 +176,9 @@ pub fn run_problems(report: &Report) -> Vec<String> {
 /// Explains the short words and the mark that this report's grid uses.
 pub fn legend(report: &Report) -> Option<String> {
     let verdicts = verdict_counts(report);
-    let mut entries: Vec<String> = [Verdict::KnownBug, Verdict::Unsupported]
-        .iter()
-        .filter(|verdict| verdicts.contains_key(verdict))
-        .map(|verdict| format!("{} = {verdict}", short_verdict(*verdict)))
-        .collect();
-    if report.results.iter().any(|record| has_concern_mark(record, report.strict)) {
-        entries.push(format!("{CONCERN_MARK} = fails the run despite its verdict"));
-    }
-    (!entries.is_empty()).then(|| entries.join(", "))
+    let shortened = [Verdict::KnownBug, Verdict::Unsupported].into_iter().filter(|it| verdicts.contains_key(it));
+    let has_mark = report.results.iter().any(|record| has_concern_mark(record, report.strict));
+    let mark = has_mark.then(|| format!("{CONCERN_MARK} = fails the run despite its verdict"));
+    let legend = shortened.map(|verdict| format!("{} = {verdict}", short_verdict(verdict))).chain(mark).join(", ");
+    (!legend.is_empty()).then_some(legend)
 }

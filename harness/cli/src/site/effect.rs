@@ -1,8 +1,6 @@
 //! What a failure means for the provider's users, worked out from its check and from what the judge found.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
+use regex::regex;
 use serde::Serialize;
 use serde_json::{Value, json};
 use tfconform_format::scenario::{Check, Step};
@@ -71,10 +69,6 @@ pub struct Facts<'a> {
     pub finding: &'a str,
 }
 
-/// A field's value after an apply, and before it.
-static VALUES: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r" is (.*), but a fresh create .*; before this apply it was (.*)$").expect("valid"));
-
 impl Effect {
     pub fn of(facts: &Facts) -> Self {
         let says = |words: &str| facts.finding.contains(words);
@@ -100,7 +94,9 @@ impl Effect {
     }
 
     fn of_field(Facts { steps, field, before, finding, .. }: &Facts) -> Self {
-        match VALUES.captures(finding).map(|values| values.extract().1) {
+        // A field's value after an apply, and before it.
+        let values = regex!(r" is (.*), but a fresh create .*; before this apply it was (.*)$");
+        match values.captures(finding).map(|values| values.extract().1) {
             Some([now, was]) if now == was => return Self::IgnoresChange,
             Some(["absent", _]) => return Self::Erases,
             _ => {}

@@ -1,6 +1,7 @@
 //! A scenario as someone without tfconform would follow it: its Terraform files, and its steps in words.
 
 use indexmap::IndexMap;
+use itertools::Itertools;
 use serde::Serialize;
 use serde_json::{Value, json};
 use tfconform_base::{error::Result, version::Version};
@@ -70,7 +71,7 @@ impl Recipe {
             steps.push(StepText { text: "terraform destroy".into(), detail: String::new(), is_diff: false });
         }
 
-        let crds = Vec::from_iter(program.crds.iter().map(|crd| crd.name.as_str())).join(", ");
+        let crds = program.crds.iter().map(|crd| crd.name.as_str()).join(", ");
         let export = format!("`tfconform export {} --out DIR` writes it", quote(&scenario.id));
         let setting = [
             Some(format!("var.namespace is a new namespace, here \"{NAMESPACE}\".")),
@@ -78,7 +79,7 @@ impl Recipe {
             scenario.provider_config.as_ref().map(|body| format!("The provider block also has: {body}.")),
             (!crds.is_empty()).then(|| format!("The cluster has a CRD for {crds}; {export}.")),
         ];
-        Ok(Self { files: first, setting: one_line(&Vec::from_iter(setting.into_iter().flatten()).join(" ")), steps })
+        Ok(Self { files: first, setting: one_line(&setting.into_iter().flatten().join(" ")), steps })
     }
 
     /// The steps with the numbers in `failing` are marked.

@@ -2,6 +2,7 @@
 
 use std::{collections::BTreeSet, path::Path, sync::LazyLock};
 
+use itertools::Itertools;
 use regex::Regex;
 use serde::Serialize;
 use tfconform_base::{error::Result, json::FieldPath};
@@ -19,7 +20,7 @@ use super::{
 use crate::{
     report::{
         Verdict,
-        text::{excerpt, multiline, one_line},
+        text::{excerpt, multiline, one_line, shortened},
         wording,
     },
     sweep::{ScenarioResults, StoredRun, Symptom},
@@ -93,8 +94,9 @@ impl SymptomText {
 
         let error = known.map(String::as_str).or(wording::main_error(evidence)).unwrap_or_default();
         let function = newest.measurement.crash_site.as_ref().and_then(|site| site.split(' ').next());
+        let gist = shortened(&FILLER.replace_all(&one_line(error), ""), HEADLINE_ERROR);
         let headline =
-            effect.headline(&subject(results), field, &function.map_or(gist(error), |it| format!("a panic in {it}")));
+            effect.headline(&subject(results), field, &function.map_or(gist, |it| format!("a panic in {it}")));
         let imports = steps.iter().any(|step| matches!(step, Step::Import(_)));
         Ok(Self {
             effect,
@@ -130,14 +132,6 @@ fn subject(results: &ScenarioResults) -> String {
     }
 }
 
-fn gist(error: &str) -> String {
-    let gist = FILLER.replace_all(&one_line(error), "").into_owned();
-    match gist.char_indices().nth(HEADLINE_ERROR) {
-        Some((end, _)) => format!("{}…", gist[..end].trim_end()),
-        None => gist,
-    }
-}
-
 /// The command that does a stored run again.
 pub fn command(results: &ScenarioResults, StoredRun { release, engine, measurement, .. }: &StoredRun) -> String {
     let provider = format!("{}@{release}", results.provider.source);
@@ -149,5 +143,5 @@ pub fn command(results: &ScenarioResults, StoredRun { release, engine, measureme
     if results.scenario.requires.controllers == Some(true) {
         words.extend(["--cluster".into(), "kind".into()]);
     }
-    multiline(&format!("tfconform run {}", Vec::from_iter(words.iter().map(quote)).join(" ")))
+    multiline(&format!("tfconform run {}", words.iter().map(quote).join(" ")))
 }

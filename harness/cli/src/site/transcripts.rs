@@ -4,11 +4,14 @@
 use std::path::Path;
 
 use serde::Serialize;
-use tfconform_base::error::{Error, Result};
+use tfconform_base::error::Result;
 use tfconform_format::scenario::Check;
 
-use crate::report::text::multiline;
-use crate::sweep::{StoredRun, Symptom};
+use crate::{
+    matrix::Recordings,
+    report::{EngineRecord, text::multiline},
+    sweep::{StoredRun, Symptom},
+};
 
 #[derive(Serialize)]
 pub struct Transcript {
@@ -19,18 +22,13 @@ pub struct Transcript {
 
 /// `folder` holds the snapshots of the symptom's scenario.
 pub fn find(folder: &Path, source: &str, symptom: &Symptom) -> Result<Option<Transcript>> {
-    for run in &symptom.runs {
-        let paths =
-            ["", "_controllers"].map(|cluster| folder.join(format!("{}{cluster}.snap", file_stem(source, run))));
-        for path in paths.iter().filter(|path| path.exists()) {
-            let snapshot = insta::Snapshot::from_file(path)
-                .map_err(|cause| Error::Usage(format!("cannot read the snapshot {}: {cause}", path.display())))?;
-            let text = snapshot.as_text().map(ToString::to_string).unwrap_or_default();
-            // A snapshot from another kind of cluster, or of an older form of the scenario, may not show this failure.
-            if text.lines().any(|line| is_failure_line(line, symptom.check)) {
-                let ran_on = format!("{} with {} {}", run.release, run.engine, run.measurement.engine_version);
-                return Ok(Some(Transcript { ran_on, text: multiline(&text) }));
-            }
+    for StoredRun { release, engine, measurement, .. } in &symptom.runs {
+        let engine = EngineRecord { name: *engine, version: measurement.engine_version.clone() };
+        let recordings = Recordings::new(folder.to_owned(), source, &engine, &measurement.kubernetes.to_string());
+        // A snapshot from another kind of cluster, or of an older form of the scenario, may not show this failure.
+        let shows_it = |text: &String| text.lines().any(|line| is_failure_line(line, symptom.check));
+        if let Some(text) = recordings.transcripts(&release.to_string())?.into_iter().find(shows_it) {
+            return Ok(Some(Transcript { ran_on: format!("{release} with {engine}"), text: multiline(&text) }));
         }
     }
     Ok(None)
@@ -47,10 +45,4 @@ impl Transcript {
 
 fn is_failure_line(line: &str, check: Check) -> bool {
     line.trim() == format!("FAILED {check}")
-}
-
-fn file_stem(source: &str, StoredRun { release, engine, measurement, .. }: &StoredRun) -> String {
-    let (engine_version, kubernetes) = (&measurement.engine_version, &measurement.kubernetes);
-    let provider = source.replace('/', "-");
-    format!("{provider}-{release}_{engine}-{engine_version}_k8s-{}.{}", kubernetes.major, kubernetes.minor)
 }

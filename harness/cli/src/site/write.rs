@@ -35,7 +35,7 @@ pub fn write(history: &History, scenarios: &[Arc<Scenario>], snapshots: &Path, o
         providers.push((provider, pages));
     }
     let is_measured =
-        |id: &str| history.series().any(|(key, series)| key.scenario == id && series.measured().next().is_some());
+        |id: &str| history.series.values().any(|it| it.scenario.id == id && it.measured().next().is_some());
     let unmeasured = scenarios.iter().filter(|scenario| !is_measured(&scenario.id));
     let unmeasured: Vec<String> = unmeasured.map(|scenario| one_line(&scenario.id)).collect();
     files.push(("index.html".to_owned(), home_page::render(&providers, &unmeasured)?));

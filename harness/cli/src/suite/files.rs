@@ -1,26 +1,21 @@
 //! The files that a scenario reads beside its own, such as those of a module.
 
-use std::{
-    path::{Path, PathBuf},
-    sync::LazyLock,
-};
+use std::path::{Path, PathBuf};
 
-use regex::Regex;
-use tfconform_format::{program, scenario::Scenario, yaml};
+use regex::regex;
+use tfconform_format::{hcl::syntax::is_configuration, program, scenario::Scenario, yaml};
 use walkdir::WalkDir;
-
-/// A path that leaves a module's folder, up to the end of its string or to the first part that is computed.
-static UPWARD: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r#"(?:\.\./)+[^"$*.][^"$*\n]*"#).expect("a valid pattern"));
 
 /// The files and folders that the scenario names, and those that the Terraform in them names with `../`.
 pub fn paths_read_by(scenario: &Scenario) -> Vec<PathBuf> {
     let (mut open, mut found) = (program::named_paths(scenario), Vec::new());
+    // A path that leaves a module's folder, up to the end of its string or to the first part that is computed.
+    let upward = regex!(r#"(?:\.\./)+[^"$*.][^"$*\n]*"#);
     while let Some(path) = open.pop() {
         let Some(path) = path.canonicalize().ok().filter(|path| !found.contains(path)) else { continue };
-        for file in files_in(&path, &[]).iter().filter(|file| is_terraform(file)) {
+        for file in files_in(&path, &[]).iter().filter(|file| is_configuration(&file.to_string_lossy())) {
             let text = yaml::read(file).unwrap_or_default();
-            for named in UPWARD.find_iter(&text).map(|named| named.as_str()) {
+            for named in upward.find_iter(&text).map(|named| named.as_str()) {
                 // The last name may be only the start of one.
                 let folder = named.rsplit_once('/').map(|(folder, _)| folder).filter(|it| !it.ends_with(".."));
                 let paths = [named].into_iter().chain(folder).map(|path| file.with_file_name(path));
@@ -44,8 +39,4 @@ pub fn files_in(path: &Path, outputs: &[PathBuf]) -> Vec<PathBuf> {
     };
     let entries = WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter().filter_entry(is_input);
     entries.flatten().filter(|entry| entry.file_type().is_file()).map(walkdir::DirEntry::into_path).collect()
-}
-
-fn is_terraform(file: &Path) -> bool {
-    [".tf", ".tofu"].iter().any(|end| file.to_string_lossy().trim_end_matches(".json").ends_with(end))
 }

@@ -6,12 +6,7 @@ use tfconform_base::error::Result;
 use tfconform_format::{
     program,
     scenario::{self, CrdFolders, Scenario},
-    yaml,
 };
-
-pub fn from_file(id: &str, path: &Path, crds: &CrdFolders) -> Result<Scenario> {
-    from_text(&yaml::read(path)?, id, path, crds)
-}
 
 /// `path` is named in messages, and CRDs that start with `./` are found beside it. The error lists every problem.
 pub fn from_text(text: &str, id: &str, path: &Path, crds: &CrdFolders) -> Result<Scenario> {

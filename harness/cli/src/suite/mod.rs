@@ -8,4 +8,4 @@ mod select;
 pub use everywhere::everywhere;
 pub use files::{files_in, paths_read_by};
 pub use load::from_text;
-pub use select::Suite;
+pub use select::{Suite, is_yaml};

@@ -19,7 +19,7 @@ use tfconform_format::{
 };
 use walkdir::WalkDir;
 
-use super::load::from_file;
+use super::from_text;
 
 pub(super) static BUILT_IN: [(&str, Dir<'_>); 3] = [
     ("scenarios", include_dir!("$CARGO_MANIFEST_DIR/scenarios")),
@@ -85,7 +85,7 @@ impl Suite {
                     first.display(),
                     path.display()
                 )),
-                None => match from_file(&id, &path, &self.crds) {
+                None => match yaml::read(&path).and_then(|text| from_text(&text, &id, &path, &self.crds)) {
                     Ok(scenario) => scenarios.push(Arc::new(Scenario { in_suite, ..scenario })),
                     Err(error) => problems.push(error.to_string()),
                 },
@@ -96,21 +96,17 @@ impl Suite {
         }
         let unknown_tags = unknown_tags(tags, &scenarios);
         scenarios.retain(|scenario| tags.is_empty() || tags.iter().any(|tag| scenario.tags.contains(tag)));
-        match (scenarios.is_empty(), tags.is_empty()) {
-            (false, _) => {
-                for tag in unknown_tags {
-                    terminal::remark(terminal::printable(&format!("warning: no selected scenario has the tag {tag}")));
-                }
-                Ok(scenarios)
-            }
-            (true, true) => {
-                Err(Error::Usage("nothing is selected: there are no scenario files; `tfconform new` writes one".into()))
-            }
-            (true, false) => Err(Error::Usage(format!(
-                "nothing is selected: no scenario has the tag {}; `tfconform list` shows the tags",
-                unknown_tags.join(" or ")
-            ))),
+        if scenarios.is_empty() {
+            let cause = match unknown_tags.join(" or ") {
+                _ if tags.is_empty() => "there are no scenario files; `tfconform new` writes one".to_owned(),
+                tags => format!("no scenario has the tag {tags}; `tfconform list` shows the tags"),
+            };
+            return Err(Error::Usage(format!("nothing is selected: {cause}")));
         }
+        for tag in unknown_tags {
+            terminal::remark(terminal::printable(&format!("warning: no selected scenario has the tag {tag}")));
+        }
+        Ok(scenarios)
     }
 
     /// The one scenario that `selector` means. An exact id is preferred to longer ids that contain it.
@@ -137,11 +133,9 @@ impl Suite {
         // A provider's repository may well have a folder called `helm` or `istio`, with no scenario in it.
         if chosen.is_empty() {
             let whole = own.iter().any(|entry| entry.id == selector);
-            chosen = own
-                .iter()
-                .filter(|entry| if whole { entry.id == selector } else { entry.id.contains(selector) })
-                .cloned()
-                .collect();
+            let is_meant =
+                |entry: &&ScenarioFile| if whole { entry.id == selector } else { entry.id.contains(selector) };
+            chosen = own.iter().filter(is_meant).cloned().collect();
         }
         if chosen.is_empty() {
             return Err(Error::Usage(format!(
@@ -198,7 +192,7 @@ fn nearest_selector(selector: &str, suite_files: &[ScenarioFile]) -> String {
     suggestion::for_name(selector, ids.chain(paths.iter().filter_map(|path| path.to_str())))
 }
 
-pub(super) fn is_yaml(path: &Path) -> bool {
+pub fn is_yaml(path: &Path) -> bool {
     path.extension()
         .is_some_and(|extension| extension.eq_ignore_ascii_case("yaml") || extension.eq_ignore_ascii_case("yml"))
 }

@@ -21,9 +21,9 @@ pub struct Axis<'a> {
 }
 
 impl<'a> Axis<'a> {
-    pub(super) fn of(all: &[Series<'a>]) -> Self {
+    pub(super) fn of(all: &[&'a Series]) -> Self {
         let used =
-            Vec::from_iter(all.iter().map(|series| (*series, resources::used_by(series.scenario, series.provider))));
+            Vec::from_iter(all.iter().map(|series| (*series, resources::used_by(&series.scenario, &series.provider))));
         let (mut stopped, mut judged) = (BTreeMap::<_, usize>::new(), BTreeSet::new());
         for (series, types) in &used {
             let mut has_run = false;
@@ -47,7 +47,7 @@ impl<'a> Axis<'a> {
         Self { releases: Vec::from_iter(releases), blocked: blocked.collect(), broken }
     }
 
-    pub(super) fn blocks(&self, series: Series, release: &Version) -> bool {
+    pub(super) fn blocks(&self, series: &Series, release: &Version) -> bool {
         self.blocked.contains(&(release, series.engine, &series.scenario.id))
     }
 

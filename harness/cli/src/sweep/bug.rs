@@ -21,11 +21,8 @@ pub fn bugs<'a>(scenarios: &[ScenarioResults<'a>]) -> Vec<Bug<'a>> {
     }
     causes.iter_mut().for_each(|cause| cause.sort_unstable());
     causes.sort();
-    let bug = |symptoms: Vec<_>| Bug {
-        timeline: Timeline::joined(symptoms.iter().map(|it| &symptom(*it).timeline)),
-        symptoms,
-    };
-    causes.into_iter().map(bug).collect()
+    let timeline = |cause: &[_]| Timeline::joined(&Vec::from_iter(cause.iter().map(|it| &symptom(*it).timeline)));
+    causes.into_iter().map(|symptoms| Bug { timeline: timeline(&symptoms), symptoms }).collect()
 }
 
 fn has_one_cause(one: &Symptom, other: &Symptom, is_one_scenario: bool) -> bool {

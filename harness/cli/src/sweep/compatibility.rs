@@ -1,11 +1,9 @@
 //! Arranges a sweep's stored results by provider: its releases, its bugs, and how much of it was run. The Markdown
 //! summary and the site are both drawn from this.
 
-use std::{
-    cmp::Reverse,
-    collections::{BTreeMap, BTreeSet},
-};
+use std::cmp::Reverse;
 
+use itertools::Itertools;
 use tfconform_base::version::Version;
 
 use super::{Bug, History, ScenarioResults, axis::Axis, bug, series::Series};
@@ -24,19 +22,14 @@ pub struct Compatibility<'a> {
 
 /// The providers that have a result, the one with the most scenarios first.
 pub fn compatibility(history: &History) -> Vec<Compatibility<'_>> {
-    let mut by_provider: BTreeMap<&str, Vec<Series>> = BTreeMap::new();
-    for (key, series) in history.series() {
-        by_provider.entry(&key.provider).or_default().push(series);
-    }
-    let mut providers: Vec<_> = by_provider.into_iter().map(|(source, all)| Compatibility::of(source, &all)).collect();
-    providers.retain(|provider| !provider.scenarios.is_empty());
-    providers.sort_by_key(|provider| Reverse(provider.scenarios.len()));
-    providers
+    let by_provider = history.series.iter().map(|(key, series)| (&key.provider, series)).into_group_map();
+    let all = by_provider.into_iter().map(|(source, all)| Compatibility::of(source, &all));
+    all.filter(|it| !it.scenarios.is_empty()).sorted_by_key(|it| (Reverse(it.scenarios.len()), it.source)).collect()
 }
 
 impl<'a> Compatibility<'a> {
     /// The series of one scenario must be next to each other in `all`.
-    pub(super) fn of(source: &'a str, all: &[Series<'a>]) -> Self {
+    pub(super) fn of(source: &'a str, all: &[&'a Series]) -> Self {
         let (axis, by_scenario) = (Axis::of(all), all.chunk_by(|a, b| a.scenario.id == b.scenario.id));
         let measured = by_scenario.filter(|all| all.iter().any(|series| series.measured().next().is_some()));
         let scenarios: Vec<_> = measured.map(|all| ScenarioResults::of(all, &axis)).collect();
@@ -51,16 +44,12 @@ impl<'a> Compatibility<'a> {
     }
 }
 
-fn coverage(all: &[Series], scenarios: usize, releases: usize) -> String {
-    let (mut engines, mut kubernetes) = (BTreeSet::new(), BTreeSet::new());
-    let mut made = 0;
-    for series in all {
-        for (_, measurement) in series.measured() {
-            engines.insert(format!("{} {}", series.engine, measurement.engine_version));
-            kubernetes.insert(measurement.kubernetes.to_string());
-            made += 1;
-        }
-    }
+fn coverage(all: &[&Series], scenarios: usize, releases: usize) -> String {
+    let runs = || all.iter().flat_map(|series| series.measured().map(|(_, found)| (series.engine, found)));
+    let engines =
+        runs().map(|(engine, found)| format!("{engine} {}", found.engine_version)).sorted().dedup().join(" and ");
+    let kubernetes = runs().map(|(_, found)| found.kubernetes.to_string()).sorted().dedup().join(" and ");
+    let made = runs().count();
     let planned: usize = all.iter().map(|series| series.releases.len()).sum();
     let carried = match all.iter().map(|series| series.likely().count()).sum::<usize>() - made {
         0 => String::new(),
@@ -69,10 +58,8 @@ fn coverage(all: &[Series], scenarios: usize, releases: usize) -> String {
         ),
     };
     format!(
-        "{} on {}: {made} of {planned} planned runs were made, with {}, on Kubernetes {}.{carried}",
+        "{} on {}: {made} of {planned} planned runs were made, with {engines}, on Kubernetes {kubernetes}.{carried}",
         count(scenarios, "scenario"),
         count(releases, "release"),
-        Vec::from_iter(engines).join(" and "),
-        Vec::from_iter(kubernetes).join(" and "),
     )
 }

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
 use sha2::{Digest, Sha256};
 use tfconform_base::error::{Context, Result};
 use tfconform_format::{
@@ -47,15 +48,13 @@ fn with_newlines(text: String) -> Vec<u8> {
 pub fn of_flags(scenario: &Scenario, provider: &Profile, checks: &[Check], profiles: &[PathBuf]) -> Result<String> {
     let mut flags: Vec<String> = checks.iter().map(|check| format!("--check={check}")).collect();
     for path in profiles {
-        let profile = yaml::document(&yaml::read(path)?).and_then(|it| it.to_json()).map_err(|it| it.in_file(path))?;
+        let profile = yaml::value(path)?;
         let source = profile["source"].as_str().unwrap_or_default();
         if provider.is(source) || scenario.module.is_some() || scenario.providers.contains_key(source) {
             flags.push(format!("--profile={}", short(Sha256::new_with_prefix(profile.to_string()))));
         }
     }
-    flags.sort();
-    flags.dedup();
-    Ok(flags.join(" "))
+    Ok(flags.iter().sorted().dedup().join(" "))
 }
 
 /// Whether `stored` is this scenario's digest in the first format. That one covered only these keys and no files, so it

@@ -1,22 +1,15 @@
 //! Made-up histories for the tests, written with one letter for each release: 1.0.0, 1.1.0 and so on.
 
-use std::{collections::BTreeMap, path::Path, sync::Arc};
+use std::path::Path;
 
 use tfconform_base::version::Version;
 use tfconform_format::{
-    provider::{Profile, Profiles},
-    scenario::{Check, CrdFolders, DEFAULT_PROVIDER, EngineName, Scenario},
+    provider::Profiles,
+    scenario::{Check, CrdFolders, DEFAULT_PROVIDER, EngineName},
 };
 use tfconform_judge::judge::{Measurement, Observed};
 
-use super::series::{Releases, Series};
-
-pub struct Fixture {
-    pub scenario: Scenario,
-    pub provider: Arc<Profile>,
-    pub releases: Releases,
-    pub earlier: BTreeMap<Version, Measurement>,
-}
+use super::series::Series;
 
 /// `p` passes, `f` fails as the known bug says, `o` fails otherwise, `u` is unsupported and `.` is pending.
 pub fn measurement(letter: char, fresh: bool) -> Option<Measurement> {
@@ -38,25 +31,18 @@ pub fn measurement(letter: char, fresh: bool) -> Option<Measurement> {
     })
 }
 
-impl Fixture {
+impl Series {
     /// A scenario with one known bug, which claims this range.
-    pub fn new(claimed: &str, history: &str) -> Self {
+    pub fn made_up(claimed: &str, history: &str) -> Self {
         let text = format!(
             "description: A | b\nmanifests: {{a: {{apiVersion: v1, kind: ConfigMap, metadata: {{name: a}}}}}}\n\
              steps: [apply]\n\
              known_bugs: [{{provider: {DEFAULT_PROVIDER}, version: '{claimed}', step: 1, check: succeeds, message: broke}}]"
         );
         let release = |(minor, letter)| (Version::new(1, minor, 0), measurement(letter, false));
-        Self {
-            scenario: crate::suite::from_text(&text, "a", Path::new("a.yaml"), &CrdFolders::new(Vec::new())).unwrap(),
-            provider: Profiles::load(&[]).unwrap().get(DEFAULT_PROVIDER).unwrap(),
-            releases: (0..).zip(history.chars()).map(release).collect(),
-            earlier: BTreeMap::new(),
-        }
-    }
-
-    pub fn series(&self) -> Series<'_> {
-        let Self { scenario, provider, releases, earlier } = self;
-        Series { scenario, provider, engine: EngineName::Tofu, releases, earlier }
+        let scenario = crate::suite::from_text(&text, "a", Path::new("a.yaml"), &CrdFolders::default()).unwrap();
+        let provider = Profiles::load(&[]).unwrap().get(DEFAULT_PROVIDER).unwrap();
+        let releases = (0..).zip(history.chars()).map(release).collect();
+        Self { releases, ..Self::new(&scenario.into(), provider, EngineName::Tofu, String::new()) }
     }
 }

@@ -24,7 +24,7 @@ pub use audit::audit;
 pub use bug::Bug;
 pub use compatibility::{Compatibility, compatibility};
 pub use history::{History, RESULTS_FILE};
-pub use measure::{Sweep, measure, set_aside_other_flags};
+pub use measure::Sweep;
 pub use results::{ScenarioResults, StoredRun, Symptom};
 pub use rewrite::rewrite;
 pub use summary::summary;

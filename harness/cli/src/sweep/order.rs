@@ -6,7 +6,7 @@ use super::series::Series;
 use crate::flips::{self, Reason};
 
 /// The runs that a series is ready for. It is finished when there are none.
-pub fn next<'a>(series: Series<'a>) -> Vec<(Reason, &'a Version)> {
+pub fn next(series: &Series) -> Vec<(Reason, &Version)> {
     let all: Vec<_> = series.releases.iter().collect();
     let known: Vec<_> = all.iter().map(|(_, found)| found.as_ref().map(|found| series.seen(found))).collect();
     let mut runs = flips::unexplored(&known);
@@ -23,12 +23,12 @@ pub fn next<'a>(series: Series<'a>) -> Vec<(Reason, &'a Version)> {
 }
 
 /// Whether the runs that the ranges of `known_bugs` rest on have all been made and confirmed.
-pub fn is_settled(series: Series) -> bool {
+pub fn is_settled(series: &Series) -> bool {
     next(series).iter().all(|(reason, _)| *reason > Reason::Confirm)
 }
 
 /// A run that is likely to be the end of a range gets fresh providers at once, which saves confirming it.
-pub fn needs_fresh_provider(series: Series, reason: Reason, release: &Version) -> bool {
+pub fn needs_fresh_provider(series: &Series, reason: Reason, release: &Version) -> bool {
     let is_claimed =
         series.scenario.known_bugs.iter().any(|bug| series.is_subject_of(bug) && bug.version.includes(release));
     matches!(reason, Reason::Claimed | Reason::Confirm) || (reason == Reason::End && is_claimed)
@@ -39,14 +39,14 @@ mod tests {
     use rstest::rstest;
 
     use super::*;
-    use crate::sweep::fixture::{Fixture, measurement};
+    use crate::sweep::fixture::measurement;
 
     /// Sweeps a history to its end, and returns each run: the release's minor, with `!` for a fresh provider.
     fn sweep(truth: &str, claimed: &str) -> String {
-        let mut fixture = Fixture::new(claimed, &".".repeat(truth.len()));
+        let mut fixture = Series::made_up(claimed, &".".repeat(truth.len()));
         let mut runs = Vec::new();
-        while let Some((reason, release)) = next(fixture.series()).into_iter().min() {
-            let (release, fresh) = (release.clone(), needs_fresh_provider(fixture.series(), reason, release));
+        while let Some((reason, release)) = next(&fixture).into_iter().min() {
+            let (release, fresh) = (release.clone(), needs_fresh_provider(&fixture, reason, release));
             runs.push(format!("{}{}", release.minor, if fresh { "!" } else { "" }));
             let found = measurement(truth.as_bytes()[release.minor as usize] as char, fresh);
             fixture.releases.insert(release, found);

@@ -1,12 +1,9 @@
 //! The resource types that a scenario uses, so that readers can look up the bugs of the types that they use.
 
-use std::{collections::BTreeSet, sync::LazyLock};
+use std::collections::BTreeSet;
 
-use regex::Regex;
+use regex::regex;
 use tfconform_format::{hcl::Outline, program::compile, provider::Profile, scenario::Scenario};
-
-/// `kubernetes_secret` and `kubernetes_secret_v1` are one resource under two names, so they are listed as one.
-static API_VERSION: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"_v\d+(?:beta\d+)?(_|$)").expect("a valid pattern"));
 
 /// The provider's types in any of the scenario's configurations. A data source has `data.` in front.
 pub fn used_by(scenario: &Scenario, provider: &Profile) -> BTreeSet<String> {
@@ -18,7 +15,9 @@ pub fn used_by(scenario: &Scenario, provider: &Profile) -> BTreeSet<String> {
 
 /// The name under which a type is listed. `block` is `resource`, `data` or `ephemeral`.
 pub fn listed_as(block: &str, kind: &str) -> String {
-    let kind = API_VERSION.replace(kind, "$1");
+    // `kubernetes_secret` and `kubernetes_secret_v1` are one resource under two names, so they are listed as one.
+    let api_version = regex!(r"_v\d+(?:beta\d+)?(_|$)");
+    let kind = api_version.replace(kind, "$1");
     if block == "resource" { kind.into() } else { format!("{block}.{kind}") }
 }
 

@@ -1,8 +1,12 @@
 //! What one scenario did on the releases of one provider. It may fail in several ways, such as first with a
 //! replacement and later with an error. Each way is a symptom.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::{
+    cmp::Reverse,
+    collections::{BTreeMap, BTreeSet},
+};
 
+use itertools::Itertools;
 use tfconform_base::version::Version;
 use tfconform_format::{
     provider::Profile,
@@ -65,18 +69,13 @@ impl<'a> StoredRun<'a> {
 
 impl<'a> ScenarioResults<'a> {
     /// `all` are the series of one scenario on one provider. There is at least one.
-    pub(super) fn of(all: &[Series<'a>], axis: &Axis<'a>) -> Self {
-        let Series { scenario, provider, .. } = all[0];
+    pub(super) fn of(all: &[&'a Series], axis: &Axis<'a>) -> Self {
+        let (scenario, provider) = (&*all[0].scenario, &*all[0].provider);
         let (mut failures, mut passes) = (BTreeMap::<SymptomKey, Vec<StoredRun>>::new(), Vec::new());
-        let mut runs = Vec::from_iter(all.iter().flat_map(|series| series.likely().map(move |run| (*series, run))));
-        runs.sort_by(|(_, a), (_, b)| b.0.cmp(a.0));
-        for (series, (release, measurement)) in runs {
-            let run = StoredRun {
-                release,
-                engine: series.engine,
-                measurement,
-                verdict: series.verdict(release, measurement),
-            };
+        let runs = all.iter().flat_map(|series| series.likely().map(move |run| (*series, run)));
+        for (series, (release, measurement)) in runs.sorted_by_key(|(_, (release, _))| Reverse(*release)) {
+            let verdict = series.verdict(release, measurement);
+            let run = StoredRun { release, engine: series.engine, measurement, verdict };
             match symptom_key(series, &measurement.seen) {
                 Some(key) => failures.entry(key).or_default().push(run),
                 None => passes.extend((measurement.seen == Observed::Pass).then_some(run)),
@@ -94,8 +93,8 @@ impl<'a> ScenarioResults<'a> {
             Symptom { known_bug, links, step, check, runs, timeline }
         };
         let mut symptoms: Vec<Symptom> = failures.into_iter().map(symptom).collect();
-        symptoms.sort_by(|a, b| b.runs[0].release.cmp(a.runs[0].release));
-        let any_failure = |all: &[Series<'a>]| Timeline::of(all, axis, |_, _| Status::Fails);
+        symptoms.sort_by_key(|symptom| Reverse(symptom.runs[0].release));
+        let any_failure = |all: &[&'a Series]| Timeline::of(all, axis, |_, _| Status::Fails);
         Self {
             scenario,
             provider,
@@ -116,8 +115,8 @@ impl<'a> ScenarioResults<'a> {
     }
 }
 
-fn symptom_key(series: Series, seen: &Observed) -> Option<SymptomKey> {
+fn symptom_key(series: &Series, seen: &Observed) -> Option<SymptomKey> {
     let Observed::Fail { step, check, .. } = seen else { return None };
-    let describes = |bug: &KnownBug| series.is_subject_of(bug) && seen.shows(bug, series.scenario);
+    let describes = |bug: &KnownBug| series.is_subject_of(bug) && seen.shows(bug, &series.scenario);
     Some((series.scenario.known_bugs.iter().position(describes), *step, *check))
 }

@@ -11,7 +11,10 @@ use tfconform_base::{
 };
 use tfconform_format::yaml;
 
-use super::{History, ranges, series::Series};
+use super::{
+    History,
+    ranges::{self, Outdated},
+};
 
 /// The key `version`, and then its value: quoted, a list in either style, or bare.
 static VERSION: LazyLock<Regex> = LazyLock::new(|| {
@@ -23,27 +26,15 @@ static VERSION: LazyLock<Regex> = LazyLock::new(|| {
 /// Sets the `version` of each known bug that confirmed runs show. It adds no entry: that takes a person, who has read the
 /// failure and found it to be the provider's fault.
 pub fn rewrite(history: &History) -> Result<()> {
-    let all: Vec<Series> = history.series().map(|(_, series)| series).collect();
-    for series in all.chunk_by(|a, b| a.scenario.id == b.scenario.id) {
-        let scenario = series[0].scenario;
-        for (index, bug) in scenario.known_bugs.iter().enumerate().filter(|(_, bug)| ranges::are_confirmed(bug, series))
-        {
-            let claimed: Vec<String> = bug.version.iter().map(ToString::to_string).collect();
-            let Some(ranges) = ranges::measured(bug, series).filter(|ranges| !ranges.is_empty() && *ranges != claimed)
-            else {
-                continue;
-            };
-            let (path, listed) = (scenario.path.display(), ranges.join(", "));
-            let old = yaml::read(&scenario.path)?;
-            let text = with_ranges(&old, index, &ranges).ok_or_else(|| {
-                Error::Usage(format!(
-                    "{path}: cannot edit the `version` of known bug {}; set it to {listed}",
-                    index + 1
-                ))
-            })?;
-            output::update(&scenario.path, &text, |now| now == old)?;
-            terminal::say(format_args!("{path}: {} becomes {listed}", claimed.join(", ")));
-        }
+    let all = ranges::outdated(history).into_iter().filter(|entry| entry.is_confirmed && !entry.measured.is_empty());
+    for Outdated { scenario, index, claimed, measured, .. } in all {
+        let (path, listed, number) = (scenario.path.display(), measured.join(", "), index + 1);
+        let old = yaml::read(&scenario.path)?;
+        let text = with_ranges(&old, index, &measured).ok_or_else(|| {
+            Error::Usage(format!("{path}: cannot edit the `version` of known bug {number}; set it to {listed}"))
+        })?;
+        output::update(&scenario.path, &text, |now| now == old)?;
+        terminal::say(format_args!("{path}: {claimed} becomes {listed}"));
     }
     Ok(())
 }

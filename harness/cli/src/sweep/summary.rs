@@ -112,12 +112,12 @@ fn link(address: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::sweep::fixture::Fixture;
+    use crate::sweep::series::Series;
 
     #[test]
     fn releases_with_the_same_numbers_share_a_row() {
-        let fixture = Fixture::new("*", "p.p.ffufp");
-        let provider = Compatibility::of("a/b", &[fixture.series()]);
+        let fixture = Series::made_up("*", "p.p.ffufp");
+        let provider = Compatibility::of("a/b", &[&fixture]);
         assert_eq!(
             Vec::from_iter(release_table(&provider).lines().skip(2)),
             [

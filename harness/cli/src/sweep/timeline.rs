@@ -3,11 +3,15 @@
 
 use std::collections::BTreeMap;
 
+use itertools::Itertools;
 use serde::Serialize;
 use tfconform_base::version::Version;
 use tfconform_judge::judge::Observed;
 
-use super::{axis::Axis, series::Series};
+use super::{
+    axis::Axis,
+    series::{Series, admits},
+};
 
 /// From the best to the worst. Where engines disagree about a release, the worst stands.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -41,11 +45,11 @@ pub struct Timeline<'a>(pub BTreeMap<&'a Version, Status>);
 
 impl<'a> Timeline<'a> {
     /// Joins the series of one scenario. `of_failure` gives the status of a run that failed.
-    pub fn of(all: &[Series<'a>], axis: &Axis<'a>, of_failure: impl Fn(Series, &Observed) -> Status) -> Self {
+    pub fn of(all: &[&'a Series], axis: &Axis<'a>, of_failure: impl Fn(&Series, &Observed) -> Status) -> Self {
         let status = |release: &Version| {
-            let of_series = |series: &Series| match axis.blocks(*series, release) {
+            let of_series = |series: &&Series| match axis.blocks(series, release) {
                 true => Status::Unsupported,
-                false => status_in(*series, release, &of_failure),
+                false => status_in(series, release, &of_failure),
             };
             let planned = all.iter().filter(|series| series.releases.contains_key(release));
             planned.map(of_series).max().or_else(|| all.iter().map(of_series).max())
@@ -54,13 +58,10 @@ impl<'a> Timeline<'a> {
     }
 
     /// Joins the symptoms of one bug. A release has it if any of them shows, and else lacks it if any could have.
-    pub fn joined<'b>(all: impl Iterator<Item = &'b Self>) -> Self
-    where
-        'a: 'b,
-    {
+    pub fn joined(all: &[&Self]) -> Self {
         let weight = |status: Status| (status.fails(), status == Status::Passes, status.passes(), status);
         let mut joined = BTreeMap::new();
-        for (release, status) in all.flat_map(|timeline| &timeline.0) {
+        for (release, status) in all.iter().flat_map(|timeline| &timeline.0) {
             let stands: &mut Status = joined.entry(*release).or_insert(*status);
             *stands = std::cmp::max_by_key(*stands, *status, |status| weight(*status));
         }
@@ -79,7 +80,7 @@ impl<'a> Timeline<'a> {
     pub fn failing_releases(&self) -> String {
         let supported: Vec<_> = self.0.iter().filter(|(_, status)| **status != Status::Unsupported).collect();
         let spans = supported.chunk_by(|a, b| a.1.fails() == b.1.fails()).filter(|span| span[0].1.fails());
-        Vec::from_iter(spans.map(|span| span_text(span[0].0, span[span.len() - 1].0))).join(", ")
+        spans.map(|span| span_text(span[0].0, span[span.len() - 1].0)).join(", ")
     }
 
     /// Whether and where the failure is fixed, as a sentence.
@@ -102,7 +103,7 @@ pub fn span_text(first: &Version, last: &Version) -> String {
     if first == last { first.to_string() } else { format!("{first} to {last}") }
 }
 
-fn status_in(series: Series, release: &Version, of_failure: &impl Fn(Series, &Observed) -> Status) -> Status {
+fn status_in(series: &Series, release: &Version, of_failure: &impl Fn(&Series, &Observed) -> Status) -> Status {
     let measured = |seen: &Observed| match seen {
         Observed::Unsupported => Status::Unsupported,
         Observed::Pass => Status::Passes,
@@ -111,7 +112,7 @@ fn status_in(series: Series, release: &Version, of_failure: &impl Fn(Series, &Ob
     if let Some(Some(measurement)) = series.releases.get(release) {
         return measured(&measurement.seen);
     }
-    if series.scenario.requires.version.as_ref().is_some_and(|ranges| !ranges.includes(release)) {
+    if !admits(&series.scenario, release) {
         return Status::Unsupported;
     }
     // An earlier result for this very release stands for both.
@@ -131,10 +132,9 @@ mod tests {
     use rstest::rstest;
 
     use super::{Status::*, *};
-    use crate::sweep::fixture::Fixture;
 
-    fn timeline<'a>(fixtures: &'a [Fixture]) -> Timeline<'a> {
-        let all: Vec<Series> = fixtures.iter().map(Fixture::series).collect();
+    fn timeline<'a>(fixtures: &'a [Series]) -> Timeline<'a> {
+        let all: Vec<&Series> = fixtures.iter().collect();
         Timeline::of(&all, &Axis::of(&all), |_, _| Fails)
     }
 
@@ -143,14 +143,14 @@ mod tests {
     #[case::between_two_that_differ(&[".p.f.u"], &[NotRun, Passes, NotRun, Fails, NotRun, Unsupported])]
     #[case::the_worse_engine_stands(&["pppp", "fu."], &[Fails, Passes, NotRun, Passes])]
     fn a_release_that_was_not_run_is_never_called_measured(#[case] engines: &[&str], #[case] expected: &[Status]) {
-        let fixtures: Vec<Fixture> = engines.iter().map(|history| Fixture::new("*", history)).collect();
+        let fixtures: Vec<Series> = engines.iter().map(|history| Series::made_up("*", history)).collect();
         assert_eq!(Vec::from_iter(timeline(&fixtures).0.into_values()), expected);
     }
 
     #[test]
     fn a_type_of_which_nothing_runs_is_not_likely_to_pass() {
-        let fixtures = ["pup", "pup", "fuf", "p.p"].map(|history| Fixture::new("*", history));
-        let all = fixtures.each_ref().map(Fixture::series);
+        let fixtures = ["pup", "pup", "fuf", "p.p"].map(|history| Series::made_up("*", history));
+        let all = fixtures.each_ref();
         assert_eq!(Timeline::of(&all[3..], &Axis::of(&all), |_, _| Fails).at(&Version::new(1, 1, 0)), Unsupported);
     }
 
@@ -159,8 +159,9 @@ mod tests {
     #[case::borne_out("..f", [LikelyPasses, LikelyFails, Fails])]
     #[case::contradicted("..p", [NotRun, NotRun, Passes])]
     fn earlier_results_count_only_while_new_runs_agree(#[case] now: &str, #[case] expected: [Status; 3]) {
-        let earlier = Fixture::new("*", "pff").releases.into_iter().map(|(release, found)| (release, found.unwrap()));
-        let fixtures = [Fixture { earlier: earlier.collect(), ..Fixture::new("*", now) }];
+        let earlier =
+            Series::made_up("*", "pff").releases.into_iter().map(|(release, found)| (release, found.unwrap()));
+        let fixtures = [Series { earlier: earlier.collect(), ..Series::made_up("*", now) }];
         assert_eq!(Vec::from_iter(timeline(&fixtures).0.into_values()), expected);
     }
 
@@ -170,7 +171,7 @@ mod tests {
     #[case("fpf.f", "1.0.0, 1.2.0 to 1.4.0", "Not fixed in 1.4.0, the newest release that was tested.")]
     #[case("fu.", "1.0.0", "Not fixed in 1.0.0, and no later release has a result.")]
     fn the_words_claim_only_what_was_run(#[case] history: &str, #[case] failing: &str, #[case] outlook: &str) {
-        let fixtures = [Fixture::new("*", history)];
+        let fixtures = [Series::made_up("*", history)];
         let timeline = timeline(&fixtures);
         assert_eq!(timeline.failing_releases(), failing);
         assert_eq!(timeline.outlook(), outlook);

@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use itertools::Itertools;
 use regex::Regex;
 
 /// A name, and the index that may follow it.
@@ -66,7 +67,7 @@ impl<'a> Address<'a> {
 }
 
 fn join(parts: &[(&str, Option<&str>)]) -> String {
-    Vec::from_iter(parts.iter().map(|(name, _)| *name)).join(".")
+    parts.iter().map(|(name, _)| *name).join(".")
 }
 
 #[cfg(test)]

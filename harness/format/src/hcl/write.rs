@@ -1,5 +1,6 @@
 //! JSON values as HCL expressions. Text stays text, but for the placeholder of the run's namespace.
 
+use itertools::Itertools;
 use serde_json::Value;
 
 use crate::scenario::namespace;
@@ -17,7 +18,7 @@ pub fn expression(value: &Value) -> String {
         Value::Array(list) if list.iter().any(|item| item.is_object() || item.is_array()) => {
             format!("[\n{}]", list.iter().map(|item| indented(expression(item)) + ",\n").collect::<String>())
         }
-        Value::Array(list) => format!("[{}]", list.iter().map(expression).collect::<Vec<_>>().join(", ")),
+        Value::Array(list) => format!("[{}]", list.iter().map(expression).join(", ")),
         Value::Object(map) if !map.is_empty() => {
             let entry =
                 |(name, value): (&String, &Value)| indented(format!("{} = {}", key(name), expression(value))) + "\n";

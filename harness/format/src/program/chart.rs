@@ -42,21 +42,17 @@ impl ChartSource {
             return Err(format!("has no {MANIFEST}, either in `files` or beside the scenario"));
         }
         let (mut files, mut size) = (ChartFiles::new(), 0);
-        for entry in
-            walkdir::WalkDir::new(folder).follow_links(true).into_iter().filter_entry(|it| it.file_name() != ".git")
-        {
-            let entry = entry.map_err(|error| format!("cannot be read: {error}"))?;
+        let walk = walkdir::WalkDir::new(folder).follow_links(true).into_iter();
+        for entry in walk.filter_entry(|it| it.file_name() != ".git") {
+            let entry = entry.map_err(unreadable)?;
             let Some(about) = entry.metadata().ok().filter(|about| about.is_file()) else { continue };
             size += about.len();
             if size > LARGEST {
                 return Err(format!("is larger than {} MiB", LARGEST >> 20));
             }
-            output::reading(entry.path()).map_err(|error| format!("cannot be read: {error}"))?;
-            let bytes = std::fs::read(entry.path()).map_err(|error| format!("cannot be read: {error}"))?;
-            files.insert(
-                entry.path().strip_prefix(folder).unwrap_or(entry.path()).to_string_lossy().into_owned(),
-                bytes,
-            );
+            output::reading(entry.path()).map_err(unreadable)?;
+            let name = entry.path().strip_prefix(folder).unwrap_or(entry.path()).to_string_lossy();
+            files.insert(name.into_owned(), std::fs::read(entry.path()).map_err(unreadable)?);
         }
         Ok(Self::Folder(files.into()))
     }
@@ -83,8 +79,7 @@ impl ChartSource {
             ["name", "version", "appVersion"].into_iter().for_each(|key| document.keep_text(&[key]));
             document.to_json()
         });
-        let metadata =
-            metadata.map_err(|problem| format!("cannot be read: {}", problem.in_file(Path::new(MANIFEST))))?;
+        let metadata = metadata.map_err(|problem| unreadable(problem.in_file(Path::new(MANIFEST))))?;
         let word = |key: &str| {
             let is_word =
                 |text: &&str| !text.is_empty() && text.chars().all(|c| c.is_ascii_alphanumeric() || "-_.+".contains(c));
@@ -96,6 +91,10 @@ impl ChartSource {
         };
         Ok(Chart { name: word("name")?, version: word("version")?, metadata, files })
     }
+}
+
+fn unreadable(cause: impl std::fmt::Display) -> String {
+    format!("cannot be read: {cause}")
 }
 
 fn plain(path: &str) -> &str {

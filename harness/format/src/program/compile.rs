@@ -22,10 +22,8 @@ use crate::{
 /// For a scenario that has been loaded, and so has no mistakes.
 pub fn compile(scenario: &Scenario) -> Result<Program> {
     let (program, context) = translate(scenario);
-    match (program, context.mistakes()) {
-        (program, mistakes) if mistakes.is_empty() => Ok(program),
-        (_, mistakes) => Err(Error::Usage(format!("{}: {}", scenario.path.display(), mistakes[0].1))),
-    }
+    let mistake = context.mistakes().into_iter().next();
+    mistake.map_or(Ok(program), |(_, message)| Err(Error::Usage(format!("{}: {message}", scenario.path.display()))))
 }
 
 /// All that is wrong with a scenario, each with its place in the file.
@@ -45,7 +43,7 @@ fn translate(scenario: &Scenario) -> (Program, Context<'_>) {
     let (first, mut names, mut steps) = (context.configuration.clone(), HashSet::new(), Vec::new());
     for (index, step) in scenario.steps.iter().enumerate() {
         context.step = Some(index + 1);
-        let at = root.key("steps").index(index).key(step.verb());
+        let at = root.key("steps").index(index).key(&step.to_string());
         for name in std::iter::once(step).chain(step.meanwhile()).filter_map(Step::name) {
             if name == StepRef::FINAL || name.parse::<usize>().is_ok() || !names.insert(name) {
                 context.reject(
@@ -158,7 +156,7 @@ fn sequence(context: &mut Context, steps: &[Instruction], at: &FieldPath) {
         (never_tested, "the provider under test never runs; add `- use: tested`, and then a plan or an apply"),
     ];
     for (index, message) in idle.into_iter().filter_map(|(index, message)| Some((index?, message))) {
-        context.reject(&at.index(index).key(context.scenario.steps[index].verb()), message);
+        context.reject(&at.index(index).key(&context.scenario.steps[index].to_string()), message);
     }
 }
 

@@ -7,6 +7,7 @@ use std::{
 };
 
 use indexmap::IndexMap;
+use itertools::Itertools;
 use serde_json::Value;
 use tfconform_base::json::FieldPath;
 
@@ -91,7 +92,7 @@ impl<'a> Context<'a> {
     pub fn no_such_manifest(&self, name: &str) -> String {
         let manifests = &self.configuration.manifests;
         let more = (manifests.len() > MOST_NAMES).then_some("…");
-        match Vec::from_iter(manifests.keys().map(String::as_str).take(MOST_NAMES).chain(more)).join(", ") {
+        match manifests.keys().map(String::as_str).take(MOST_NAMES).chain(more).join(", ") {
             names if names.is_empty() => format!("\"{name}\", but there are no manifests"),
             names => format!("\"{name}\", but the manifests are: {names}"),
         }

@@ -1,5 +1,6 @@
 //! A JSON Patch on a manifest, held to the limits of a scenario file.
 
+use itertools::Itertools;
 use json_patch::PatchOperation;
 use serde_json::Value;
 use tfconform_base::json;
@@ -68,7 +69,7 @@ fn existing(manifest: &Value, path: &json_patch::jsonptr::Pointer) -> String {
     };
     let keys = value.as_object().into_iter().flat_map(|map| map.keys().cloned());
     let names = keys.chain((0..json::items(value).len()).map(|index| index.to_string())).take(20);
-    match Vec::from_iter(names.map(|name| parent.with_trailing_token(name).to_string())).join(", ") {
+    match names.map(|name| parent.with_trailing_token(name).to_string()).join(", ") {
         paths if paths.is_empty() => String::new(),
         paths => format!("; what exists there: {paths}"),
     }

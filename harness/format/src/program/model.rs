@@ -1,7 +1,8 @@
 //! A program, and its operations.
 
-use std::{fmt, time::Duration};
+use std::time::Duration;
 
+use parse_display::Display;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use tfconform_base::version::Version;
@@ -129,11 +130,13 @@ pub enum ImportId {
     Remembered,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Display)]
 pub enum Target {
     /// `label` is what the scenario calls it.
+    #[display("{label}")]
     Object { label: String, object: ObjectRef },
     /// The object that the resource at this address made.
+    #[display("{0}")]
     MadeBy(String),
 }
 
@@ -209,13 +212,6 @@ pub enum Wanted {
 impl Expected {
     pub fn skips(&self, check: Check) -> bool {
         self.skipped_checks.contains(&check)
-    }
-}
-
-impl fmt::Display for Target {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (Self::Object { label, .. } | Self::MadeBy(label)) = self;
-        label.fmt(f)
     }
 }
 

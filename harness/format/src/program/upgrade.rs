@@ -1,7 +1,8 @@
 //! The steps of a rehearsal, which a scenario's `upgrade` compiles to.
 
-use std::{fmt, path::PathBuf, sync::Arc};
+use std::{path::PathBuf, sync::Arc};
 
+use parse_display::Display;
 use serde::{Deserialize, Serialize};
 use tfconform_base::json::FieldPath;
 
@@ -14,21 +15,30 @@ use crate::{
 const FLAGS: PlanFlags = PlanFlags { refresh: true, destroy: false };
 
 /// In the order in which they run. The judge says which are due.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Display, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Phase {
+    #[display("apply with the old release")]
     OldApply,
+    #[display("plan with the old release")]
     OldPlan,
     /// This and the next show what the old programs change at every apply, which is not the upgrade's doing.
+    #[display("apply again with the old release")]
     OldApplyAgain,
+    #[display("plan again with the old release")]
     OldPlanAgain,
+    #[display("apply with the new release")]
     NewApply,
+    #[display("plan with the new release")]
     NewPlan,
     /// The old programs plan on the state that the new ones wrote.
+    #[display("plan with the old release on the new state")]
     WayBack,
     /// One small change to each resource.
+    #[display("apply a small change with the new release")]
     NewChange,
     /// The same change on the state from before the upgrade, to tell whether its failure is new.
+    #[display("apply a small change with the old release")]
     OldChange,
 }
 
@@ -49,22 +59,6 @@ impl Phase {
 
     pub fn is_new(self) -> bool {
         matches!(self, Self::NewApply | Self::NewPlan | Self::NewChange)
-    }
-}
-
-impl fmt::Display for Phase {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::OldApply => "apply with the old release",
-            Self::OldPlan => "plan with the old release",
-            Self::OldApplyAgain => "apply again with the old release",
-            Self::OldPlanAgain => "plan again with the old release",
-            Self::NewApply => "apply with the new release",
-            Self::NewPlan => "plan with the new release",
-            Self::WayBack => "plan with the old release on the new state",
-            Self::NewChange => "apply a small change with the new release",
-            Self::OldChange => "apply a small change with the old release",
-        })
     }
 }
 

@@ -37,6 +37,7 @@ const BUILT_IN: [&str; 8] = [
     include_str!("../../../assets/profiles/time.yaml"),
 ];
 
+#[serde_with::apply(Vec => #[serde(default)], IndexMap => #[serde(default)], bool => #[serde(default)])]
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Profile {
@@ -45,15 +46,12 @@ pub struct Profile {
     pub package: Option<String>,
     pub pinned: Version,
     /// Variables that point it at a cluster.
-    #[serde(default)]
     environment: IndexMap<String, String>,
     /// Parts of the provider block's body, which may use `var.kubeconfig`.
-    #[serde(default)]
     config: Vec<Config>,
     /// Without this, it runs `hcl` scenarios only.
     pub manifest: Option<ManifestResource>,
     /// What is particular to some resource types.
-    #[serde(default)]
     pub resources: IndexMap<String, ResourceRules>,
     /// Which of the objects that it makes are meant to stay or to differ.
     #[serde(default)]
@@ -61,15 +59,12 @@ pub struct Profile {
     #[serde(default)]
     pub values: ValueRules,
     /// When an apply is to wait for its objects.
-    #[serde(default)]
     pub waits: Vec<super::waits::Wait>,
     /// The provider block's body under `--attach`, where the harness cannot set the provider's environment.
     pub attach: Option<String>,
     /// Whether it uses neither the paths nor the descriptions of the cluster's OpenAPI v2 document.
-    #[serde(default)]
     pub reads_only_openapi_types: bool,
     /// Whether it touches nothing outside the state, as hashicorp/random.
-    #[serde(default)]
     pub helper: bool,
     /// How a module that uses it is made safe.
     #[serde(default)]

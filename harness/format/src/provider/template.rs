@@ -9,11 +9,8 @@ pub fn render(template: &str, variables: minijinja::Value) -> Result<String> {
 
 /// For a template whose variables are a resource's attributes, which differ between releases.
 pub fn render_attributes(template: &str, attributes: &serde_json::Value) -> Result<String> {
-    let texts = attributes
-        .as_object()
-        .into_iter()
-        .flatten()
-        .filter_map(|(name, value)| Some((name.clone(), value.as_str()?.to_owned())));
+    let all = attributes.as_object().into_iter().flatten();
+    let texts = all.filter_map(|(name, value)| Some((name.clone(), value.as_str()?.to_owned())));
     render_as(UndefinedBehavior::Chainable, template, std::collections::BTreeMap::from_iter(texts).into())
 }
 

@@ -4,8 +4,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// An admission webhook for the run's objects of one kind. It replaces an earlier one for that kind.
-#[derive(Debug, Clone, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
+#[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
 pub struct Webhook {
     pub name: Option<String>,
     /// Such as `Deployment`. With `off`, leaving it out means every kind.
@@ -15,19 +15,16 @@ pub struct Webhook {
     /// Refuses each create and update with this text.
     pub deny: Option<String>,
     /// Ends the webhook.
-    #[serde(default)]
     pub off: bool,
 }
 
 /// The RBAC rights that the providers have.
-#[derive(Debug, Clone, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
+#[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
 pub struct User {
     /// In the run's namespace.
-    #[serde(default)]
     pub rules: Vec<Rule>,
     /// In the whole cluster.
-    #[serde(default)]
     pub cluster_rules: Vec<Rule>,
 }
 

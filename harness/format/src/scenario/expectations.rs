@@ -1,16 +1,16 @@
 //! What a scenario needs in order to run, and how it is known to fail.
 
-use std::fmt;
-
+use parse_display::Display;
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize, de::Error};
 use serde_json::Value;
 use tfconform_base::version::Range;
 
-use super::OneOrMany;
+use super::{OneOrMany, Step};
 
 /// The checks, in the order in which their failures are reported.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Display, Serialize, Deserialize, JsonSchema)]
+#[display(style = "kebab-case")]
 #[serde(rename_all = "kebab-case")]
 pub enum Check {
     Succeeds,
@@ -50,25 +50,14 @@ impl std::str::FromStr for Check {
     }
 }
 
-impl fmt::Display for Check {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(f)
-    }
-}
-
 /// One of the two engines.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Display, Serialize, Deserialize, JsonSchema)]
+#[display(style = "lowercase")]
 #[serde(rename_all = "lowercase")]
 pub enum EngineName {
     #[serde(alias = "opentofu")]
     Tofu,
     Terraform,
-}
-
-impl fmt::Display for EngineName {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(f)
-    }
 }
 
 /// What the scenario needs. Where it is unmet, the verdict is `unsupported`.
@@ -120,8 +109,9 @@ impl super::Scenario {
 }
 
 /// A step's number from 1, its name, or `destroy` for the final destroy.
-#[derive(Debug, Clone, PartialEq, JsonSchema)]
-#[schemars(untagged)]
+#[derive(Debug, Clone, PartialEq, Display, Serialize, JsonSchema)]
+#[display("{0}")]
+#[serde(untagged)]
 pub enum StepRef {
     Number(usize),
     Name(String),
@@ -130,15 +120,16 @@ pub enum StepRef {
 impl StepRef {
     pub const FINAL: &str = "destroy";
 
-    /// Whether this names the step with this number, or with `None` the final destroy.
-    pub fn is(&self, number: Option<usize>, steps: &[super::Step]) -> bool {
-        match (self, number) {
-            (Self::Number(wanted), _) => Some(*wanted) == number,
-            (Self::Name(name), None) => name == Self::FINAL,
-            (Self::Name(name), Some(number)) => {
-                steps.get(number.wrapping_sub(1)).and_then(super::Step::name) == Some(name)
-            }
-        }
+    /// The step with this number, by its name if it has one. `None` is the final destroy.
+    pub fn of(number: Option<usize>, steps: &[Step]) -> Self {
+        let Some(number) = number else { return Self::Name(Self::FINAL.into()) };
+        let name = steps.get(number.wrapping_sub(1)).and_then(Step::name);
+        name.map_or(Self::Number(number), |name| Self::Name(name.into()))
+    }
+
+    /// Whether this is that step, by its name or by its number.
+    pub fn is(&self, number: Option<usize>, steps: &[Step]) -> bool {
+        *self == Self::of(number, steps) || number.is_some_and(|number| *self == Self::Number(number))
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use itertools::Itertools;
 use serde_json::Value;
 use tfconform_base::{
     error::{Error, Result},
@@ -68,7 +69,7 @@ pub fn parse(
         return Ok(scenario);
     }
     let line = |(place, message)| Problem::new(document.position(&place), message).in_file(path).to_string();
-    Err(Error::Usage(problems.into_iter().map(line).collect::<Vec<_>>().join("\n")))
+    Err(Error::Usage(problems.into_iter().map(line).join("\n")))
 }
 
 /// The known bugs of a scenario whose syntax is right.

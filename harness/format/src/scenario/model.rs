@@ -13,6 +13,7 @@ use super::{Check, Crd, KnownBug, Requires, Step, Upgrade, User};
 pub const DEFAULT_PROVIDER: &str = "hashicorp/kubernetes";
 
 /// A sequence of steps, and what a correct provider does in it.
+#[serde_with::apply(Vec => #[serde(default)], IndexMap => #[serde(default)])]
 #[derive(Debug, Clone, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Scenario {
@@ -37,66 +38,52 @@ pub struct Scenario {
     /// What a correct provider does, in a sentence.
     pub description: String,
     /// Bug reports and other background.
-    #[serde(default)]
     pub links: Vec<String>,
     /// Words for `--tag`.
-    #[serde(default)]
     pub tags: Vec<String>,
     /// CRD files to install first: under the suite's `crds/`, or beside the scenario if they start with `./` or `../`.
-    #[serde(default)]
     pub crds: Vec<String>,
     /// The field manager for all manifests.
     pub field_manager: Option<FieldManager>,
     /// Fields of the manifests that the server or a controller may change, such as `spec.replicas`.
     pub computed_fields: Option<Vec<String>>,
     /// Kubernetes objects by name, which the provider's profile renders as resources.
-    #[serde(default)]
     pub manifests: IndexMap<String, Value>,
     /// Terraform text. `var.namespace` is declared and the provider is configured.
     pub hcl: Option<String>,
     /// Path to text, written beside the configuration.
-    #[serde(default)]
     pub files: IndexMap<String, String>,
     /// Charts to serve at `var.chart_repository` and `var.oci_repository`: folders in `files`, or beside this file.
-    #[serde(default)]
     pub charts: Vec<String>,
     /// The RBAC rights that the providers have. Without it they have all.
     pub user: Option<User>,
     /// A folder of Terraform, from this file. A safe copy of it runs, alone or beside `hcl` and `manifests`.
     pub module: Option<PathBuf>,
     /// Values for the module's variables.
-    #[serde(default)]
     pub variables: IndexMap<String, Value>,
     /// Files of such values, from this file.
     pub var_files: Option<Vec<PathBuf>>,
     /// By address: what a resource, data source or module of a foreign provider gives to the rest.
-    #[serde(default)]
     pub stand_ins: IndexMap<String, Value>,
     /// Files of objects that the cluster has before the first step, as `kubectl get -o yaml` prints them.
-    #[serde(default)]
     pub objects: Vec<PathBuf>,
     /// By source: the releases of the providers that are not under test.
-    #[serde(default)]
     pub providers: IndexMap<String, String>,
     /// HCL for the body of the provider block.
     pub provider_config: Option<String>,
     #[serde(default)]
     pub requires: Requires,
     /// How today's providers fail this scenario.
-    #[serde(default)]
     pub known_bugs: Vec<KnownBug>,
     /// Checks that do not apply to this scenario.
-    #[serde(default)]
     pub skip_checks: Vec<Check>,
     /// Advisory checks that fail this scenario: `clears`, `repairs`, `secrets` or `extras`.
-    #[serde(default)]
     pub checks: Vec<Check>,
     /// `false` where the bug is a race, so that no transcript could be stable.
     #[serde(default = "yes")]
     pub snapshot: bool,
     /// Makes it a rehearsal of the module, in place of `steps`.
     pub upgrade: Option<Upgrade>,
-    #[serde(default)]
     pub steps: Vec<Step>,
 }
 

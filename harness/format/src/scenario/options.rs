@@ -3,12 +3,13 @@
 use std::{fmt, path::PathBuf, time::Duration};
 
 use indexmap::IndexMap;
+use parse_display::Display;
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize, de::Error};
 use serde_json::{Map, Value};
 use tfconform_base::version::{self, Version};
 
-use super::{Check, EngineName, OneOrMany, Step, model::yes};
+use super::{Check, EngineName, OneOrMany, Step};
 use crate::object::ObjectRef;
 
 /// The options of `plan` and `apply`.
@@ -27,7 +28,7 @@ pub struct Plan {
     /// The step must warn with this text.
     pub warning: Option<String>,
     /// `false` plans without reading the live objects.
-    #[serde(default = "yes")]
+    #[serde(default = "super::model::yes")]
     pub refresh: bool,
     /// Plans to destroy everything.
     #[serde(default)]
@@ -47,7 +48,8 @@ pub struct Plan {
 }
 
 /// What a plan does to a resource.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Display, Serialize, Deserialize, JsonSchema)]
+#[display(style = "kebab-case")]
 #[serde(rename_all = "kebab-case")]
 pub enum Action {
     NoOp,
@@ -56,12 +58,6 @@ pub enum Action {
     Replace,
     Delete,
     Forget,
-}
-
-impl fmt::Display for Action {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(f)
-    }
 }
 
 /// The actions allowed for every managed resource, or for each one named.
@@ -157,31 +153,27 @@ impl TryFrom<String> for Release {
     }
 }
 
-#[derive(Debug, Clone, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
+#[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
 pub struct Configure {
     pub name: Option<String>,
     /// Null removes one.
-    #[serde(default)]
     pub manifests: IndexMap<String, Value>,
     /// Replaces all the `hcl`. Null removes it.
-    #[serde(default, deserialize_with = "present")]
+    #[serde(deserialize_with = "serde_with::rust::double_option::deserialize")]
     #[schemars(with = "Option<String>")]
     pub hcl: Option<Option<String>>,
     /// Null removes one.
-    #[serde(default)]
     pub files: IndexMap<String, Option<String>>,
     /// Replaces the list of the charts that are served.
     pub charts: Option<Vec<String>>,
     /// Another folder in place of the module.
     pub module: Option<PathBuf>,
     /// Sets these of the module's variables, and keeps the others.
-    #[serde(default)]
     pub variables: IndexMap<String, Value>,
     /// Replaces the list.
     pub var_files: Option<Vec<PathBuf>>,
     /// Sets these stand-ins, and keeps the others.
-    #[serde(default)]
     pub stand_ins: IndexMap<String, Value>,
 }
 
@@ -212,7 +204,8 @@ pub struct Patch {
 }
 
 /// A manifest's name, a resource's address, or any object.
-#[derive(Debug, Clone, JsonSchema)]
+#[derive(Debug, Clone, Display, JsonSchema)]
+#[display("{0}")]
 #[schemars(untagged)]
 pub enum Object {
     Named(String),
@@ -229,21 +222,11 @@ impl<'de> Deserialize<'de> for Object {
     }
 }
 
-impl fmt::Display for Object {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Named(name) => name.fmt(f),
-            Self::Other(object) => object.fmt(f),
-        }
-    }
-}
-
-#[derive(Debug, Clone, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
+#[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
 pub struct Fault {
     pub name: Option<String>,
     /// Which requests. Dry runs and discovery never match.
-    #[serde(default)]
     pub on: Requests,
     /// Only requests for this object.
     pub object: Option<Object>,
@@ -252,11 +235,10 @@ pub struct Fault {
     /// Answers with this status, and passes nothing on.
     pub status: Option<u16>,
     /// The answer's Retry-After.
-    #[serde(default, deserialize_with = "duration")]
+    #[serde(deserialize_with = "duration")]
     #[schemars(with = "Option<String>")]
     pub retry_after: Option<Duration>,
     /// Passes the request on, then drops the connection in place of the answer.
-    #[serde(default)]
     pub drop: bool,
 }
 
@@ -272,8 +254,8 @@ pub enum Requests {
     Read,
 }
 
-#[derive(Debug, Clone, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
+#[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
 pub struct Assert {
     pub name: Option<String>,
     /// Looks at this live object.
@@ -287,13 +269,11 @@ pub struct Assert {
     /// As `has`, but a list may have other items and any order.
     pub contains: Option<Map<String, Value>>,
     /// JSON Pointers that must lead nowhere.
-    #[serde(default)]
     pub lacks: Vec<String>,
     /// Whether the object, or the resource, must not exist.
-    #[serde(default)]
     pub absent: bool,
     /// Tries again for this long.
-    #[serde(default, deserialize_with = "duration")]
+    #[serde(deserialize_with = "duration")]
     #[schemars(with = "Option<String>")]
     pub within: Option<Duration>,
 }
@@ -304,9 +284,4 @@ fn duration<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Duratio
         Ok(duration) if duration <= Duration::from_hours(24) => Ok(Some(duration)),
         _ => Err(D::Error::custom(format!("\"{text}\" is not a duration of up to a day; write 500ms, 10s or 2m"))),
     }
-}
-
-/// Tells a key that is null from one that is left out.
-fn present<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Option<String>>, D::Error> {
-    Option::deserialize(deserializer).map(Some)
 }

@@ -2,6 +2,7 @@
 
 use std::{borrow::Cow, fmt, ops::Deref};
 
+use itertools::Itertools;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{
     Deserialize, Deserializer, Serialize,
@@ -52,7 +53,7 @@ impl<T> Deref for OneOrMany<T> {
 
 impl<T: fmt::Display> fmt::Display for OneOrMany<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.iter().map(T::to_string).collect::<Vec<_>>().join(" or "))
+        f.write_str(&self.iter().map(T::to_string).join(" or "))
     }
 }
 

@@ -1,13 +1,15 @@
 //! The verbs.
 
 use indexmap::IndexMap;
+use parse_display::Display;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{Simulate, User, Webhook, options::*};
 
 /// A verb, alone or with its argument.
-#[derive(Debug, Clone, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Display, Deserialize, JsonSchema)]
+#[display("{}", style = "lowercase")]
 #[serde(rename_all = "lowercase")]
 pub enum Step {
     /// Plans, and saves the plan.
@@ -47,28 +49,6 @@ pub enum Step {
 }
 
 impl Step {
-    pub fn verb(&self) -> &'static str {
-        match self {
-            Self::Plan(_) => "plan",
-            Self::Apply(_) => "apply",
-            Self::Import(_) => "import",
-            Self::Forget(_) => "forget",
-            Self::Destroy(_) => "destroy",
-            Self::Use(_) => "use",
-            Self::Edit(_) => "edit",
-            Self::Configure(_) => "configure",
-            Self::Create(_) => "create",
-            Self::Patch(_) => "patch",
-            Self::Delete(_) => "delete",
-            Self::Crds(_) => "crds",
-            Self::Simulate(_) => "simulate",
-            Self::Webhook(_) => "webhook",
-            Self::User(_) => "user",
-            Self::Fault(_) => "fault",
-            Self::Assert(_) => "assert",
-        }
-    }
-
     pub fn name(&self) -> Option<&str> {
         match self {
             Self::Plan(Plan { name, .. })

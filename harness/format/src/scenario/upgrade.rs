@@ -10,14 +10,12 @@ use super::EngineName;
 
 /// The old side of an upgrade of the module. The new side has the provider and the engine under test.
 #[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
+#[serde(default, deny_unknown_fields)]
 pub struct Upgrade {
     /// The old releases, as SOURCE@RELEASE or ENGINE@RELEASE. A path can stand for a release.
-    #[serde(default)]
     #[schemars(with = "Vec<String>")]
     pub from: Vec<Binary>,
     /// The new releases of the providers that are not under test.
-    #[serde(default)]
     #[schemars(with = "Vec<String>")]
     pub to: Vec<Binary>,
     /// The module as it will be after the upgrade.

@@ -41,6 +41,11 @@ pub fn document(text: &str) -> Result<Node, Problem> {
     }
 }
 
+/// The one document that a file holds.
+pub fn value(path: &Path) -> Result<Value> {
+    document(&read(path)?).and_then(|document| document.to_json()).map_err(|problem| problem.in_file(path))
+}
+
 /// Each document of a text.
 pub fn values(text: &str) -> Result<Vec<Value>, Problem> {
     parse::documents(text)?.iter().map(Node::to_json).collect()

@@ -7,10 +7,9 @@ mod file;
 mod node;
 mod parse;
 mod scalar;
-mod surrogates;
 mod write;
 
-pub use file::{document, objects, read, values};
+pub use file::{document, objects, read, value, values};
 pub use node::{Node, Position, Problem};
 pub use parse::{MAX_DEPTH, MAX_VALUES};
 pub use write::write;

@@ -1,9 +1,11 @@
 //! From the parser's events to trees: anchors, merge keys, duplicate keys and the limits.
 
-use std::collections::HashMap;
+use std::{borrow::Cow, collections::HashMap};
 
+use granit_parser::{Event, Marker, Parser, ScalarStyle, ScanError, StrInput};
 use indexmap::IndexMap;
-use saphyr_parser::{Event, Marker, Parser, ScalarStyle, ScanError, StrInput};
+use regex::{Captures, regex};
+use serde::de::IgnoredAny;
 
 use super::node::{Kind, Node, Position, Problem};
 
@@ -13,20 +15,27 @@ pub const MAX_VALUES: usize = 500_000;
 
 /// The documents of a file, without the empty ones.
 pub fn documents(text: &str) -> Result<Vec<Node>, Problem> {
-    let text = &super::surrogates::to_yaml_escapes(text).map_err(|error| syntax_error(text, &error))?;
-    let mut builder =
-        Builder { text, parser: Parser::new_from_str(text), anchors: HashMap::new(), values: 0, bytes: 0 };
+    let text = &*with_controls_escaped(text);
+    let parser = Parser::new_from_str_with_options(text, granit_parser::options! { emit_comments: false });
+    let mut builder = Builder { text, parser, anchors: HashMap::new(), values: 0, bytes: 0 };
     let mut documents = Vec::new();
     loop {
         match builder.next()? {
             (Event::StreamEnd, _) => return Ok(documents),
-            (Event::StreamStart | Event::DocumentStart(_) | Event::DocumentEnd, _) => {}
+            (Event::StreamStart | Event::DocumentStart(..) | Event::DocumentEnd, _) => {}
             (event, at) => match builder.node(event, at, 0)? {
                 Node { kind: Kind::Plain(text), .. } if super::scalar::is_null(&text) => {}
                 node => documents.push(node),
             },
         }
     }
+}
+
+/// A JSON string may hold control characters that the parser takes only as escapes.
+fn with_controls_escaped(text: &str) -> Cow<'_, str> {
+    let escape = |found: &Captures| String::from_iter(found[0].encode_utf16().map(|unit| format!("\\u{unit:04x}")));
+    let is_json = serde_json::from_str::<IgnoredAny>(text).is_ok();
+    if is_json { regex!(r"[\x7f-\x9f\u{fffe}\u{ffff}]").replace_all(text, escape) } else { text.into() }
 }
 
 struct Builder<'a> {
@@ -106,21 +115,19 @@ impl<'a> Builder<'a> {
                 (node.kind, 0)
             }
             Event::Scalar(text, style, anchor, tag) => {
-                let plain = match tag.as_deref().map(|tag| (tag.is_yaml_core_schema(), tag.suffix.as_str())) {
+                let plain = match tag.as_deref().map(|tag| (tag.is_yaml_core_schema(), tag.suffix())) {
                     None => style == ScalarStyle::Plain,
                     Some((true, "str")) => false,
                     Some((true, "int" | "float" | "bool" | "null" | "merge")) => true,
                     Some((_, tag)) => {
-                        return Err(Problem::new(
-                            at,
-                            format!("the tag `{tag}` means nothing here; remove it, or quote the text"),
-                        ));
+                        let message = format!("the tag `{tag}` means nothing here; remove it, or quote the text");
+                        return Err(Problem::new(at, message));
                     }
                 };
                 (if plain { Kind::Plain(text.into_owned()) } else { Kind::Text(text.into_owned()) }, anchor)
             }
-            Event::SequenceStart(anchor, _) => (self.list(depth)?, anchor),
-            Event::MappingStart(anchor, _) => (self.map(depth)?, anchor),
+            Event::SequenceStart(_, anchor, _) => (self.list(depth)?, anchor),
+            Event::MappingStart(_, anchor, _) => (self.map(depth)?, anchor),
             _ => return Err(Problem::new(at, "not valid YAML: a value is missing")),
         };
         let node = Node { at, kind };
@@ -156,10 +163,8 @@ impl<'a> Builder<'a> {
                 (Kind::Plain(key), source) if key == "<<" => merged.push(source),
                 (Kind::Plain(key) | Kind::Text(key), value) => {
                     if let Some(first) = map.insert(key.clone(), value) {
-                        return Err(Problem::new(
-                            at,
-                            format!("duplicate key `{key}`, first on line {}; remove one", first.at.0),
-                        ));
+                        let message = format!("duplicate key `{key}`, first on line {}; remove one", first.at.0);
+                        return Err(Problem::new(at, message));
                     }
                 }
                 _ => return Err(Problem::new(at, "a key must be text; put braces or brackets in quotes")),
@@ -180,9 +185,10 @@ impl<'a> Builder<'a> {
 #[cfg(test)]
 mod tests {
     use rstest::rstest;
-    use serde_json::json;
+    use serde_json::{Value, json};
 
     use super::*;
+    use crate::yaml::document;
 
     #[test]
     fn a_maps_own_keys_win_over_merged_ones() {
@@ -206,5 +212,43 @@ mod tests {
     fn a_bad_file_is_refused_with_its_cause(#[case] text: String, #[case] cause: &str) {
         let problem = documents(&text).unwrap_err();
         assert!(problem.message.contains(cause), "{problem:?}");
+    }
+
+    /// JSON escapes a character above U+FFFF as a pair, and Python writes that by default.
+    #[rstest]
+    #[case::value(r#"{"a": "é\ud83d\ude00\uD83D\uDE00"}"#, json!({"a": "é😀😀"}))]
+    #[case::key(r#"{"語":1,"\ud83d\ude00":2}"#, json!({"語": 1, "😀": 2}))]
+    #[case::after_a_backslash(r#"["\\\ud83d\ude00", "\\ud83d\\ude00"]"#, json!(["\\😀", r"\ud83d\ude00"]))]
+    #[case::single_quotes(r#"['"\ud83d\ude00"', a\ud83d\ude00]"#, json!([r#""\ud83d\ude00""#, r"a\ud83d\ude00"]))]
+    #[case::after_a_block(
+        "# é \"\r\na: |\r\n  é \"\\ud83d\\ude00\"\r\né: &x !!str \"\\ud83d\\ude00\"",
+        json!({"a": "é \"\\ud83d\\ude00\"\n", "é": "😀"})
+    )]
+    fn a_pair_is_one_character_only_inside_double_quotes(#[case] text: &str, #[case] expected: Value) {
+        assert_eq!(document(text).unwrap().to_json().unwrap(), expected);
+    }
+
+    #[test]
+    fn any_json_is_read_as_a_json_parser_reads_it() {
+        let parts = [r"\ud83d\ude00", r"\uDBFF\uDFFF", r"\\", r#"\""#, r"\u00e9", "ud83d", "é", "😀", "'", " # ", ": "];
+        let parts = [&parts[..], &["\x7f", "\u{85}", "\u{9b}", "\u{feff}", "\u{ffff}"]].concat();
+        let mut random = fastrand::Rng::with_seed(1);
+        for _ in 0..200 {
+            let gap = ["", " ", "\n", "\r\n", "\r"][random.usize(..5)];
+            let mut string = || (0..random.usize(..6)).map(|_| parts[random.usize(..parts.len())]).collect::<String>();
+            let text = format!(r#"[{{"{}":"{}"}},{gap}"{}"]"#, string(), string(), string());
+            let expected: Value = serde_json::from_str(&text).unwrap();
+            assert_eq!(document(&text).and_then(|node| node.to_json()), Ok(expected), "{text}");
+        }
+    }
+
+    #[test]
+    fn a_later_problem_keeps_its_column() {
+        assert_eq!(document(r#"{"a": "\ud83d\ude00", "a": 1}"#).unwrap_err().at, Position(1, 23));
+    }
+
+    #[rstest]
+    fn half_a_pair_is_refused(#[values(r#""\ud83d""#, r#""\ude00\ud83d""#, r#""\\ud83d\ude00""#)] text: &str) {
+        assert!(document(text).unwrap_err().message.contains("surrogate"));
     }
 }

@@ -6,6 +6,7 @@
 
 use std::{path::Path, sync::LazyLock};
 
+use itertools::Itertools;
 use regex::Regex;
 use tfconform_format::{
     hcl::syntax::{File, is_configuration},
@@ -199,6 +200,6 @@ pub fn mentions(diagnostics: &[Diagnostic], text: &str) -> bool {
 
 /// Whether `text` holds `part`, with line wrapping undone in both.
 pub fn holds(text: &str, part: &str) -> bool {
-    let unwrapped = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
+    let unwrapped = |text: &str| text.split_whitespace().join(" ");
     unwrapped(text).contains(&unwrapped(part))
 }

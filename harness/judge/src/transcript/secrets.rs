@@ -3,6 +3,7 @@
 use std::collections::{BTreeSet, HashSet};
 
 use base64::prelude::{BASE64_STANDARD, BASE64_URL_SAFE_NO_PAD, Engine};
+use itertools::Itertools;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::Value;
 use tfconform_base::json;
@@ -43,8 +44,8 @@ impl Secrets {
             // Errors quote a value as it is, as a string in Go or JSON, wrapped anew, or only in part.
             let once = quoted(plain);
             self.forms.extend(once.iter().flat_map(|text| quoted(text)).chain(once.iter().cloned()));
-            self.forms.extend([plain.trim().to_owned(), Vec::from_iter(plain.split_whitespace()).join(" ")]);
-            self.forms.insert(Vec::from_iter(plain.bytes().map(|byte| format!("{byte:#x}"))).join(", "));
+            self.forms.extend([plain.trim().to_owned(), plain.split_whitespace().join(" ")]);
+            self.forms.insert(plain.bytes().map(|byte| format!("{byte:#x}")).join(", "));
             self.forms.extend(transformed(plain));
             self.forms.extend(inside_base64(plain).filter(|part| part.len() >= SHORTEST_PART));
             match serde_yaml::from_str::<Value>(plain)

@@ -3,6 +3,7 @@
 use std::{convert::Infallible, net::Ipv4Addr};
 
 use bytes::Bytes;
+use futures::{FutureExt, StreamExt, stream};
 use http::{Request, Response, StatusCode, header};
 use http_body_util::Full;
 use hyper::{body::Incoming, server::conn::http1, service::service_fn};
@@ -40,20 +41,11 @@ impl ChartServer {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await.context(what)?;
         let (port, acceptor) = (listener.local_addr().context(what)?.port(), identity.acceptor()?);
         let (catalog, served) = watch::channel(Catalog::new());
-        let task = async move {
-            let mut connections = JoinSet::new();
-            while let Ok((stream, _)) = listener.accept().await {
-                while connections.try_join_next().is_some() {}
-                connections.spawn(serve(stream, acceptor.clone(), served.clone()));
-            }
-        };
-        Ok(Self {
-            certificate: identity.certificate,
-            port,
-            root: root.to_owned(),
-            catalog,
-            _task: JoinSet::from_iter([task]),
-        })
+        let connections = stream::poll_fn(move |task| listener.poll_accept(task).map(Result::ok));
+        let task =
+            connections.for_each_concurrent(None, move |(it, _)| serve(it, acceptor.clone(), served.clone()).map(drop));
+        let (certificate, root) = (identity.certificate, root.to_owned());
+        Ok(Self { certificate, port, root, catalog, _task: JoinSet::from_iter([task]) })
     }
 
     /// From now on it has just the charts of this configuration. `fill` puts the run's namespace into a text.

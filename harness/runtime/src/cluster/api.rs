@@ -1,6 +1,9 @@
 //! A plain client. Objects are untyped JSON, so that nothing is added to one or lost from it on the way.
 
-use std::{path::Path, time::Duration};
+use std::{
+    path::Path,
+    time::{Duration, Instant},
+};
 
 use http::Request;
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::APIResource;
@@ -16,6 +19,7 @@ use tfconform_base::{
 };
 use tfconform_format::object::{Location, ObjectRef, Refusal};
 
+const START_LIMIT: Duration = Duration::from_secs(180);
 const ANSWER_LIMIT: Duration = Duration::from_secs(60);
 
 /// What the server said to a request that it got. Not getting through is an [`Error`].
@@ -105,6 +109,20 @@ impl Api {
         self.read("/readyz").await.map(drop)
     }
 
+    /// Waits for a server that has just been started, unless `post_mortem` says that it has ended. The error says why.
+    pub async fn await_start(&self, pause: Duration, post_mortem: impl Fn() -> Option<String>) -> Result<(), String> {
+        let began = Instant::now();
+        // A connection to the port of a container that has ended may hang.
+        let ready = || tokio::time::timeout(Duration::from_secs(2), self.ready());
+        while let Err(unready) = ready().await.context("the API server did not answer").flatten() {
+            let late =
+                || (began.elapsed() > START_LIMIT).then(|| format!("after {} s, {unready}", START_LIMIT.as_secs()));
+            post_mortem().or_else(late).map_or(Ok(()), Err)?;
+            tokio::time::sleep(pause).await;
+        }
+        Ok(())
+    }
+
     pub async fn version(&self) -> Result<Version> {
         let about = self.client.apiserver_version().await.context("cannot read the cluster's version")?;
         let full = version::release(&about.git_version).map_err(Error::Environment)?;
@@ -164,7 +182,7 @@ impl Api {
         what: &str,
         mut holds: impl FnMut() -> F,
     ) -> Result<()> {
-        let began = std::time::Instant::now();
+        let began = Instant::now();
         while !holds().await? {
             if began.elapsed() > limit {
                 return Err(Error::Environment(format!("{what} within {} s", limit.as_secs())));

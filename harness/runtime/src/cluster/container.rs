@@ -1,11 +1,8 @@
 //! The `container` cluster: what `local` runs as processes, as containers that share one network.
 
-use std::{
-    collections::HashMap,
-    path::Path,
-    time::{Duration, Instant},
-};
+use std::{collections::HashMap, path::Path, time::Duration};
 
+use itertools::Itertools;
 use tempfile::TempDir;
 use testcontainers::{
     ContainerRequest, GenericImage, ImageExt,
@@ -32,7 +29,6 @@ use crate::{
     webhook::WebhookServer,
 };
 
-const START_LIMIT: Duration = Duration::from_secs(180);
 const PORT: u16 = 6443;
 /// Where a container finds its credentials.
 const FILES: &str = "/tfconform";
@@ -43,35 +39,17 @@ const PEER_URL: &str = "https://127.0.0.1:2380";
 /// One of the containers.
 struct Component {
     program: &'static str,
+    /// It names another image than the official one.
     flag: &'static str,
-    variable: &'static str,
-    official: &'static str,
+    /// That of the official image.
+    tag: &'static str,
 }
 
-const ETCD: Component = Component {
-    program: "etcd",
-    flag: "--etcd-image",
-    variable: "TFCONFORM_ETCD_IMAGE",
-    official: "registry.k8s.io/etcd:3.6.5-0",
-};
-const SERVER: Component = Component {
-    program: "kube-apiserver",
-    flag: "--apiserver-image",
-    variable: "TFCONFORM_APISERVER_IMAGE",
-    official: "registry.k8s.io/kube-apiserver:v{version}",
-};
-const MANAGER: Component = Component {
-    program: "kube-controller-manager",
-    flag: "--controller-manager-image",
-    variable: "TFCONFORM_CONTROLLER_MANAGER_IMAGE",
-    official: "registry.k8s.io/kube-controller-manager:v{version}",
-};
-const SCHEDULER: Component = Component {
-    program: "kube-scheduler",
-    flag: "--scheduler-image",
-    variable: "TFCONFORM_SCHEDULER_IMAGE",
-    official: "registry.k8s.io/kube-scheduler:v{version}",
-};
+const ETCD: Component = Component { program: "etcd", flag: "--etcd-image", tag: "3.6.5-0" };
+const SERVER: Component = Component { program: "kube-apiserver", flag: "--apiserver-image", tag: "v{version}" };
+const MANAGER: Component =
+    Component { program: "kube-controller-manager", flag: "--controller-manager-image", tag: "v{version}" };
+const SCHEDULER: Component = Component { program: "kube-scheduler", flag: "--scheduler-image", tag: "v{version}" };
 
 struct Containers {
     removal: Undo,
@@ -111,7 +89,7 @@ pub async fn start(start: &Start<'_>, dialect: Dialect) -> Result<Cluster> {
     containers
         .join(containers.request(&SERVER, server, server_flags(setup), &of_server), webhooks.as_ref().map(|_| bind))?;
     let api = Api::on_loopback(&kubeconfig).await?;
-    containers.await_server(&api).await?;
+    api.await_start(Duration::from_millis(200), || containers.post_mortem()).await.map_err(did_not_start)?;
 
     let (version, simulator) = tokio::try_join!(api.version(), control_plane::add_node(&api, setup))?;
     let flags = control_plane::controller_manager(FILES, setup, &version);
@@ -126,8 +104,11 @@ pub async fn start(start: &Start<'_>, dialect: Dialect) -> Result<Cluster> {
 
 impl Component {
     async fn image(&self, engine: &ContainerApi, start: &Start<'_>, named: &Option<String>) -> Result<GenericImage> {
-        let named = named.clone().or_else(|| images::from_environment(self.variable));
-        let image = images::expand(named.as_deref().unwrap_or(self.official), &start.wanted())?;
+        let named = named.clone().or_else(|| images::from_environment(self.flag));
+        let image = images::expand(
+            &named.unwrap_or(format!("registry.k8s.io/{}:{}", self.program, self.tag)),
+            &start.wanted(),
+        )?;
         let (name, tag) = images::name_and_tag(&image);
         let image = GenericImage::new(name, tag).with_entrypoint(&format!("/usr/local/bin/{}", self.program));
         engine.ensure_image(image.clone(), self.flag).await?;
@@ -166,22 +147,6 @@ impl Containers {
         started.map_err(|error| self.post_mortem().map_or(error, did_not_start))
     }
 
-    async fn await_server(&self, api: &Api) -> Result<()> {
-        let began = Instant::now();
-        // A connection to the port of a container that has ended may hang.
-        let ready = || tokio::time::timeout(Duration::from_secs(2), api.ready());
-        while let Err(unready) = ready().await.context("the API server did not answer").flatten() {
-            if let Some(exit_log) = self.exit_log().await {
-                return Err(did_not_start(exit_log));
-            }
-            if began.elapsed() > START_LIMIT {
-                return Err(did_not_start(format!("after {} s, {unready}", START_LIMIT.as_secs())));
-            }
-            tokio::time::sleep(Duration::from_millis(200)).await;
-        }
-        Ok(())
-    }
-
     async fn exit_log(&self) -> Option<String> {
         for component in [ETCD, SERVER, MANAGER, SCHEDULER] {
             if let Some(log) = self.engine.exit_log(&self.name_of(&component)).await {
@@ -196,7 +161,7 @@ impl Backend for Containers {
     fn keep(self: Box<Self>, _: &Path) -> Option<String> {
         self.removal.cancel();
         let _ = self.folder.keep();
-        Some(removal_command(&self.name).ok()?.iter().map(process::quote).collect::<Vec<_>>().join(" "))
+        Some(removal_command(&self.name).ok()?.iter().map(process::quote).join(" "))
     }
 
     fn post_mortem(&self) -> Option<String> {

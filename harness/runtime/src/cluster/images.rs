@@ -29,9 +29,9 @@ pub fn official_node(wanted: &Range) -> Result<String> {
     Ok(format!("docker.io/kindest/node:v{version}@sha256:{digest}"))
 }
 
-/// The image that an environment variable names, if it does.
-pub fn from_environment(variable: &str) -> Option<String> {
-    std::env::var(variable).ok().filter(|image| !image.is_empty())
+/// The image that a flag's environment variable names, such as `TFCONFORM_NODE_IMAGE` for `--node-image`.
+pub fn from_environment(flag: &str) -> Option<String> {
+    std::env::var(format!("TFCONFORM{}", flag[1..].replace('-', "_").to_uppercase())).ok().filter(|it| !it.is_empty())
 }
 
 /// Fills in `{version}` and `{minor}`, so that one flag serves a matrix of releases.

@@ -47,7 +47,7 @@ struct Containers {
 
 pub async fn start(start: &Start<'_>) -> Result<Cluster> {
     let mut config = KindConfig::read(start.options)?;
-    let named = images::from_environment("TFCONFORM_NODE_IMAGE");
+    let named = images::from_environment("--node-image");
     let images = config.choose_images(start.options.node_image.as_deref(), named.as_deref(), &start.wanted())?;
     let cli = ContainerCli::find().await?;
     for image in &images {

@@ -23,8 +23,7 @@ impl KindConfig {
             let config = json!({"apiVersion": "kind.x-k8s.io/v1alpha4", "kind": "Cluster", "kubeadmConfigPatches": [NO_ELECTIONS]});
             return Ok(Self(config));
         };
-        let config = yaml::document(&yaml::read(path)?).and_then(|node| node.to_json());
-        let config = config.map_err(|problem| problem.in_file(path))?;
+        let config = yaml::value(path)?;
         let nodes = &config["nodes"];
         if config["kind"] == "Cluster"
             && (nodes.is_null() || nodes.as_array().is_some_and(|nodes| nodes.iter().all(Value::is_object)))

@@ -5,10 +5,10 @@ use std::{
     fs::File,
     net::{Ipv4Addr, TcpListener},
     path::{Path, PathBuf},
-    sync::Mutex,
-    time::{Duration, Instant},
+    time::Duration,
 };
 
+use parking_lot::Mutex;
 use tempfile::TempDir;
 use tfconform_base::{
     error::{Context, Error, Result},
@@ -31,7 +31,6 @@ const ETCD_URL: &str = "unix://etcd:2379";
 const PEER_URL: &str = "unix://etcd:2380";
 const MANAGER: &str = "kube-controller-manager";
 const SCHEDULER: &str = "kube-scheduler";
-const START_LIMIT: Duration = Duration::from_secs(180);
 const PORT_TAKEN: &str = "address already in use";
 
 /// The fields drop in this order: the processes die before their folder goes.
@@ -135,19 +134,8 @@ async fn launch(start: &Start<'_>, setup: Setup, etcd: &Path, server: &Path, dia
     processes.spawn(server, "kube-apiserver", &flags)?;
 
     let api = Api::on_loopback(&kubeconfig).await?;
-    let began = Instant::now();
-    while let Err(unready) = api.ready().await {
-        if let Some(log) = processes.post_mortem() {
-            return Err(Error::Environment(format!("the local cluster did not start: {log}")));
-        }
-        if began.elapsed() > START_LIMIT {
-            return Err(Error::Environment(format!(
-                "the local cluster did not start in {} s: {unready}",
-                START_LIMIT.as_secs()
-            )));
-        }
-        tokio::time::sleep(Duration::from_millis(50)).await;
-    }
+    let started = api.await_start(Duration::from_millis(50), || processes.post_mortem()).await;
+    started.map_err(|why| Error::Environment(format!("the local cluster did not start: {why}")))?;
 
     let (version, simulator) = tokio::try_join!(api.version(), control_plane::add_node(&api, setup))?;
     let cleans_up = server.join(MANAGER).exists();
@@ -178,7 +166,7 @@ impl Processes {
         command.args(flags).current_dir(&self.folder).env_clear().env("HOME", self.folder.path()).env("GOGC", "300");
         let child = self.group.spawn(command.stdout(log()?).stderr(log()?));
         let child = child.context(format!("cannot start {}", bin.join(name).display()))?;
-        self.children.lock().expect("no panic while locked").push((name, child));
+        self.children.lock().push((name, child));
         Ok(())
     }
 }
@@ -195,7 +183,7 @@ impl Backend for Processes {
     }
 
     fn post_mortem(&self) -> Option<String> {
-        self.children.lock().expect("no panic while locked").iter_mut().find_map(|(name, child)| {
+        self.children.lock().iter_mut().find_map(|(name, child)| {
             let status = child.try_wait().ok()??;
             let log = std::fs::read_to_string(self.log(name)).unwrap_or_default();
             Some(format!("{name} ended ({status}) after saying:\n{}", control_plane::last_words(&log)))

@@ -1,8 +1,9 @@
 //! The choice of a cluster.
 
-use std::{ffi::OsStr, fmt, path::PathBuf};
+use std::{ffi::OsStr, path::PathBuf};
 
 use clap::{ValueEnum, builder::NonEmptyStringValueParser as NonEmpty};
+use parse_display::Display;
 use tfconform_base::{
     error::{Error, Result},
     platform::Platform,
@@ -17,7 +18,8 @@ use super::{
     local,
 };
 
-#[derive(Debug, Clone, Copy, PartialEq, ValueEnum)]
+#[derive(Debug, Clone, Copy, PartialEq, Display, ValueEnum)]
+#[display(style = "lowercase")]
 pub enum ClusterKind {
     /// A control plane as processes on this machine, and a simulated node
     Local,
@@ -45,12 +47,6 @@ impl ClusterKind {
     /// `local` wherever its programs can be had. `has_assets` says whether `KUBEBUILDER_ASSETS` is set.
     fn default_on(platform: Platform, has_assets: bool) -> Self {
         if has_assets || platform.conda_etcd().is_some() { Self::Local } else { Self::Container }
-    }
-}
-
-impl fmt::Display for ClusterKind {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.to_possible_value().expect("none is skipped").get_name())
     }
 }
 

@@ -1,12 +1,10 @@
 //! Starting the node, telling it how to treat a run's objects, and asking whether it has kept up.
 
-use std::{
-    sync::{Arc, Mutex},
-    time::Duration,
-};
+use std::{sync::Arc, time::Duration};
 
 use k8s_openapi::api::core::v1::Pod;
 use kube::{Api, Client, ResourceExt, api::ListParams};
+use parking_lot::Mutex;
 use tfconform_base::error::{Context, Error, Result};
 use tfconform_format::scenario::Paces;
 use tokio::task::JoinSet;
@@ -78,7 +76,7 @@ impl SimulatedNode {
 
     /// Why the node has stopped, if it has.
     pub fn post_mortem(&self) -> Option<String> {
-        if let Some(ended) = self.tasks.lock().expect("no panic while locked").try_join_next() {
+        if let Some(ended) = self.tasks.lock().try_join_next() {
             self.shared.die(ended.map_or_else(|error| error.to_string(), |()| "a watch has ended".into()));
         }
         self.shared.cause_of_death.get().map(|cause| format!("the simulated node stopped: {cause}"))

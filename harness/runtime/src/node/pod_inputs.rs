@@ -51,26 +51,20 @@ impl Input<'_> {
 }
 
 /// A kubelet leaves out a volume that no container mounts.
-fn mounted(spec: &PodSpec) -> Vec<Input<'_>> {
-    fn input<'a>(
-        is_secret: bool,
-        name: &'a str,
-        items: &'a Option<Vec<KeyToPath>>,
-        is_optional: Option<bool>,
-    ) -> Input<'a> {
-        Input { is_secret, name, keys: items.iter().flatten().map(|item| &item.key).collect(), is_optional }
-    }
+fn mounted<'a>(spec: &'a PodSpec) -> Vec<Input<'a>> {
+    let input = |is_secret, name: &'a str, items: &'a Option<Vec<KeyToPath>>, is_optional| Input {
+        is_secret,
+        name,
+        keys: items.iter().flatten().map(|item| &item.key).collect(),
+        is_optional,
+    };
     let containers = spec.init_containers.iter().flatten().chain(&spec.containers);
     let mounts = Vec::from_iter(containers.flat_map(|it| it.volume_mounts.iter().flatten()).map(|mount| &mount.name));
     let mut inputs = Vec::new();
     for volume in spec.volumes.iter().flatten().filter(|volume| mounts.contains(&&volume.name)) {
         inputs.extend(volume.config_map.iter().map(|it| input(false, &it.name, &it.items, it.optional)));
-        inputs.extend(
-            volume
-                .secret
-                .iter()
-                .map(|it| input(true, it.secret_name.as_deref().unwrap_or_default(), &it.items, it.optional)),
-        );
+        let secrets = volume.secret.iter().map(|it| (it.secret_name.as_deref().unwrap_or_default(), it));
+        inputs.extend(secrets.map(|(name, it)| input(true, name, &it.items, it.optional)));
         for source in volume.projected.iter().flat_map(|projected| projected.sources.iter().flatten()) {
             inputs.extend(source.config_map.iter().map(|it| input(false, &it.name, &it.items, it.optional)));
             inputs.extend(source.secret.iter().map(|it| input(true, &it.name, &it.items, it.optional)));
@@ -79,10 +73,13 @@ fn mounted(spec: &PodSpec) -> Vec<Input<'_>> {
     inputs
 }
 
-fn in_environment(spec: &PodSpec) -> Vec<Input<'_>> {
-    fn input<'a>(is_secret: bool, name: &'a str, key: Option<&'a String>, is_optional: Option<bool>) -> Input<'a> {
-        Input { is_secret, name, keys: Vec::from_iter(key), is_optional }
-    }
+fn in_environment<'a>(spec: &'a PodSpec) -> Vec<Input<'a>> {
+    let input = |is_secret, name: &'a str, key: Option<_>, is_optional| Input {
+        is_secret,
+        name,
+        keys: Vec::from_iter(key),
+        is_optional,
+    };
     let mut inputs = Vec::new();
     for container in spec.init_containers.iter().flatten().chain(&spec.containers) {
         for source in container.env_from.iter().flatten() {

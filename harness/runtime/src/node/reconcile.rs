@@ -4,7 +4,7 @@ use std::{
     collections::HashMap,
     fmt::Debug,
     panic::AssertUnwindSafe,
-    sync::{Arc, Mutex, OnceLock},
+    sync::{Arc, OnceLock},
     time::{Duration, Instant},
 };
 
@@ -18,6 +18,7 @@ use kube::{
         watcher,
     },
 };
+use parking_lot::Mutex;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use tfconform_base::error::causes;
@@ -69,7 +70,7 @@ impl Shared {
             Pace::Ready | Pace::Fail => None,
             Pace::Never => Some(Action::await_change()),
             Pace::After(delay) => {
-                let mut due = self.due.lock().expect("no panic while locked");
+                let mut due = self.due.lock();
                 let due = due.entry(object.uid().unwrap_or_default()).or_insert_with(|| Instant::now() + delay);
                 due.checked_duration_since(Instant::now()).map(Action::requeue)
             }
@@ -91,7 +92,7 @@ impl Shared {
     }
 
     pub fn trouble_in(&self, scope: &Scope) -> Option<String> {
-        let troubles = self.troubles.lock().expect("no panic while locked");
+        let troubles = self.troubles.lock();
         troubles.iter().find(|(namespace, _)| scope(namespace)).map(|(_, trouble)| trouble.clone())
     }
 
@@ -100,10 +101,7 @@ impl Shared {
         if !matches!(error, kube::Error::Api(status) if [404, 409].contains(&status.code)) {
             let trouble =
                 format!("the simulated node failed on the {} {}: {}", K::kind(&()), object.name_any(), causes(error));
-            self.troubles
-                .lock()
-                .expect("no panic while locked")
-                .insert(object.namespace().unwrap_or_default(), trouble);
+            self.troubles.lock().insert(object.namespace().unwrap_or_default(), trouble);
         }
     }
 }

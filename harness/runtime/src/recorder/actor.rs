@@ -32,17 +32,14 @@ impl Actor {
     }
 
     /// The ServiceAccount whose token this is, if the run has made it or its namespace.
-    pub async fn of_token(token: &str, server: &kube::Client, gate: &dyn Gate) -> Option<Self> {
+    pub async fn of_token(token: &str, server: &kube::Client, gate: &Gate) -> Option<Self> {
         let spec = TokenReviewSpec { token: Some(token.to_owned()), audiences: None };
         let review = TokenReview { spec, ..TokenReview::default() };
         let status = kube::Api::all(server.clone()).create(&PostParams::default(), &review).await.ok()?.status?;
         let name = status.user.filter(|_| status.authenticated == Some(true))?.username?;
         let (namespace, account) = name.strip_prefix("system:serviceaccount:")?.split_once(':')?;
         let account = Location::parse(&format!("/api/v1/namespaces/{namespace}/serviceaccounts/{account}"))?;
-        (gate.has_made(&account) || gate.has_made(&Location::namespace(namespace))).then_some(Self {
-            name,
-            is_admin: false,
-            number: 0,
-        })
+        let is_own = gate.has_made(&account) || gate.has_made(&Location::namespace(namespace));
+        is_own.then_some(Self { name, is_admin: false, number: 0 })
     }
 }

@@ -71,9 +71,13 @@ pub fn with_metadata(sent: &Bytes, field: Metadata, text: &str) -> Bytes {
     whole.into()
 }
 
+pub fn query(request: &Parts, wanted: &str) -> Option<String> {
+    let mut pairs = form_urlencoded::parse(request.uri.query()?.as_bytes());
+    pairs.find(|(name, _)| name == wanted).map(|(_, value)| value.into_owned())
+}
+
 pub fn watches(request: &Parts) -> bool {
-    let mut query = form_urlencoded::parse(request.uri.query().unwrap_or_default().as_bytes());
-    query.any(|(name, value)| name == "watch" && value != "false")
+    query(request, "watch").is_some_and(|value| value != "false")
 }
 
 /// A client that offers protobuf takes JSON too, which the recorder can read.

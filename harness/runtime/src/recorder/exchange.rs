@@ -12,10 +12,7 @@ use super::body;
 /// `None` for a request that is not about objects, such as discovery.
 pub fn of(request: &Parts, sent: &Bytes) -> Option<Exchange> {
     let header = |name| request.headers.get(name).and_then(|value| value.to_str().ok()).unwrap_or_default();
-    let query = |wanted: &str| {
-        let mut pairs = form_urlencoded::parse(request.uri.query().unwrap_or_default().as_bytes());
-        pairs.find(|(name, _)| name == wanted).map(|(_, value)| value.into_owned())
-    };
+    let query = |name| body::query(request, name);
     let mut location = Location::parse(request.uri.path())?;
     let body = body::json(sent);
     // A create names its object only in its body.

@@ -48,7 +48,7 @@ pub struct HangUp;
 
 pub struct Forwarder {
     pub upstream: kube::Client,
-    pub gate: Arc<dyn Gate>,
+    pub gate: Arc<Gate>,
     pub token: String,
     pub log: watch::Sender<Log>,
     pub twin: watch::Sender<Option<Arc<Twin>>>,
@@ -100,7 +100,7 @@ impl Forwarder {
         };
         let mut actor = self.log.borrow().actor.clone();
         if token != self.token {
-            let Some(account) = Actor::of_token(token, &self.upstream, &*self.gate).await else { return false };
+            let Some(account) = Actor::of_token(token, &self.upstream, &self.gate).await else { return false };
             actor = Some(account);
         }
         if let Some(mut actor) = actor {

@@ -17,11 +17,13 @@ mod wire;
 
 use tfconform_judge::trace::{Exchange, Verb};
 
+use crate::sandbox::Gate;
+
 pub use actor::Actor;
 pub use fault::{Aim, Injection};
 pub use log::Log;
 pub use openapi::ShortOpenApi;
 pub use protobuf::Messages;
-pub use server::{Gate, Recorder};
+pub use server::Recorder;
 pub use twin::Twin;
 pub use wire::Message;

@@ -1,19 +1,14 @@
 //! A shorter OpenAPI v2 document, for a provider that reads only the types in it.
 
-use std::sync::{LazyLock, Mutex};
-
 use bytes::Bytes;
 use http::{HeaderValue, Request, Response, StatusCode, header, request::Parts};
 use indexmap::IndexMap;
 use kube::client::Body;
-use regex::Regex;
+use parking_lot::Mutex;
+use regex::regex;
 use serde_json::value::RawValue;
 
 pub const PATH: &str = "/openapi/v2";
-
-/// It cannot match inside a string, where each quote has a backslash. A field of that name has an object as its value.
-static DESCRIPTION: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r#""description":"(?:[^"\\]|\\.)*""#).expect("valid"));
 
 /// Keeps the last short document, with the ETag of the whole one. So the server sends it only when it has changed.
 #[derive(Debug, Default)]
@@ -22,7 +17,7 @@ pub struct ShortOpenApi(Mutex<Option<(HeaderValue, Bytes)>>);
 impl ShortOpenApi {
     /// Any answer but the document as JSON stays as it is.
     pub(super) async fn fetch(&self, server: &kube::Client, mut request: Parts) -> kube::Result<Response<Body>> {
-        let last = self.0.lock().expect("no panic while locked").clone();
+        let last = self.0.lock().clone();
         let last = last.filter(|_| !request.headers.contains_key(header::IF_NONE_MATCH));
         request.headers.extend(last.iter().map(|(tag, _)| (header::IF_NONE_MATCH, tag.clone())));
         let (head, body) = server.send(Request::from_parts(request, Body::empty())).await?.into_parts();
@@ -34,7 +29,7 @@ impl ShortOpenApi {
         };
         let Some(short) = short else { return Ok(Response::from_parts(head, body.into())) };
         if let Some(tag) = head.headers.get(header::ETAG) {
-            *self.0.lock().expect("no panic while locked") = Some((tag.clone(), short.clone()));
+            *self.0.lock() = Some((tag.clone(), short.clone()));
         }
         Ok(Response::builder().header(header::CONTENT_TYPE, "application/json").body(short.into()).expect("valid"))
     }
@@ -44,7 +39,9 @@ impl ShortOpenApi {
 fn types_only(whole: &[u8]) -> Option<String> {
     let mut document: IndexMap<&str, &RawValue> = serde_json::from_slice(whole).ok()?;
     *document.get_mut("paths")? = serde_json::from_str("{}").ok()?;
-    Some(DESCRIPTION.replace_all(&serde_json::to_string(&document).ok()?, r#""description":"""#).into_owned())
+    // It cannot match inside a string, where each quote has a backslash. A field of that name holds an object.
+    let description = regex!(r#""description":"(?:[^"\\]|\\.)*""#);
+    Some(description.replace_all(&serde_json::to_string(&document).ok()?, r#""description":"""#).into_owned())
 }
 
 #[cfg(test)]

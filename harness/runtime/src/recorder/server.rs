@@ -2,26 +2,12 @@
 
 use std::{net::Ipv4Addr, sync::Arc};
 
-use futures::future::BoxFuture;
 use hyper_util::rt::TokioIo;
-use serde_json::Value;
 use tfconform_base::error::{Context, Error, Result};
-use tfconform_format::object::Location;
 use tokio::{net::TcpListener, sync::watch, task::JoinSet};
 
-use super::{Log, Twin, forward::Forwarder};
+use super::{Gate, Log, Twin, forward::Forwarder};
 use crate::tls::{self, Identity};
-
-/// Decides which objects a provider may change, and hears of those that it makes.
-pub trait Gate: Send + Sync {
-    fn admit<'a>(&'a self, target: &'a Location) -> BoxFuture<'a, Result<()>>;
-    /// The same for the folder that an object in this place names as its `hostPath`.
-    fn admit_folder(&self, target: &Location, folder: Option<&str>) -> Result<()>;
-    fn created(&self, location: Location, uid: &str);
-    fn has_made(&self, object: &Location) -> bool;
-    /// The provider has put these finalizers on the object with this uid.
-    fn finalized(&self, uid: &str, finalizers: &[Value]);
-}
 
 pub struct Recorder {
     /// What a provider needs to reach the cluster through this recorder.
@@ -31,7 +17,7 @@ pub struct Recorder {
 }
 
 impl Recorder {
-    pub async fn start(upstream: kube::Client, gate: Arc<dyn Gate>) -> Result<Self> {
+    pub async fn start(upstream: kube::Client, gate: Arc<Gate>) -> Result<Self> {
         let what = "cannot start the recorder";
         let identity = Identity::loopback()?;
         let acceptor = identity.acceptor()?;

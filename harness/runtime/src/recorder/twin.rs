@@ -10,14 +10,15 @@
 
 use std::{
     collections::{HashMap, HashSet},
-    sync::{Arc, LazyLock, Mutex, MutexGuard},
+    sync::Arc,
 };
 
 use bytes::Bytes;
 use http::{HeaderValue, Method, Request, Response, StatusCode, header, request::Parts};
 use indexmap::IndexMap;
 use kube::client::Body;
-use regex::{Captures, Regex};
+use parking_lot::{Mutex, MutexGuard};
+use regex::{Captures, regex};
 use serde_json::{Value, json};
 use tfconform_format::object::{Location, url_encode};
 
@@ -26,8 +27,6 @@ use super::{
     body::{self, Metadata},
 };
 
-static OTHER_NAME: LazyLock<Regex> = LazyLock::new(|| Regex::new("tfconform-twin-[0-9a-f]{12}").expect("valid"));
-
 /// The kinds of Kubernetes' core group that start no pod, and ask nothing of a driver or a cloud.
 const INERT: [&str; 4] = ["configmaps", "secrets", "serviceaccounts", "namespaces"];
 
@@ -35,7 +34,7 @@ type Answered = kube::Result<Response<Bytes>>;
 
 pub struct Twin {
     upstream: kube::Client,
-    gate: Arc<dyn Gate>,
+    gate: Arc<Gate>,
     /// The [identities](Location::identity) of the run's own objects.
     originals: HashSet<Location>,
     /// Whether an object can act outside the cluster. Only inert kinds then get a copy.
@@ -70,7 +69,7 @@ pub struct Made {
 }
 
 impl Twin {
-    pub fn new(upstream: kube::Client, gate: Arc<dyn Gate>, originals: HashSet<Location>, acts_outside: bool) -> Self {
+    pub fn new(upstream: kube::Client, gate: Arc<Gate>, originals: HashSet<Location>, acts_outside: bool) -> Self {
         Self { upstream, gate, originals, acts_outside, seen: Mutex::default(), copying: Default::default() }
     }
 
@@ -89,7 +88,7 @@ impl Twin {
     }
 
     fn seen(&self) -> MutexGuard<'_, Seen> {
-        self.seen.lock().expect("no panic while locked")
+        self.seen.lock()
     }
 
     pub(super) async fn answer(&self, request: Exchange, mut head: Parts, sent: Bytes) -> kube::Result<Response<Body>> {
@@ -284,7 +283,7 @@ impl Twin {
     fn with_first_names(&self, answer: &[u8]) -> String {
         let names = &self.seen().first_names;
         let first = |found: &Captures| names.get(&found[0]).map_or(&found[0], String::as_str).to_owned();
-        OTHER_NAME.replace_all(&String::from_utf8_lossy(answer), first).into_owned()
+        regex!("tfconform-twin-[0-9a-f]{12}").replace_all(&String::from_utf8_lossy(answer), first).into_owned()
     }
 
     /// The same request about the object's other name.

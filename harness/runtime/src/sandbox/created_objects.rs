@@ -1,9 +1,10 @@
 //! What the harness and its providers have created on a cluster: all that they may change there, and must remove.
 
-use std::{sync::Mutex, time::Duration};
+use std::time::Duration;
 
 use k8s_openapi::api::core::v1::Namespace;
 use kube::api::{ObjectMeta, PostParams};
+use parking_lot::{Mutex, MutexGuard};
 use serde_json::{Value, json};
 use tfconform_base::{
     error::{Context, Error, Result},
@@ -58,20 +59,16 @@ impl CreatedObjects {
         }
     }
 
-    fn entries(&self) -> std::sync::MutexGuard<'_, Vec<Entry>> {
-        self.entries.lock().expect("no panic while locked")
+    fn entries(&self) -> MutexGuard<'_, Vec<Entry>> {
+        self.entries.lock()
     }
 
     /// An object that is on record already keeps its owner.
     pub fn record(&self, owner: Option<&str>, location: Location, uid: &str) {
         let mut entries = self.entries();
         if !entries.iter().any(|entry| entry.uid == uid) {
-            entries.push(Entry {
-                owner: owner.map(str::to_owned),
-                location,
-                uid: uid.to_owned(),
-                finalizers: Vec::new(),
-            });
+            let owner = owner.map(str::to_owned);
+            entries.push(Entry { owner, location, uid: uid.to_owned(), finalizers: Vec::new() });
         }
     }
 
@@ -98,7 +95,7 @@ impl CreatedObjects {
     /// A scenario's own finalizer has no controller, and would hold its object for ever. On the user's cluster any
     /// other may stand for a cloud's load balancer or disk, which its controller has yet to free.
     fn may_drop(&self, finalizer: &Value, own: &[Value]) -> bool {
-        !self.foreign || own.contains(finalizer) || (!self.cleans_up && super::is_built_in_finalizer(finalizer))
+        !self.foreign || own.contains(finalizer) || (!self.cleans_up && is_built_in_finalizer(finalizer))
     }
 
     /// Whether the object is not there, or is the very one that we created: another may have taken its name since.
@@ -140,10 +137,8 @@ impl CreatedObjects {
         result
     }
 
-    async fn remove_one(&self, Entry { location, uid, finalizers, .. }: &Entry, removal: Removal) -> Result<()> {
-        let live = || async {
-            Ok::<_, Error>(self.api.get(location).await?.filter(|object| object["metadata"]["uid"] == **uid))
-        };
+    async fn remove_one(&self, entry @ Entry { location, uid, .. }: &Entry, removal: Removal) -> Result<()> {
+        let live = || self.live(location, uid);
         if location.is_crd() {
             return if live().await?.is_some() { crds::remove(&self.api, &location.name).await } else { Ok(()) };
         }
@@ -152,7 +147,7 @@ impl CreatedObjects {
             Err(Refusal { code: 404 | 409, .. }) => return Ok(()),
             answer => answer.context(format!("cannot remove {location}"))?,
         };
-        self.drop_finalizers(location, finalizers, object).await?;
+        self.drop_finalizers(entry, object).await?;
         if removal == Removal::Begin {
             return Ok(());
         }
@@ -161,37 +156,31 @@ impl CreatedObjects {
                 ObjectMeta { name: Some(location.name.clone()), uid: Some(uid.clone()), ..Default::default() };
             let (namespaces, options) = (kube::Api::<Namespace>::all(self.api.client()), PostParams::default());
             let finalized = Namespace { metadata, ..Namespace::default() };
-            let _ = ask(
-                "a namespace's end",
-                namespaces.replace_subresource("finalize", &location.name, &options, &finalized),
-            )
-            .await?;
+            let request = namespaces.replace_subresource("finalize", &location.name, &options, &finalized);
+            let _ = ask("a namespace's end", request).await?;
         }
         Api::wait(GONE_LIMIT, &format!("{location} did not go"), || async { Ok(live().await?.is_none()) }).await
     }
 
-    async fn drop_finalizers(&self, location: &Location, own: &[Value], mut object: Value) -> Result<()> {
+    async fn drop_finalizers(&self, entry: &Entry, mut object: Value) -> Result<()> {
         loop {
             let about = &object["metadata"];
             let (dropped, kept): (Vec<_>, Vec<_>) =
-                items(&about["finalizers"]).iter().partition(|name| self.may_drop(name, own));
-            let patch = json!({"metadata": {"resourceVersion": about["resourceVersion"], "finalizers": kept}});
-            if dropped.is_empty()
-                || !matches!(
-                    self.api.patch(location, Patch::Merge, &patch, "tfconform").await?,
-                    Err(Refusal { code: 409, .. })
-                )
-            {
+                items(&about["finalizers"]).iter().partition(|name| self.may_drop(name, &entry.finalizers));
+            if dropped.is_empty() {
                 return Ok(());
             }
+            let patch = json!({"metadata": {"resourceVersion": about["resourceVersion"], "finalizers": kept}});
+            let answer = self.api.patch(&entry.location, Patch::Merge, &patch, "tfconform").await?;
+            let Err(Refusal { code: 409, .. }) = answer else { return Ok(()) };
             // A controller wrote in between.
-            object = self
-                .api
-                .get(location)
-                .await?
-                .filter(|live| live["metadata"]["uid"] == about["uid"])
-                .unwrap_or_default();
+            object = self.live(&entry.location, &entry.uid).await?.unwrap_or_default();
         }
+    }
+
+    /// The object, unless it has gone or another has its name.
+    async fn live(&self, location: &Location, uid: &str) -> Result<Option<Value>> {
+        Ok(self.api.get(location).await?.filter(|object| object["metadata"]["uid"] == uid))
     }
 
     /// What is still on record.
@@ -203,4 +192,11 @@ impl CreatedObjects {
     pub fn forget(&self, location: &Location) {
         self.entries().retain(|entry| entry.location != *location);
     }
+}
+
+/// Whether Kubernetes' own controllers clear it.
+pub fn is_built_in_finalizer(finalizer: &Value) -> bool {
+    let names =
+        ["orphan", "foregroundDeletion", "kubernetes", "kubernetes.io/pvc-protection", "kubernetes.io/pv-protection"];
+    names.iter().any(|name| finalizer == name)
 }

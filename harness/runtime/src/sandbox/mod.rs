@@ -4,15 +4,14 @@
 //! once. All that is created goes on record, and only that is ever removed.
 
 mod created_objects;
-mod finalizers;
 mod fixed_names;
 mod lease;
 mod name_locks;
 mod owner;
 mod shared_cluster;
 
-pub use finalizers::is_built_in_finalizer;
+pub use created_objects::is_built_in_finalizer;
 pub use fixed_names::FixedNames;
 pub use lease::Lease;
-pub use owner::Owner;
+pub use owner::{Gate, Owner};
 pub use shared_cluster::SharedCluster;

@@ -2,7 +2,6 @@
 
 use std::{sync::Arc, time::Duration};
 
-use futures::{FutureExt, future::BoxFuture};
 use serde_json::{Value, json};
 use tfconform_base::{
     error::{Context, Error, Result},
@@ -14,10 +13,7 @@ use super::{
     SharedCluster,
     created_objects::{CreatedObjects, Removal, Writer},
 };
-use crate::{
-    cluster::{Api, Nodes},
-    recorder::Gate,
-};
+use crate::cluster::{Api, Nodes};
 
 /// Marks what the harness itself creates.
 pub(super) const LABEL: &str = "app.kubernetes.io/managed-by";
@@ -57,10 +53,10 @@ impl Owner {
     }
 
     /// What is to be asked before any other write, and told after it.
-    pub fn gate(&self) -> Arc<dyn Gate> {
+    pub fn gate(&self) -> Arc<Gate> {
         let created = self.shared.created.clone();
         let sees_our_files = self.shared.cluster.sees_our_files();
-        Arc::new(OwnGate { _writer: created.writer(), created, owner: self.id.clone(), sees_our_files })
+        Arc::new(Gate { _writer: created.writer(), created, owner: self.id.clone(), sees_our_files })
     }
 
     /// Nothing waits for its objects to go, since no one else will want their names.
@@ -86,7 +82,8 @@ pub(super) async fn on_record(
     task.await.context("a write to the cluster broke off")?
 }
 
-struct OwnGate {
+/// Decides which objects an owner's provider may change, and hears of those that it makes.
+pub struct Gate {
     created: Arc<CreatedObjects>,
     owner: String,
     sees_our_files: bool,
@@ -94,14 +91,14 @@ struct OwnGate {
     _writer: Writer,
 }
 
-impl Gate for OwnGate {
-    fn admit<'a>(&'a self, target: &'a Location) -> BoxFuture<'a, Result<()>> {
-        self.created.admit(target).boxed()
+impl Gate {
+    pub async fn admit(&self, target: &Location) -> Result<()> {
+        self.created.admit(target).await
     }
 
     /// The controller manager removes a released volume's folder, if its path has `/tmp/` in it. It lacks the right to
     /// get that far, but any ClusterRoleBinding can give it that. A volume's folder never changes, and its policy may.
-    fn admit_folder(&self, target: &Location, folder: Option<&str>) -> Result<()> {
+    pub fn admit_folder(&self, target: &Location, folder: Option<&str>) -> Result<()> {
         let is_at_risk = |folder: &&str| folder.contains("/tmp/") && std::fs::symlink_metadata(folder).is_ok();
         match folder.filter(|_| self.sees_our_files && target.plural == "persistentvolumes").filter(is_at_risk) {
             None => Ok(()),
@@ -112,15 +109,16 @@ impl Gate for OwnGate {
         }
     }
 
-    fn created(&self, location: Location, uid: &str) {
+    pub fn created(&self, location: Location, uid: &str) {
         self.created.record(Some(&self.owner), location, uid);
     }
 
-    fn has_made(&self, object: &Location) -> bool {
+    pub fn has_made(&self, object: &Location) -> bool {
         self.created.is_of(&self.owner, object)
     }
 
-    fn finalized(&self, uid: &str, finalizers: &[Value]) {
+    /// The provider has put these finalizers on the object with this uid.
+    pub fn finalized(&self, uid: &str, finalizers: &[Value]) {
         self.created.note_finalizers(uid, finalizers);
     }
 }

@@ -7,6 +7,7 @@ use std::{
     time::Duration,
 };
 
+use itertools::{Itertools, iproduct};
 use tfconform_base::{
     error::{Context, Error, Result},
     terminal,
@@ -57,29 +58,19 @@ impl Cache {
 
     /// The releases of a package that are here, oldest first.
     pub fn versions(&self, package: &str) -> Vec<Version> {
-        let mut versions: Vec<Version> =
-            names(&self.root.join(PACKAGES).join(package)).filter_map(|name| name.parse().ok()).collect();
-        versions.sort();
-        versions
+        names(&self.root.join(PACKAGES).join(package)).filter_map(|name| name.parse().ok()).sorted().collect()
     }
 
     /// Each package, release and size in bytes.
     pub fn entries(&self) -> Vec<(String, Version, u64)> {
-        let mut packages: Vec<String> = names(&self.root.join(PACKAGES)).collect();
-        packages.sort();
-        let mut entries = Vec::new();
-        for package in packages {
-            let is_entry = |version: &Version| integrity::has_record(&self.folder(&package, version));
-            for version in self.versions(&package).into_iter().filter(is_entry) {
-                let files = WalkDir::new(self.folder(&package, &version)).into_iter().flatten();
-                entries.push((
-                    package.clone(),
-                    version,
-                    files.filter_map(|file| Some(file.metadata().ok()?.len())).sum(),
-                ));
-            }
-        }
-        entries
+        let packages = names(&self.root.join(PACKAGES)).sorted();
+        let releases = packages.flat_map(|package| iproduct!([package.clone()], self.versions(&package)));
+        let sized = |(package, version): (String, Version)| {
+            let folder = Some(self.folder(&package, &version)).filter(|folder| integrity::has_record(folder))?;
+            let sizes = WalkDir::new(folder).into_iter().flatten().filter_map(|file| Some(file.metadata().ok()?.len()));
+            Some((package, version, sizes.sum()))
+        };
+        releases.filter_map(sized).collect()
     }
 
     /// Removes what the harness put here, and nothing else: `TFCONFORM_CACHE` may name a shared folder.

@@ -18,7 +18,7 @@ use tokio::sync::OnceCell;
 
 use super::{
     Cache,
-    repodata::{self, Archive, ShardTable, WholeIndex},
+    repodata::{self, Archive, Checksum, ShardTable, WholeIndex},
     unpack::{self, invalid},
 };
 
@@ -79,8 +79,8 @@ impl Channel {
         let bar = terminal::download(archive.size).with_message(title.clone());
 
         let archives = match self.index().await.context(&what)? {
-            Index::Whole(index) => index.archive_folder(),
-            Index::Sharded(table) => table.archive_folder(),
+            Index::Whole(index) => index.info.as_ref().and_then(|info| info.base_url.as_deref()),
+            Index::Sharded(table) => table.info.base_url.as_deref(),
         };
         let address = self.address(archives, &archive.file_name).context(&what)?;
         let mut response = self.get(address).await.context(&what)?;
@@ -107,22 +107,22 @@ impl Channel {
     async fn index(&self) -> io::Result<&Index> {
         let fetch = async || {
             if let Some(table) = self.index_file("repodata_shards.msgpack.zst").await? {
-                return ShardTable::parse(&unpack::zstd(&table)?).map(Index::Sharded);
+                return rmp_serde::from_slice(&unpack::zstd(&table)?).map(Index::Sharded).map_err(invalid);
             }
             let whole = match self.index_file("repodata.json.zst").await? {
                 Some(compressed) => unpack::zstd(&compressed)?,
                 None => body(self.get(self.address(None, "repodata.json")?).await?).await?,
             };
-            WholeIndex::parse(&whole).map(Index::Whole)
+            serde_json::from_slice(&whole).map(Index::Whole).map_err(invalid)
         };
         self.index.get_or_try_init(fetch).await
     }
 
     async fn releases_in_shard(&self, table: &ShardTable, package: &str) -> io::Result<Vec<Archive>> {
-        let Some(sha256) = table.shard_of(package) else { return Ok(Vec::new()) };
-        let shard =
-            body(self.get(self.address(table.shard_folder(), &format!("{sha256}.msgpack.zst"))?).await?).await?;
-        if checksum(&shard) != sha256 {
+        let Some(Checksum(sha256)) = table.shards.get(package) else { return Ok(Vec::new()) };
+        let address = self.address(table.info.shards_base_url.as_deref(), &format!("{sha256}.msgpack.zst"))?;
+        let shard = body(self.get(address).await?).await?;
+        if checksum(&shard) != *sha256 {
             return Err(io::Error::other("its part of the index has the wrong checksum"));
         }
         repodata::shard_releases(package, &unpack::zstd(&shard)?)

@@ -93,11 +93,8 @@ impl Toolchain {
             let _lock = self.cache.lock(&self.cache.index_lock()).await?;
             let archives = self.channel()?.list(&package.to_lowercase()).await;
             if let Ok(archives) = &archives {
-                output::replace(
-                    &self.stored_list(package),
-                    serde_json::to_vec(&versions(archives)).expect("versions are JSON"),
-                    Access::Shared,
-                )?;
+                let list = serde_json::to_vec(&versions(archives)).expect("versions are JSON");
+                output::replace(&self.stored_list(package), list, Access::Shared)?;
             }
             listed.insert(package.to_owned(), archives);
         }

@@ -7,6 +7,7 @@ use std::{
     sync::LazyLock,
 };
 
+use itertools::Itertools;
 use regex::Regex;
 use semver::{Comparator, Op};
 use serde_json::json;
@@ -128,7 +129,7 @@ async fn newest(engine: &Path, source: &str, constraints: &str) -> Result<Option
     }
     drop(group);
     child.wait().await.context(&what)?;
-    let said = stderr.await.context(&what)?.split_whitespace().collect::<Vec<_>>().join(" ");
+    let said = stderr.await.context(&what)?.split_whitespace().join(" ");
     let without_build = NO_BUILD.captures(&said).and_then(|found| found[1].parse().ok());
     let offers = [(without_build, false), (chosen, true)];
     let offer = offers.into_iter().find_map(|(version, has_build)| Some(Offer { version: version?, has_build }));
@@ -177,7 +178,7 @@ impl<'a> Init<'a> {
     }
 
     fn failure(&self, stderr: &str) -> Error {
-        let said = stderr.split_whitespace().collect::<Vec<_>>().join(" ");
+        let said = stderr.split_whitespace().join(" ");
         if said.contains(NO_MATCH) {
             return none_in(self.source, self.constraints.trim_start_matches("= "));
         }

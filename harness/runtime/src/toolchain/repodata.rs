@@ -28,9 +28,9 @@ pub struct Archive {
 /// The whole index, or one shard. Its records are keyed by file name.
 #[derive(Deserialize)]
 #[serde(bound = "R: Deserialize<'de>")]
-struct Listing<R> {
+pub struct Listing<R> {
     #[serde(default)]
-    info: Option<Locations>,
+    pub info: Option<Locations>,
     #[serde(default)]
     packages: BTreeMap<String, R>,
     #[serde(default, rename = "packages.conda")]
@@ -41,9 +41,9 @@ struct Listing<R> {
 
 /// Addresses of folders, which may be relative to the folder of the index.
 #[derive(Default, Deserialize)]
-struct Locations {
-    base_url: Option<String>,
-    shards_base_url: Option<String>,
+pub struct Locations {
+    pub base_url: Option<String>,
+    pub shards_base_url: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -57,64 +57,39 @@ struct Record {
     size: Option<u64>,
 }
 
-/// A SHA-256, which an index gives as hexadecimal text or as 32 bytes.
+/// A SHA-256 in hexadecimal. An index gives it so, or as 32 bytes.
 #[derive(Deserialize)]
-struct Checksum(ByteBuf);
+#[serde(from = "ByteBuf")]
+pub struct Checksum(pub String);
 
-impl Checksum {
-    fn hex(&self) -> String {
-        if self.0.len() == 32 { hex::encode(&self.0) } else { String::from_utf8_lossy(&self.0).to_lowercase() }
+impl From<ByteBuf> for Checksum {
+    fn from(bytes: ByteBuf) -> Self {
+        Self(if bytes.len() == 32 { hex::encode(bytes) } else { String::from_utf8_lossy(&bytes).to_lowercase() })
     }
 }
 
 /// Its records stay text until they are asked for, since a run needs a few in a million.
-pub struct WholeIndex(Listing<Box<RawValue>>);
+pub type WholeIndex = Listing<Box<RawValue>>;
 
 impl WholeIndex {
-    pub fn parse(json: &[u8]) -> io::Result<Self> {
-        serde_json::from_slice(json).map(Self).map_err(invalid)
-    }
-
-    pub fn archive_folder(&self) -> Option<&str> {
-        self.0.info.as_ref()?.base_url.as_deref()
-    }
-
     /// A package's releases, oldest first.
     pub fn releases(&self, package: &str) -> io::Result<Vec<Archive>> {
         let prefix = format!("{package}-");
         let mut builds = Vec::new();
-        for records in [&self.0.conda_packages, &self.0.packages] {
+        for records in [&self.conda_packages, &self.packages] {
             for (file, record) in records.range(prefix.clone()..).take_while(|(file, _)| file.starts_with(&prefix)) {
                 builds.push((file.clone(), serde_json::from_str(record.get()).map_err(invalid)?));
             }
         }
-        Ok(newest_builds(package, builds, &self.0.removed))
+        Ok(newest_builds(package, builds, &self.removed))
     }
 }
 
 #[derive(Deserialize)]
 pub struct ShardTable {
-    info: Locations,
-    shards: HashMap<String, Checksum>,
-}
-
-impl ShardTable {
-    pub fn parse(message_pack: &[u8]) -> io::Result<Self> {
-        rmp_serde::from_slice(message_pack).map_err(invalid)
-    }
-
-    pub fn archive_folder(&self) -> Option<&str> {
-        self.info.base_url.as_deref()
-    }
-
-    pub fn shard_folder(&self) -> Option<&str> {
-        self.info.shards_base_url.as_deref()
-    }
-
-    /// The SHA-256 of a package's shard, which is also its name.
-    pub fn shard_of(&self, package: &str) -> Option<String> {
-        self.shards.get(package).map(Checksum::hex)
-    }
+    pub info: Locations,
+    /// By package: the checksum of its shard, which is also the name of that.
+    pub shards: HashMap<String, Checksum>,
 }
 
 /// The releases in a package's shard, oldest first.
@@ -128,7 +103,7 @@ fn newest_builds(package: &str, mut builds: Vec<(String, Record)>, removed: &[St
     builds.retain(|(file, record)| record.name == package && !removed.contains(file));
     builds.sort_by_key(|(_, record)| Reverse((record.build_number, record.timestamp)));
     let archive = |(file_name, record): (String, Record)| {
-        let (version, sha256) = (record.version.parse().ok()?, record.sha256?.hex());
+        let (version, sha256) = (record.version.parse().ok()?, record.sha256?.0);
         Some(Archive { version, file_name, sha256, size: record.size.unwrap_or_default() })
     };
     let mut archives: Vec<Archive> = builds.into_iter().filter_map(archive).collect();
@@ -159,7 +134,7 @@ mod tests {
             },
             "removed": ["tool-1.10.0-2.conda"],
         });
-        let whole = WholeIndex::parse(index.to_string().as_bytes()).unwrap().releases("tool").unwrap();
+        let whole = serde_json::from_str::<WholeIndex>(&index.to_string()).unwrap().releases("tool").unwrap();
         for releases in [whole, shard_releases("tool", &rmp_serde::to_vec(&index).unwrap()).unwrap()] {
             let files: Vec<&str> = releases.iter().map(|archive| archive.file_name.as_str()).collect();
             assert_eq!(files, ["tool-1.9.0-0.tar.bz2", "tool-1.10.0-1.conda"]);

@@ -4,14 +4,16 @@ use std::{
     collections::HashMap,
     convert::Infallible,
     path::Path,
-    sync::{Arc, Mutex, MutexGuard, Weak},
+    sync::{Arc, Weak},
 };
 
 use bytes::Bytes;
+use futures::{FutureExt, StreamExt, stream};
 use http::{Request, Response, header};
 use http_body_util::{BodyExt, Full};
 use hyper::{body::Incoming, server::conn::http1, service::service_fn};
 use hyper_util::rt::TokioIo;
+use parking_lot::{Mutex, MutexGuard};
 use serde_json::{Value, json};
 use tfconform_base::error::{Context, Result};
 use tokio::{
@@ -49,19 +51,15 @@ impl WebhookServer {
         let (listener, identity) = (UnixListener::bind(socket).context(&what)?, Identity::of_host(HOST)?);
         let (acceptor, runs) = (identity.acceptor()?, Arc::<Runs>::default());
         let serving = runs.clone();
-        let task = async move {
-            let mut connections = JoinSet::new();
-            while let Ok((stream, _)) = listener.accept().await {
-                while connections.try_join_next().is_some() {}
-                connections.spawn(serve(stream, acceptor.clone(), serving.clone()));
-            }
-        };
+        let connections = stream::poll_fn(move |task| listener.poll_accept(task).map(Result::ok));
+        let task = connections
+            .for_each_concurrent(None, move |(it, _)| serve(it, acceptor.clone(), serving.clone()).map(drop));
         Ok(Self { certificate: identity.certificate, runs, _task: JoinSet::from_iter([task]) })
     }
 
     pub fn register(&self, run: &str, scope: Scope) -> Registration {
         let hooks = Arc::new(Mutex::new(Hooks::new(run, scope)));
-        let mut runs = self.runs.lock().expect("no panic while locked");
+        let mut runs = self.runs.lock();
         runs.retain(|_, hooks| hooks.strong_count() > 0);
         runs.insert(run.to_owned(), Arc::downgrade(&hooks));
         Registration { url: format!("https://{HOST}/{run}"), certificate: self.certificate.clone(), hooks }
@@ -70,7 +68,7 @@ impl WebhookServer {
 
 impl Registration {
     pub fn hooks(&self) -> MutexGuard<'_, Hooks> {
-        self.hooks.lock().expect("no panic while locked")
+        self.hooks.lock()
     }
 }
 
@@ -92,8 +90,8 @@ async fn answer(request: Request<Incoming>, runs: &Runs) -> Result<Response<Full
     let sent = body.collect().await.map(|body| body.to_bytes()).unwrap_or_default();
     let request = serde_json::from_slice::<Value>(&sent).unwrap_or_default()["request"].clone();
     let (run, path) = head.uri.path().trim_start_matches('/').split_once('/').unwrap_or_default();
-    let hooks = runs.lock().expect("no panic while locked").get(run).and_then(Weak::upgrade);
-    let verdict = hooks.and_then(|hooks| hooks.lock().expect("no panic while locked").review(path, &request));
+    let hooks = runs.lock().get(run).and_then(Weak::upgrade);
+    let verdict = hooks.and_then(|hooks| hooks.lock().review(path, &request));
     let mut response = verdict.unwrap_or(json!({"allowed": true}));
     response["uid"] = request["uid"].clone();
     let review = json!({"apiVersion": "admission.k8s.io/v1", "kind": "AdmissionReview", "response": response});

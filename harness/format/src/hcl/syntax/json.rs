@@ -1,19 +1,14 @@
 //! The outline of a file in the JSON syntax.
 
-use std::{fmt, ops::Range, path::Path, sync::LazyLock};
+use std::{ops::Range, path::Path};
 
 use hcl_edit::{parser, visit::Visit};
-use regex::Regex;
-use serde::{
-    Deserializer,
-    de::{MapAccess, Visitor},
-};
+use regex::regex;
 use serde_json::{Value, value::RawValue};
+use serde_with::{As, Map, Same};
 use tfconform_base::error::{Error, Result};
 
 use super::{Entry, references::Found};
-
-static STRING: LazyLock<Regex> = LazyLock::new(|| Regex::new(r#""(?:[^"\\]|\\.)*""#).expect("valid"));
 
 pub fn parse(path: &Path, text: &str, has_blocks: bool) -> Result<(Vec<Entry>, Found)> {
     // This also limits the depth, which the functions below rely on.
@@ -94,24 +89,11 @@ fn objects(value: &str) -> Vec<&str> {
 
 /// Keys and values as slices of `value`. A repeated key is kept, since the engine reads each.
 fn properties(value: &str) -> Vec<(&str, &str)> {
-    struct Pairs;
-    impl<'a> Visitor<'a> for Pairs {
-        type Value = Vec<(&'a str, &'a str)>;
-
-        fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-            f.write_str("an object")
-        }
-
-        fn visit_map<M: MapAccess<'a>>(self, mut map: M) -> Result<Self::Value, M::Error> {
-            let mut pairs = Vec::new();
-            while let Some((key, value)) = map.next_entry::<&RawValue, &RawValue>()? {
-                pairs.push((key.get(), value.get()));
-            }
-            Ok(pairs)
-        }
-    }
-    let pairs = |object| serde_json::Deserializer::from_str(object).deserialize_map(Pairs).expect("checked JSON");
-    objects(value).into_iter().flat_map(pairs).collect()
+    let pairs = |object| As::<Map<Same, Same>>::deserialize(&mut serde_json::Deserializer::from_str(object));
+    let pairs = objects(value)
+        .into_iter()
+        .flat_map(|object| -> Vec<(&RawValue, &RawValue)> { pairs(object).expect("checked JSON") });
+    pairs.map(|(key, value)| (key.get(), value.get())).collect()
 }
 
 fn string(quoted: &str) -> String {
@@ -126,7 +108,7 @@ fn span(text: &str, slice: &str) -> Range<usize> {
 /// Each string is a template. One that does not parse is left for the engine to report.
 fn references(text: &str) -> Found {
     let mut all = Found::default();
-    for quoted in STRING.find_iter(text) {
+    for quoted in regex!(r#""(?:[^"\\]|\\.)*""#).find_iter(text) {
         let decoded = string(quoted.as_str());
         let Ok(template) = parser::parse_template(&decoded) else { continue };
         let mut found = Found::default();

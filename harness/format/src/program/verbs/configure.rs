@@ -5,13 +5,11 @@ use std::{
     sync::Arc,
 };
 
+use itertools::Itertools;
 use serde_json::Value;
 use tfconform_base::json::{self, FieldPath};
 
-use super::{
-    module::{Keys, set_module},
-    table::Compiled,
-};
+use super::{module, table::Compiled};
 use crate::{
     hcl::Outline,
     program::{ChartSource, Operation, Revision, Source, context::Context},
@@ -19,30 +17,21 @@ use crate::{
 };
 
 pub fn first_configuration(context: &mut Context, at: &FieldPath) {
-    let scenario @ Scenario { module, variables, var_files, stand_ins, .. } = context.scenario;
-    set_module(context, &Keys { module, variables, var_files, stand_ins }, at);
-    for (name, manifest) in &scenario.manifests {
-        set_manifest(context, name, manifest.clone(), &at.key("manifests").key(name));
-    }
-    if let Some(text) = &scenario.hcl {
-        set_hcl(context, text.clone(), &at.key("hcl"));
-    }
-    for (path, text) in &scenario.files {
-        set_file(context, path, text.clone(), &at.key("files").key(path));
-    }
-    set_charts(context, &scenario.charts, &at.key("charts"));
-    check_charts(context, &at.key("charts"));
-    if let Some(user) = &scenario.user {
+    let Scenario { manifests, hcl, files, charts, module, variables, var_files, stand_ins, user, .. } =
+        context.scenario.clone();
+    let (hcl, files) = (hcl.map(Some), files.into_iter().map(|(path, text)| (path, Some(text))).collect());
+    let all =
+        Configure { name: None, manifests, hcl, files, charts: Some(charts), module, variables, var_files, stand_ins };
+    configure(context, &all, at);
+    if let Some(user) = &user {
         super::access::user(context, user, &at.key("user"));
     }
 }
 
 pub fn configure(context: &mut Context, options: &Configure, at: &FieldPath) -> Compiled {
-    let Configure { module, variables, var_files, stand_ins, .. } = options;
-    let keys = Keys { module, variables, var_files, stand_ins };
-    let mut changes = Vec::from_iter(set_module(context, &keys, at));
+    let mut changes = Vec::from_iter(module::set_module(context, options, at));
     for (name, manifest) in &options.manifests {
-        if !manifest.is_null() {
+        if !manifest.is_null() || context.step.is_none() {
             changes.push(set_manifest(context, name, manifest.clone(), &at.key("manifests").key(name)));
         } else if context.configuration.manifests.contains_key(name) {
             changes.push(context.change(Revision::Manifest(name.clone(), None)));
@@ -64,12 +53,11 @@ pub fn configure(context: &mut Context, options: &Configure, at: &FieldPath) -> 
         }
     }
     changes.extend(options.charts.as_ref().map(|paths| set_charts(context, paths, &at.key("charts"))));
-    check_charts(context, at);
+    check_charts(context, &at.key("charts"));
     let hcl = options.hcl.as_ref().map(|_| "hcl");
     let parts = options.manifests.keys().map(String::as_str).chain(hcl).chain(options.files.keys().map(String::as_str));
-    let parts = parts.chain(options.charts.as_ref().map(|_| "charts"));
-    let parts = parts.chain(keys.given().map(|key| -> &str { key }));
-    Compiled::new(Vec::from_iter(parts).join(", "), Operation::Configure(changes))
+    let mut parts = parts.chain(options.charts.as_ref().map(|_| "charts")).chain(module::given(options));
+    Compiled::new(parts.join(", "), Operation::Configure(changes))
 }
 
 /// The words that join "step N" to a sentence about one part of the configuration.

@@ -1,6 +1,7 @@
 //! `edit`: a JSON Patch on a manifest, or on a resource in `hcl` or in a `.tf` file.
 
 use indexmap::IndexMap;
+use itertools::Itertools;
 use json_patch::{Patch, PatchOperation};
 use tfconform_base::json::FieldPath;
 
@@ -23,7 +24,7 @@ pub fn edit(context: &mut Context, patches: &IndexMap<String, Patch>, at: &Field
         let edit = if name.contains('.') { resource } else { manifest };
         changes.extend(edit(context, name, patch, &at.key(name)));
     }
-    Compiled::new(Vec::from_iter(patches.keys().map(String::as_str)).join(", "), Operation::Configure(changes))
+    Compiled::new(patches.keys().map(String::as_str).join(", "), Operation::Configure(changes))
 }
 
 fn manifest(context: &mut Context, name: &str, patch: &[PatchOperation], at: &FieldPath) -> Option<Revision> {
@@ -56,7 +57,7 @@ fn resource(context: &mut Context, address: &str, patch: &[PatchOperation], at: 
         }
     }
     let resources = configuration.sources().flat_map(|source| source.outline.resources());
-    let existing = match Vec::from_iter(resources.map(|(kind, name, _)| format!("{kind}.{name}"))).join(", ") {
+    let existing = match resources.map(|(kind, name, _)| format!("{kind}.{name}")).join(", ") {
         none if none.is_empty() => none,
         addresses => format!("; there are: {addresses}"),
     };

@@ -1,55 +1,47 @@
 //! The keys `module`, `variables`, `var_files` and `stand_ins`, of a scenario or of `configure`.
 
-use std::{path::PathBuf, sync::Arc};
+use std::sync::Arc;
 
-use indexmap::IndexMap;
-use serde_json::Value;
 use tfconform_base::json::FieldPath;
 
-use crate::program::{Revision, context::Context};
+use crate::{
+    program::{Revision, context::Context},
+    scenario::Configure,
+};
 
-pub struct Keys<'a> {
-    pub module: &'a Option<PathBuf>,
-    pub variables: &'a IndexMap<String, Value>,
-    pub var_files: &'a Option<Vec<PathBuf>>,
-    pub stand_ins: &'a IndexMap<String, Value>,
-}
-
-impl Keys<'_> {
-    /// The names of those that are given.
-    pub fn given(&self) -> impl Iterator<Item = &'static str> + use<> {
-        let keys = [
-            ("module", self.module.is_some()),
-            ("variables", !self.variables.is_empty()),
-            ("var_files", self.var_files.is_some()),
-            ("stand_ins", !self.stand_ins.is_empty()),
-        ];
-        keys.into_iter().filter_map(|(name, is_given)| is_given.then_some(name))
-    }
+/// The names of those that are given.
+pub fn given(keys: &Configure) -> impl Iterator<Item = &str> {
+    let keys = [
+        ("module", keys.module.is_some()),
+        ("variables", !keys.variables.is_empty()),
+        ("var_files", keys.var_files.is_some()),
+        ("stand_ins", !keys.stand_ins.is_empty()),
+    ];
+    keys.into_iter().filter_map(|(name, is_given)| is_given.then_some(name))
 }
 
 /// `None` if the keys change nothing.
-pub fn set_module(context: &mut Context, keys: &Keys<'_>, at: &FieldPath) -> Option<Revision> {
-    let (first_key, earlier) = (keys.given().next()?, context.configuration.module.clone());
+pub fn set_module(context: &mut Context, keys: &Configure, at: &FieldPath) -> Option<Revision> {
+    let (first_key, earlier) = (given(keys).next()?, context.configuration.module.clone());
     if keys.module.is_none() && earlier.is_none() {
         context.reject(&at.key(first_key), format!("has `{first_key}`, which needs `module`"));
         return None;
     }
     let mut inputs = earlier.as_deref().cloned().unwrap_or_default();
-    if let Some(folder) = keys.module {
+    if let Some(folder) = &keys.module {
         inputs.folder = context.beside(folder);
         inputs.keeps_imports = context.has_state;
         if !inputs.folder.is_dir() {
             context.reject(&at.key("module"), format!("names the module {}, which is no folder", folder.display()));
         }
     }
-    if let Some(files) = keys.var_files {
+    if let Some(files) = &keys.var_files {
         inputs.var_files = files.iter().map(|file| context.beside(file)).collect();
         for (file, _) in files.iter().zip(&inputs.var_files).filter(|(_, real)| !real.is_file()) {
             context.reject(&at.key("var_files"), format!("names {}, which is no file", file.display()));
         }
     }
     inputs.variables.extend(keys.variables.clone());
-    inputs.stand_ins.extend(keys.stand_ins);
+    inputs.stand_ins.extend(&keys.stand_ins);
     Some(context.change(Revision::Module(Arc::new(inputs))))
 }

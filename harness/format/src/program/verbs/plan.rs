@@ -1,5 +1,6 @@
 //! `plan` and `apply`.
 
+use itertools::Itertools;
 use tfconform_base::json::FieldPath;
 
 use super::table::{Compiled, compile};
@@ -7,6 +8,8 @@ use crate::{
     program::{Errors, Expected, Meanwhile, Operation, PlanFlags, context::Context},
     scenario::{Expect, Plan},
 };
+
+const WRITES: &str = "create, patch, delete, crds, simulate, webhook and user";
 
 pub fn plan(context: &mut Context, options: &Plan, at: &FieldPath) -> Compiled {
     let is_plain = !options.saved && options.meanwhile.is_empty();
@@ -26,16 +29,10 @@ pub fn apply(context: &mut Context, options: &Plan, at: &FieldPath) -> Compiled 
     let mut writes = Vec::new();
     for (index, step) in options.meanwhile.iter().enumerate() {
         let at = at.key("meanwhile").index(index);
-        let instruction = compile(context, step, &at.key(step.verb()));
+        let instruction = compile(context, step, &at.key(&step.to_string()));
         match instruction.operation {
             Operation::Write(write) => writes.push((instruction.title, write)),
-            _ => context.reject(
-                &at,
-                format!(
-                    "has `{}` under `meanwhile`, which takes create, patch, delete, crds, simulate, webhook and user",
-                    step.verb()
-                ),
-            ),
+            _ => context.reject(&at, format!("has `{step}` under `meanwhile`, which takes {WRITES}")),
         }
     }
     let meanwhile = (!writes.is_empty()).then_some(Meanwhile { writes, after: options.after });
@@ -70,6 +67,6 @@ fn compiled(context: &mut Context, options: &Plan, operation: Operation, at: &Fi
     };
     let manners =
         [(options.saved, "the saved plan"), (options.destroy, "-destroy"), (!options.refresh, "-refresh=false")];
-    let about = Vec::from_iter(manners.iter().filter_map(|(applies, words)| applies.then_some(*words))).join(" ");
+    let about = manners.iter().filter_map(|(applies, words)| applies.then_some(*words)).join(" ");
     Compiled { about, operation, expected }
 }

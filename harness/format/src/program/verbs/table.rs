@@ -42,6 +42,6 @@ pub fn compile(context: &mut Context, step: &Step, at: &FieldPath) -> Instructio
         Step::Fault(options) => fault::fault(context, options, at),
         Step::Assert(options) => assert::assert(context, options, at),
     };
-    let title = format!("{} {about}", step.verb()).trim_end().to_owned();
+    let title = format!("{step} {about}").trim_end().to_owned();
     Instruction { title, name: step.name().map(str::to_owned), operation, expected, phase: None }
 }

@@ -52,7 +52,9 @@ pub struct Differing {
     pub now: Option<Value>,
     pub fresh: Option<Value>,
     pub before: Option<Value>,
-    pub class: Class,
+    /// It is as it was before this apply.
+    is_unchanged: bool,
+    was_changed_outside: bool,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -66,7 +68,7 @@ pub enum Class {
 
 impl Comparison<'_> {
     /// The fields that differ, but for those that mean nothing.
-    pub fn fields(&self) -> Vec<Differing> {
+    pub fn fields(&self) -> Vec<(Differing, Class)> {
         let (original, first) = (self.original, &self.fresh[0]);
         let twin = if original.imported { in_order_of(self.now, first) } else { first.clone() };
         let before = original.before.as_ref().filter(|before| before["metadata"]["uid"] == self.now["metadata"]["uid"]);
@@ -79,14 +81,14 @@ impl Comparison<'_> {
         let outside: Vec<(Fields, Fields)> =
             original.outside_changes.iter().map(|(old, new)| (keys.fields(old), keys.fields(new))).collect();
 
-        let facts = |place: &Place| {
+        let describe = |place: &Place| {
             let value = |fields: &Fields| fields.get(place).map(|field| field.value.clone());
             let is_order = place.last() == Some(&Turn::Order);
             if !self.is_providers(now.get(place), twin.get(place)) || (is_order && original.imported) {
                 return None;
             }
-            Some(Facts {
-                path: &now.get(place).or(twin.get(place))?.path,
+            Some(Differing {
+                path: now.get(place).or(twin.get(place))?.path.clone(),
                 is_order,
                 now: value(&now),
                 fresh: value(&twin),
@@ -98,19 +100,16 @@ impl Comparison<'_> {
                     || (!original.imported && now.get(place).is_some_and(|field| self.is_only_others(field))),
             })
         };
-        let all: Vec<Facts> = differing(&now, &twin).filter(|it| !varying.contains(*it)).filter_map(facts).collect();
+        let all: Vec<Differing> =
+            differing(&now, &twin).filter(|it| !varying.contains(*it)).filter_map(describe).collect();
         if all.is_empty() {
             return Vec::new();
         }
         let resource = self.resource(&all);
-        let describe = |facts: Facts| {
-            let (class, Facts { path, is_order, now, fresh, before, .. }) = (self.class(&facts, &resource)?, facts);
-            Some(Differing { path: path.clone(), is_order, now, fresh, before, class })
-        };
-        all.into_iter().filter_map(describe).collect()
+        all.into_iter().filter_map(|field| self.class(&field, &resource).map(|class| (field, class))).collect()
     }
 
-    fn resource(&self, fields: &[Facts]) -> Resource<'_> {
+    fn resource(&self, fields: &[Differing]) -> Resource<'_> {
         let owner = self.original.owner.as_deref().unwrap_or_default();
         let planned = self.twins.fresh.iter().find(|fresh| fresh.plan.is_some());
         let change = |plan| Plan::change(plan?, owner);
@@ -125,7 +124,7 @@ impl Comparison<'_> {
         // Each attribute of a typed resource is one field, so it explains no other.
         let kind = self.now["kind"].as_str().unwrap_or_default();
         let is_typed = changes.is_some_and(|(own, _)| kind_in(&own.resource_type).eq_ignore_ascii_case(kind));
-        let unexplained = plans.unexplained(fields.iter().map(|it| (it.path, it.now.as_ref(), it.fresh.as_ref())));
+        let unexplained = plans.unexplained(fields.iter().map(|it| (&it.path, it.now.as_ref(), it.fresh.as_ref())));
         let doubt = match (&declaration, unexplained.filter(|_| !is_typed)) {
             (Err(unreadable), _) => Some(format!("the configuration cannot be read: {unreadable}")),
             _ if self.twins.keep_history.iter().any(|it| it == owner) => Some(format!("{owner} keeps earlier values")),
@@ -158,22 +157,22 @@ impl Comparison<'_> {
     }
 
     /// `None` if the difference means nothing.
-    fn class(&self, facts: &Facts, resource: &Resource) -> Option<Class> {
-        let Facts { path, is_unchanged, was_changed_outside, .. } = *facts;
-        let explains = |reason| resource.plans.explains(reason, path, facts.now.as_ref(), facts.fresh.as_ref());
+    fn class(&self, field: &Differing, resource: &Resource) -> Option<Class> {
+        let Differing { ref path, is_unchanged, was_changed_outside, .. } = *field;
+        let explains = |reason| resource.plans.explains(reason, path, field.now.as_ref(), field.fresh.as_ref());
         if explains(Reason::Ignored) {
             None
         } else if was_changed_outside {
             Some(Class::Fails(Check::Repairs))
         } else if explains(Reason::Derived) {
             None
-        } else if self.original.imported && is_unchanged && facts.now.is_none() && !resource.names(path) {
+        } else if self.original.imported && is_unchanged && field.now.is_none() && !resource.names(path) {
             Some(Class::Intended("the imported object never had it, and the configuration does not ask for it"))
         } else if is_unchanged && explains(Reason::Kept) {
             Some(Class::Fails(Check::Clears))
-        } else if (is_unchanged || (facts.now.is_some() && facts.fresh.is_some())) && self.is_servers(path) {
+        } else if (is_unchanged || (field.now.is_some() && field.fresh.is_some())) && self.is_servers(path) {
             None
-        } else if is_unchanged && self.is_held_back(facts, resource) {
+        } else if is_unchanged && self.is_held_back(field, resource) {
             Some(Class::Intended("a write-only value is sent only when its revision changes"))
         } else {
             Some(resource.doubt.clone().map_or(Class::Fails(Check::Live), Class::Undecided))
@@ -182,7 +181,7 @@ impl Comparison<'_> {
 
     /// Whether the field comes from a write-only attribute, which the plan gives the provider no cause to send. No plan
     /// shows such a value. The attribute that makes the provider send it has a name that starts with its own.
-    fn is_held_back(&self, facts: &Facts, resource: &Resource) -> bool {
+    fn is_held_back(&self, field: &Differing, resource: &Resource) -> bool {
         let (Some((own, fresh)), Ok(declaration)) = (resource.changes, &resource.declaration) else { return false };
         let (before, after, arguments) = (&own.values.before, &own.values.after, declaration.arguments());
         let write_only = self.twins.write_only.get(&own.resource_type).into_iter().flatten();
@@ -192,7 +191,7 @@ impl Comparison<'_> {
             others.any(|other| other.starts_with(name) && before[other] != after[other])
         };
         let is_planned = |value: &Value| json::descendants(&fresh.values.after).any(|planned| same(planned, value));
-        set.any(|name| !is_sent(name)) && !facts.fresh.as_ref().is_some_and(is_planned)
+        set.any(|name| !is_sent(name)) && !field.fresh.as_ref().is_some_and(is_planned)
     }
 
     /// Whether no write had the field. Then it is a default, which stays when the field that it follows from changes,
@@ -228,17 +227,6 @@ impl Resource<'_> {
             argument.names.iter().any(|word| is_like(word)) || inside.into_iter().flat_map(json::descendants).any(holds)
         })
     }
-}
-
-struct Facts<'a> {
-    path: &'a FieldPath,
-    is_order: bool,
-    before: Option<Value>,
-    now: Option<Value>,
-    fresh: Option<Value>,
-    /// It is as it was before this apply.
-    is_unchanged: bool,
-    was_changed_outside: bool,
 }
 
 /// Whether a body, or an operation of a JSON Patch in it, gives this value to a field of this name.

@@ -51,7 +51,7 @@ fn differences(steps: &[StepTrace], twins: &Twins) -> Vec<Finding> {
             (Some(now), 1..) => {
                 let writes = writes.get(&original.location.identity()).map_or(&[][..], Vec::as_slice);
                 let comparison = Comparison { step, twins, original, now, fresh, managers: &managers, writes };
-                found.extend(comparison.fields().into_iter().map(|field| of_field(original, field)));
+                found.extend(comparison.fields().into_iter().map(|(field, class)| of_field(original, field, class)));
             }
             (_, made) => found.extend(unmatched(twins, original, made > 0)),
         }
@@ -93,7 +93,8 @@ fn fault(check: Check, location: &Location, owner: &Option<String>, text: String
     Fault::new(check, subject, text).with(owner).with([location])
 }
 
-fn of_field(original: &Original, Differing { path, is_order, now, fresh, before, class }: Differing) -> Finding {
+fn of_field(original: &Original, field: Differing, class: Class) -> Finding {
+    let Differing { path, is_order, now, fresh, before, .. } = field;
     let location = &original.location;
     let shown = |value: &Option<Value>| value.as_ref().map_or("absent".to_owned(), Value::to_string);
     let field = format!("{location}: {}{path}", if is_order { "the order of " } else { "" });
