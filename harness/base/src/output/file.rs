@@ -68,38 +68,24 @@ pub fn replace(path: &Path, contents: impl AsRef<[u8]>, access: Access) -> Resul
     write().context(cannot_write(path))
 }
 
-/// A file that this command has made.
-#[derive(Debug, Clone)]
-pub struct Created {
-    pub path: PathBuf,
-    text: String,
-}
-
-impl Created {
-    /// Removes the file, unless someone has changed it.
-    pub fn remove(self) -> Result<()> {
-        remove_if(&self.path, |text| text == self.text)
-    }
-}
-
-/// `None` if the name is taken.
-fn try_create(path: &Path, text: &str, access: Access) -> Result<Option<Created>> {
+/// `false` if the name is taken.
+fn try_create(path: &Path, text: &str, access: Access) -> Result<bool> {
     match draft(path, text.as_bytes(), access).context(cannot_write(path))?.persist_noclobber(path) {
-        Err(taken) if taken.error.kind() == io::ErrorKind::AlreadyExists => Ok(None),
-        done => done.context(cannot_write(path)).map(|_| Some(Created { path: path.to_owned(), text: text.into() })),
+        Err(taken) if taken.error.kind() == io::ErrorKind::AlreadyExists => Ok(false),
+        done => done.context(cannot_write(path)).map(|_| true),
     }
 }
 
 /// Writes a file that must not exist yet.
-pub fn create(path: &Path, text: &str, access: Access) -> Result<Created> {
+pub fn create(path: &Path, text: &str, access: Access) -> Result<()> {
     let taken = || Error::Usage(format!("{} exists already; choose another name", path.display()));
-    try_create(path, text, access)?.ok_or_else(taken)
+    try_create(path, text, access)?.then_some(()).ok_or_else(taken)
 }
 
 /// Writes `STEM.yaml` or, if that name is taken, `STEM-2.yaml` and so on.
-pub fn create_numbered(folder: &Path, stem: &str, text: &str, access: Access) -> Result<Created> {
+pub fn create_numbered(folder: &Path, stem: &str, text: &str, access: Access) -> Result<PathBuf> {
     let free = numbered(stem).map(|name| folder.join(name)).filter(|path| path.symlink_metadata().is_err());
-    let created = free.map(|path| try_create(&path, text, access)).find_map(Result::transpose);
+    let created = free.map(|path| Ok(try_create(&path, text, access)?.then_some(path))).find_map(Result::transpose);
     created.expect("a folder has a last file")
 }
 
@@ -107,7 +93,7 @@ pub fn create_numbered(folder: &Path, stem: &str, text: &str, access: Access) ->
 pub fn share(folder: &Path, stem: &str, text: &str, access: Access) -> Result<String> {
     for name in numbered(stem) {
         let path = folder.join(&name);
-        if has_text(&path, |there| there == text) || try_create(&path, text, access)?.is_some() {
+        if has_text(&path, |there| there == text) || try_create(&path, text, access)? {
             return Ok(name);
         }
     }
@@ -159,8 +145,8 @@ mod tests {
         let top = tempfile::tempdir().unwrap();
         std::os::unix::fs::symlink("nowhere", top.path().join("a.yaml")).unwrap();
         let [edited, untouched] = [(); 2].map(|()| create_numbered(top.path(), "a", "ours", Access::Private).unwrap());
-        fs::write(&edited.path, "theirs").unwrap();
-        edited.remove().and(untouched.remove()).unwrap();
+        fs::write(&edited, "theirs").unwrap();
+        [edited, untouched].iter().try_for_each(|path| remove_if(path, |text| text == "ours")).unwrap();
         let read = |name| fs::read_to_string(top.path().join(name)).ok();
         assert_eq!(["nowhere", "a-2.yaml", "a-3.yaml"].map(read), [None, Some("theirs".into()), None]);
     }

@@ -12,6 +12,6 @@ mod file;
 mod folder;
 mod reports;
 
-pub use file::{Access, Created, append_to, check_update, create, create_numbered, remove_if, replace, share, update};
+pub use file::{Access, append_to, check_update, create, create_numbered, remove_if, replace, share, update};
 pub use folder::Folder;
 pub use reports::{expect_reports, reading, report};

@@ -21,7 +21,7 @@ use tfconform_runtime::{
     toolchain::Cache,
 };
 
-use super::setting::implied_profile;
+use super::setting::implied_source;
 use crate::report::{Record, Verdict};
 
 const HOW_TO_START: &str = "Start the provider with an empty environment, so that no KUBE_* variable can send it to \
@@ -78,7 +78,7 @@ impl Attached {
     ) -> Result<ProviderChoice> {
         // A provider that was not told its address calls itself "provider".
         let profile =
-            if self.name.contains('/') { profiles.get(&self.name)? } else { implied_profile(profiles, scenarios)? };
+            profiles.get(&if self.name.contains('/') { self.name.clone() } else { implied_source(scenarios) })?;
         if profile.attach.is_none() {
             return Err(Error::Usage(format!(
                 "--attach: the profile of {} has no `attach`, so the provider cannot be told the run's cluster",

@@ -1,6 +1,6 @@
 //! `tfconform bisect`.
 
-use std::{path::PathBuf, sync::Arc};
+use std::path::PathBuf;
 
 use itertools::Itertools;
 use tfconform_base::{
@@ -10,7 +10,7 @@ use tfconform_base::{
     terminal::{self, printable},
     version::{self, Range, Version},
 };
-use tfconform_format::provider::Profile;
+use tfconform_format::{provider::Profile, scenario::DEFAULT_PROVIDER};
 use tfconform_runtime::{
     runner::{Cell, Runner},
     session::{EngineChoice, ProviderChoice},
@@ -18,7 +18,7 @@ use tfconform_runtime::{
 
 use super::{
     choices,
-    setting::{Setting, SuiteArgs, implied_profile},
+    setting::{Setting, SuiteArgs},
 };
 use crate::bisect::{self, Bisection, Candidates, git};
 
@@ -91,7 +91,7 @@ impl Args {
             Some(source) => profiles.get(source)?,
             None => match self.binary.as_deref().and_then(|binary| profiles.for_binary(binary)) {
                 Some(profile) => profile,
-                None => implied_profile(profiles, &[Arc::clone(&scenario)])?,
+                None => profiles.get(scenario.required_provider().unwrap_or(DEFAULT_PROVIDER))?,
             },
         };
         let candidates = match (&self.git, &self.build, &self.binary) {

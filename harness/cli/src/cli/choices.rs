@@ -1,21 +1,16 @@
 //! What the values of `--provider` and `--engine` mean.
 
-use std::{path::Path, sync::Arc};
+use std::path::Path;
 
 use tfconform_base::{
     error::{Error, Result},
-    version::{Range, Version},
+    version::Range,
 };
-use tfconform_format::{
-    provider::Profiles,
-    scenario::{EngineName, Scenario},
-};
+use tfconform_format::scenario::EngineName;
 use tfconform_runtime::{
     runner::Runner,
     session::{Build, Engine, EngineChoice, ProviderChoice},
 };
-
-use super::setting::implied_profile;
 
 pub async fn engine(text: &str, runner: &Runner) -> Result<EngineChoice> {
     let (name, wanted) = text.split_once('@').map_or((text, None), |(name, wanted)| (name, Some(wanted)));
@@ -43,17 +38,14 @@ pub async fn engine(text: &str, runner: &Runner) -> Result<EngineChoice> {
     Ok(EngineChoice::Release(name, version))
 }
 
-/// What the meaning of a `--provider` value depends on.
-pub struct ProviderContext<'a> {
-    pub profiles: &'a Profiles,
-    pub scenarios: &'a [Arc<Scenario>],
-    pub path_version: Option<&'a Version>,
-    /// For `--origin registry`.
-    pub engine: &'a EngineChoice,
-}
-
-pub async fn providers(text: &str, context: &ProviderContext<'_>, runner: &Runner) -> Result<Vec<ProviderChoice>> {
-    let ProviderContext { profiles, scenarios, path_version, engine } = *context;
+/// A bare version is a release of the provider with the source `implied`. `engine` is for `--origin registry`.
+pub async fn providers(
+    text: &str,
+    implied: &str,
+    engine: &EngineChoice,
+    runner: &Runner,
+) -> Result<Vec<ProviderChoice>> {
+    let profiles = &runner.options.profiles;
     let (named, rest) = match text.split_once('@') {
         _ if Path::new(text).is_file() => (None, text),
         Some((source, rest)) => (Some(profiles.get(source)?), rest),
@@ -63,16 +55,12 @@ pub async fn providers(text: &str, context: &ProviderContext<'_>, runner: &Runne
         },
     };
     let path = Path::new(rest);
-    let profile =
-        named.or_else(|| profiles.for_binary(path)).map_or_else(|| implied_profile(profiles, scenarios), Ok)?;
+    let profile = named.or_else(|| profiles.for_binary(path)).map_or_else(|| profiles.get(implied), Ok)?;
     let versions = match rest.parse::<Range>() {
         _ if rest == "latest" => vec![runner.binaries.latest(&profile, engine).await?],
         Ok(wanted) => runner.binaries.releases(&profile, &wanted, engine).await?,
         Err(_) if path.is_file() => {
-            return Ok(vec![ProviderChoice {
-                profile,
-                build: Build::Path { path: path.into(), version: path_version.cloned() },
-            }]);
+            return Ok(vec![ProviderChoice { profile, build: Build::Path { path: path.into(), version: None } }]);
         }
         Err(_) => {
             return Err(Error::Usage(format!(
@@ -81,4 +69,12 @@ pub async fn providers(text: &str, context: &ProviderContext<'_>, runner: &Runne
         }
     };
     Ok(versions.into_iter().map(|version| ProviderChoice::release(profile.clone(), version)).collect())
+}
+
+/// The same error, for a value that came with another flag.
+pub fn about_flag(flag: &str, error: Error) -> Error {
+    match error {
+        Error::Usage(text) => Error::Usage(text.replace("--provider", flag).replace("--engine", flag)),
+        other => other,
+    }
 }

@@ -1,15 +1,14 @@
 //! `tfconform explore`.
 
-use std::{cell::RefCell, num::NonZeroUsize, path::PathBuf, sync::Arc, time::Duration};
+use std::{cell::RefCell, num::NonZeroUsize, path::PathBuf, time::Duration};
 
+use itertools::Itertools;
 use tfconform_base::{
     error::{Context, Error, Result},
     exit::Exit,
     output::{self, Access},
-    terminal,
     version::{self, Version},
 };
-use tfconform_format::{provider::Profiles, scenario::Scenario};
 use tfconform_runtime::{
     interrupt,
     runner::{Cell, Runner},
@@ -88,7 +87,7 @@ pub async fn run(args: Args) -> Result<Exit> {
     let axes = args.setting.axes(&runner, &groundwork).await?;
     let cells = axes.cells(&groundwork)?;
     let baseline = match &args.baseline {
-        Some(text) => Some(baseline(text, &axes.profiles, &cells[0], &runner).await?),
+        Some(text) => Some(baseline(text, &cells[0], &runner).await?),
         None => None,
     };
     let (suite, flags) = (Suite::open(None, None, &runner.scratch)?.select(&[], &[])?, args.setting.flags());
@@ -117,44 +116,33 @@ pub async fn run(args: Args) -> Result<Exit> {
             }
             runner.stop().await?;
         }
-        Ok(())
+        Ok(Exit::Clean)
     };
-    let finished: Option<Result<()>> = tokio::select! {
-        finished = Box::pin(work) => Some(finished),
-        () = interrupted => None,
+    let finished = tokio::select! {
+        finished = Box::pin(work) => finished,
+        () = interrupted => Ok(Exit::Interrupted),
     };
-    let stopped = runner.stop().await;
+    let stopped = runner.stop().await.map(|_| Exit::Clean);
 
     let mut report = report.into_inner();
-    report.interrupted = finished.is_none();
-    let broken = finished.and_then(Result::err);
-    if let Some(error) = broken.clone().filter(|_| report.cases.is_empty()) {
-        return Err(error);
+    report.interrupted = finished == Ok(Exit::Interrupted);
+    if finished.is_err() && report.cases.is_empty() {
+        return Ok(Exit::worst([finished, stopped]));
     }
     explore::summary(&report);
     let written = args.json.iter().try_for_each(|file| {
         let text = serde_json::to_string_pretty(&report).usage("cannot write the report")? + "\n";
         output::report(file, &text, Access::Private)
     });
-    let failures = [broken, written.err(), stopped.err()].into_iter().flatten();
-    Ok(failures.inspect(|error| terminal::error(error)).map(|error| error.exit()).fold(report.exit(), Exit::max))
+    Ok(Exit::worst([Ok(report.exit()), finished, written.map(|()| Exit::Clean), stopped]))
 }
 
 /// A bare version or path means the provider of `cell`.
-async fn baseline(text: &str, profiles: &Profiles, cell: &Cell, runner: &Runner) -> Result<ProviderChoice> {
-    let mut scenario = Scenario::clone(&cell.scenario);
-    scenario.requires.provider = Some(cell.provider.profile.source.clone());
-    let context = choices::ProviderContext {
-        profiles,
-        scenarios: &[Arc::new(scenario)],
-        path_version: None,
-        engine: &cell.engine,
-    };
-    let found = choices::providers(text, &context, runner).await.map_err(|error| match error {
-        Error::Usage(problem) => Error::Usage(problem.replacen("--provider", "--baseline", 1)),
-        other => other,
-    })?;
-    let [only] =
-        found.try_into().map_err(|_| Error::Usage(format!("--baseline {text} is several releases; name one")))?;
-    Ok(only)
+async fn baseline(text: &str, cell: &Cell, runner: &Runner) -> Result<ProviderChoice> {
+    let found = choices::providers(text, &cell.provider.profile.source, &cell.engine, runner).await;
+    let found = found.map_err(|error| choices::about_flag("--baseline", error))?;
+    found
+        .into_iter()
+        .exactly_one()
+        .map_err(|_| Error::Usage(format!("--baseline {text} is several releases; name one")))
 }

@@ -18,13 +18,13 @@ use tfconform_base::{
     version::{self, Range, Version},
 };
 use tfconform_format::{
-    provider::{Profile, Profiles},
+    provider::Profiles,
     scenario::{Check, DEFAULT_PROVIDER, Scenario},
 };
 use tfconform_runtime::{
     cluster, interrupt,
     runner::{self, Runner},
-    session::{Mode, Origin},
+    session::{Build, Mode, Origin},
 };
 
 use super::choices;
@@ -163,20 +163,18 @@ impl Setting {
 
     /// The providers, engines and Kubernetes versions that the flags name, each once.
     pub async fn axes(&self, runner: &Runner, scenarios: &[Arc<Scenario>]) -> Result<Axes> {
-        let profiles = runner.options.profiles.clone();
         let mut engines = Vec::new();
         for text in self.engines.iter().map(String::as_str).chain(self.engines.is_empty().then_some("tofu")) {
             engines.push(choices::engine(text, runner).await?);
         }
         let mut providers = Vec::new();
         for text in &self.providers {
-            let context = choices::ProviderContext {
-                profiles: &profiles,
-                scenarios,
-                path_version: self.provider_version.as_ref(),
-                engine: &engines[0],
-            };
-            providers.extend(choices::providers(text, &context, runner).await?);
+            providers.extend(choices::providers(text, &implied_source(scenarios), &engines[0], runner).await?);
+        }
+        for provider in &mut providers {
+            if let Build::Path { version, .. } = &mut provider.build {
+                version.clone_from(&self.provider_version);
+            }
         }
         if self.provider_version.is_some() && providers.iter().all(|provider| provider.is_release()) {
             return Err(Error::Usage(
@@ -185,12 +183,8 @@ impl Setting {
         }
         let kubernetes = self.kubernetes.iter().cloned().map(Some).unique().pad_using(1, |_| None).collect();
         let providers = providers.into_iter().unique_by(ToString::to_string).collect();
-        Ok(Axes {
-            providers,
-            engines: engines.into_iter().unique_by(ToString::to_string).collect(),
-            kubernetes,
-            profiles,
-        })
+        let engines = engines.into_iter().unique_by(ToString::to_string).collect();
+        Ok(Axes { providers, engines, kubernetes, profiles: runner.options.profiles.clone() })
     }
 
     /// The flags that all cells have in common, for a command that repeats a run.
@@ -205,9 +199,9 @@ impl Setting {
 
 /// The provider that a bare version such as `3.1.0` refers to: the one that all the scenarios require, or else the
 /// default provider.
-pub fn implied_profile(profiles: &Profiles, scenarios: &[Arc<Scenario>]) -> Result<Arc<Profile>> {
+pub fn implied_source(scenarios: &[Arc<Scenario>]) -> String {
     let required = scenarios.iter().map(|it| it.required_provider().unwrap_or(DEFAULT_PROVIDER).to_lowercase());
-    profiles.get(required.dedup().exactly_one().as_deref().unwrap_or(DEFAULT_PROVIDER))
+    required.dedup().exactly_one().unwrap_or(DEFAULT_PROVIDER.into())
 }
 
 pub fn path_flags<'a>(flag: &str, paths: impl IntoIterator<Item = &'a PathBuf>) -> Vec<String> {

@@ -19,7 +19,7 @@ use tfconform_runtime::{
     session::{Build, Engine, EngineChoice, Origin, ProviderChoice},
 };
 
-use super::choices::{self, ProviderContext};
+use super::choices;
 use crate::rehearse::Pair;
 
 /// The values of `--from` or of `--to`.
@@ -38,18 +38,12 @@ fn is_engine(text: &str) -> bool {
 }
 
 impl Named<'_> {
-    /// The same error, about this flag.
-    fn own(self, error: Error) -> Error {
-        match error {
-            Error::Usage(text) => Error::Usage(text.replace("--provider", self.flag).replace("--engine", self.flag)),
-            other => other,
-        }
-    }
-
     pub async fn engine(self, runner: &Runner) -> Result<Option<EngineChoice>> {
         match Vec::from_iter(self.values.iter().filter(|text| is_engine(text)))[..] {
             [] => Ok(None),
-            [only] => choices::engine(only, runner).await.map(Some).map_err(|error| self.own(error)),
+            [only] => {
+                choices::engine(only, runner).await.map(Some).map_err(|error| choices::about_flag(self.flag, error))
+            }
             _ => Err(Error::Usage(format!("{} names two engines; name one", self.flag))),
         }
     }
@@ -61,8 +55,7 @@ impl Named<'_> {
         engine: &EngineChoice,
         runner: &Runner,
     ) -> Result<Vec<ProviderChoice>> {
-        let (flag, profiles) = (self.flag, &runner.options.profiles);
-        let context = ProviderContext { profiles, scenarios: &[], path_version: None, engine };
+        let flag = self.flag;
         let implied = match Vec::from_iter(used.iter().filter(|profile| !profile.helper))[..] {
             [only] => &only.source,
             _ => DEFAULT_PROVIDER,
@@ -71,7 +64,9 @@ impl Named<'_> {
         for text in self.values.iter().filter(|text| !is_engine(text)) {
             let is_bare = !text.contains(['@', '/']) && !Path::new(text).is_file();
             let whole = if is_bare { format!("{implied}@{text}") } else { text.clone() };
-            let mut found = choices::providers(&whole, &context, runner).await.map_err(|error| self.own(error))?;
+            let mut found = choices::providers(&whole, DEFAULT_PROVIDER, engine, runner)
+                .await
+                .map_err(|error| choices::about_flag(flag, error))?;
             let choice = found.pop().expect("at least one");
             let source = &choice.profile.source;
             if !used.iter().any(|profile| profile.is(source)) {

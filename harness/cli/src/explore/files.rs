@@ -63,7 +63,7 @@ impl ScenarioFolder {
 
     /// Writes a scenario under a name that starts with `stem`. It never replaces a file: one may have been edited.
     pub fn add(&self, stem: &str, text: &str) -> Result<PathBuf> {
-        output::create_numbered(&self.root, stem, text, Access::Private).map(|file| file.path)
+        output::create_numbered(&self.root, stem, text, Access::Private)
     }
 }
 

@@ -62,7 +62,7 @@ pub struct Coverage {
     pub data_sources: IndexMap<String, Option<String>>,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Default, Serialize)]
 pub struct TypeCoverage {
     /// Why the type cannot run.
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, fmt::Display};
 use tfconform_base::terminal::{self, BAD, BOLD, DIM, GOOD, NOTABLE, printable, remark, say};
 
 use super::record::{CaseRecord, Coverage, Exploration, FindingRecord, SettingRecord};
-use crate::report::Verdict;
+use crate::report::{Verdict, text};
 
 /// Of a finding's message. `run` on its file shows all of it.
 const MOST_LINES: usize = 6;
@@ -15,16 +15,12 @@ fn named(setting: &SettingRecord) -> String {
     printable(&format!("{}, {}, Kubernetes {}", setting.provider, setting.engine, setting.kubernetes))
 }
 
-fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
 pub fn start(setting: &SettingRecord, count: usize, noun: &str, seed: u64, upgrades: bool) {
     setting
         .left_out
         .iter()
         .for_each(|reason| remark(format_args!("{NOTABLE}left out{NOTABLE:#}: {}", printable(first_line(reason)))));
-    say(format_args!("{DIM}exploring {} with --seed {seed} on {}{DIM:#}", counted(count, noun), named(setting)));
+    say(format_args!("{DIM}exploring {} with --seed {seed} on {}{DIM:#}", text::count(count, noun), named(setting)));
     if !upgrades {
         say(format_args!("{DIM}no upgrade path; --upgrade-from names an older release for it{DIM:#}"));
     }
@@ -49,7 +45,7 @@ pub fn summary(report: &Exploration) {
         let cases: Vec<&CaseRecord> = report.cases.iter().filter(|case| case.setting == index).collect();
         say(format_args!(
             "\n{BOLD}{}{BOLD:#} in {:.0}s on {}",
-            counted(cases.len(), "case"),
+            text::count(cases.len(), "case"),
             setting.seconds,
             named(setting)
         ));
@@ -76,17 +72,17 @@ pub fn summary(report: &Exploration) {
     }
     for (index, FindingRecord { check, file, cases, .. }) in report.findings.iter().enumerate() {
         let (gap, file) = (if index == 0 { "\n" } else { "" }, printable(&file.display().to_string()));
-        say(format_args!("{gap}  {BAD}{:<11}{BAD:#} {file} ({})", check.to_string(), counted(cases.len(), "case")));
+        say(format_args!("{gap}  {BAD}{:<11}{BAD:#} {file} ({})", check.to_string(), text::count(cases.len(), "case")));
     }
     let style = if report.findings.is_empty() && report.schema_changes() == 0 { GOOD } else { BAD };
     let breaking = match report.schema_changes() {
         0 => String::new(),
-        count => format!(" and {} of the schema", counted(count, "breaking change")),
+        count => format!(" and {} of the schema", text::count(count, "breaking change")),
     };
     let interrupted = if report.interrupted { ", interrupted" } else { "" };
     say(format_args!(
         "\n{style}{}{breaking}{style:#} with --seed {}{interrupted}",
-        counted(report.findings.len(), "finding"),
+        text::count(report.findings.len(), "finding"),
         report.seed
     ));
     if report.judged_nothing() {
@@ -115,7 +111,7 @@ fn coverage(Coverage { distinct_runnable: all, distinct_tried: tried, types, dat
     }
     if let all @ 1.. = data_sources.len() {
         let read = data_sources.values().filter(|reason| reason.is_none()).count();
-        say(format_args!("  {:<9} {read} of {}", "read", counted(all, "data source")));
+        say(format_args!("  {:<9} {read} of {}", "read", text::count(all, "data source")));
     }
     for (name, own) in types.iter().filter(|(_, own)| !own.changes_nothing.is_empty()) {
         say(format_args!("  {:<9} {}", "no effect", printable(&format!("{name}: {}", own.changes_nothing.join(", ")))));
@@ -130,7 +126,7 @@ pub fn finding(finding: &FindingRecord) {
         (finding.earlier, ", found before"),
     ];
     let remarks: String = remarks.into_iter().filter_map(|(applies, remark)| applies.then_some(remark)).collect();
-    let (file, cases) = (printable(&finding.file.display().to_string()), counted(finding.cases.len(), "case"));
+    let (file, cases) = (printable(&finding.file.display().to_string()), text::count(finding.cases.len(), "case"));
     say(format_args!("{BAD}--- {}{BAD:#} {BOLD}{file}{BOLD:#} ({cases}{remarks})", finding.check));
     say(format_args!("    {DIM}should hold:{DIM:#} {}", printable(&finding.description)));
     say(format_args!(

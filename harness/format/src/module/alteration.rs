@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use parse_display::Display;
 use serde::{Deserialize, Serialize};
 
 use super::Place;
@@ -15,23 +16,38 @@ pub struct Alteration {
     pub place: Option<Place>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Display, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum AlterationKind {
+    #[display("state kept in a temporary file")]
     Backend,
+    #[display("provider's address and credentials taken out")]
     Provider,
+    #[display("version constraint taken out")]
     Constraint,
+    #[display("wait for an operator or a clock turned off")]
     Wait,
+    #[display("namespace created")]
     Namespace,
+    #[display("replaced by a stand-in")]
     StandIn,
+    #[display("left out, since it reaches outside the cluster")]
     Foreign,
+    #[display("provisioner or action not run")]
     Provisioner,
+    #[display("left unset, since it runs a program, sends a credential or writes files")]
     Disarmed,
+    #[display("check block left out")]
     Check,
+    #[display("import block left out")]
     Import,
+    #[display("output not computed")]
     Output,
+    #[display("variable not needed")]
     Variable,
+    #[display("no instance with these inputs")]
     NoInstance,
+    #[display("moved block not tested, since the copy starts with the new address")]
     Moved,
 }
 
@@ -40,28 +56,6 @@ impl AlterationKind {
     pub fn leaves_untested(self) -> bool {
         use AlterationKind::*;
         matches!(self, StandIn | Foreign | Provisioner | Disarmed | Check | Import | Output | NoInstance | Moved)
-    }
-}
-
-impl fmt::Display for AlterationKind {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Backend => "state kept in a temporary file",
-            Self::Provider => "provider's address and credentials taken out",
-            Self::Constraint => "version constraint taken out",
-            Self::Wait => "wait for an operator or a clock turned off",
-            Self::Namespace => "namespace created",
-            Self::StandIn => "replaced by a stand-in",
-            Self::Foreign => "left out, since it reaches outside the cluster",
-            Self::Provisioner => "provisioner or action not run",
-            Self::Disarmed => "left unset, since it runs a program, sends a credential or writes files",
-            Self::Check => "check block left out",
-            Self::Import => "import block left out",
-            Self::Output => "output not computed",
-            Self::Variable => "variable not needed",
-            Self::NoInstance => "no instance with these inputs",
-            Self::Moved => "moved block not tested, since the copy starts with the new address",
-        })
     }
 }
 

@@ -67,10 +67,14 @@ impl Installed {
         Self { base: self.base.clone(), key }
     }
 
+    fn record(&self) -> Option<Record> {
+        let manifest: Manifest = serde_json::from_slice(&fs::read(self.base.join(MANIFEST)).ok()?).ok()?;
+        manifest.modules.into_iter().find(|record| record.key == self.key)
+    }
+
     /// The module's folder, as seen from `base`, unless it is absent or is not the release that the call asks for.
     pub fn folder(&self, call: &Remote) -> Option<String> {
-        let manifest: Manifest = serde_json::from_slice(&fs::read(self.base.join(MANIFEST)).ok()?).ok()?;
-        let record = manifest.modules.into_iter().find(|record| record.key == self.key)?;
+        let record = self.record()?;
         let is_current = same_source(&call.source, &record.source)
             && call.version.as_ref().is_none_or(|wanted| {
                 let installed = record.version.as_deref().and_then(|installed| version::release(installed).ok());
@@ -94,9 +98,8 @@ pub struct Fetched(HashMap<(String, Option<String>), PathBuf>);
 impl Fetched {
     pub(super) fn get(&self, call: &Remote) -> Option<(Installed, String)> {
         let base = self.0.get(&(call.source.clone(), call.version.clone()))?;
-        let manifest: Manifest = serde_json::from_slice(&fs::read(base.join(MANIFEST)).ok()?).ok()?;
-        let record = manifest.modules.into_iter().find(|record| record.key == FETCHED_CALL)?;
-        Some((Installed { base: base.clone(), key: record.key }, record.dir))
+        let installed = Installed { base: base.clone(), key: FETCHED_CALL.into() };
+        installed.record().map(|record| (installed, record.dir))
     }
 
     /// Notes that an engine has run `get` on [`Remote::alone`] in `folder`. Says whether the module is there.

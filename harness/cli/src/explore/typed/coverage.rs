@@ -1,6 +1,6 @@
 //! Which attributes were tried, and why the others were not.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 
 use tfconform_judge::judge::batch::{Assessment, Effect, Ruling};
 
@@ -79,14 +79,7 @@ impl Tally {
         let runnable = all().filter(|((name, _), _)| !self.left_out.contains_key(name));
 
         let of_type = |name: &&str| {
-            let left_out = self.left_out.get(*name).cloned();
-            let mut own = TypeCoverage {
-                left_out,
-                tried: Vec::new(),
-                tried_elsewhere: 0,
-                not_tried: BTreeMap::new(),
-                changes_nothing: Vec::new(),
-            };
+            let mut own = TypeCoverage { left_out: self.left_out.get(*name).cloned(), ..TypeCoverage::default() };
             for (place, identity) in attributes(name) {
                 let reason = own.left_out.as_ref().or(self.reasons.get(&place)).or(reasons.get(identity).copied());
                 if self.idle.contains(&place) && !self.effective.contains(&place) {
