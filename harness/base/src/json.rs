@@ -133,15 +133,9 @@ pub fn same_scalar(left: &Value, right: &Value) -> bool {
 
 /// The value without its null map entries, which is what a null in a manifest means.
 pub fn without_nulls(value: &Value) -> Value {
-    match value {
-        Value::Object(map) => map
-            .iter()
-            .filter(|(_, value)| !value.is_null())
-            .map(|(key, value)| (key.clone(), without_nulls(value)))
-            .collect(),
-        Value::Array(list) => list.iter().map(without_nulls).collect(),
-        scalar => scalar.clone(),
-    }
+    let mut value = map_children(value, without_nulls);
+    value.as_object_mut().into_iter().for_each(|map| map.retain(|_, part| !part.is_null()));
+    value
 }
 
 /// The value with `change` applied to each string, keys included.
@@ -150,6 +144,15 @@ pub fn map_strings(value: &Value, change: &impl Fn(&str) -> String) -> Value {
         Value::String(text) => change(text).into(),
         Value::Object(map) => map.iter().map(|(key, value)| (change(key), map_strings(value, change))).collect(),
         Value::Array(list) => list.iter().map(|item| map_strings(item, change)).collect(),
+        scalar => scalar.clone(),
+    }
+}
+
+/// A list or a map with each of its parts changed. Any other value stays.
+pub fn map_children(value: &Value, change: impl Fn(&Value) -> Value) -> Value {
+    match value {
+        Value::Array(items) => items.iter().map(change).collect(),
+        Value::Object(map) => map.iter().map(|(key, part)| (key, change(part))).collect(),
         scalar => scalar.clone(),
     }
 }

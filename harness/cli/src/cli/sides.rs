@@ -5,6 +5,7 @@ use std::{
     sync::Arc,
 };
 
+use itertools::Itertools;
 use tfconform_base::{
     error::{Error, Result},
     version::{self, Range, Version},
@@ -70,7 +71,7 @@ impl Named<'_> {
             let choice = found.pop().expect("at least one");
             let source = &choice.profile.source;
             if !used.iter().any(|profile| profile.is(source)) {
-                let sources = Vec::from_iter(used.iter().map(|profile| profile.source.as_str())).join(", ");
+                let sources = used.iter().map(|profile| profile.source.as_str()).join(", ");
                 return Err(Error::Usage(format!("{flag} {text}: the folder does not use {source}, but {sources}")));
             }
             if named.iter().any(|earlier| earlier.profile.is(source)) {

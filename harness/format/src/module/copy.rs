@@ -6,6 +6,7 @@ use std::{
 };
 
 use indexmap::IndexMap;
+use itertools::Itertools;
 use serde_json::Value;
 use tfconform_base::version::Version;
 
@@ -180,7 +181,7 @@ fn survey_route(survey: &mut Survey, route: &Route<'_>, draft: &Draft<'_>, reque
 /// What `get` would write, so that no run needs that command.
 fn manifest(routes: &[Route<'_>]) -> String {
     let record = |route: &Route<'_>| Record {
-        key: route.prefix.split('.').skip(1).step_by(2).collect::<Vec<_>>().join("."),
+        key: route.prefix.split('.').skip(1).step_by(2).join("."),
         source: route.source.to_owned(),
         version: None,
         dir: if route.path.is_empty() { "." } else { route.path }.to_owned(),

@@ -3,6 +3,7 @@
 
 use std::collections::BTreeSet;
 
+use itertools::Itertools;
 use serde_json::{Value, json};
 use tfconform_base::json;
 
@@ -227,7 +228,7 @@ fn call(draft: &mut Draft<'_>, request: &Request<'_>, block: Definition<'_>) {
                 });
                 if kept.len() < passed.len() {
                     let pair = |(name, given): (&String, &Value)| format!("{name} = {}", given.as_str().unwrap_or(""));
-                    let native = format!("{{ {} }}", kept.iter().map(pair).collect::<Vec<_>>().join(", "));
+                    let native = format!("{{ {} }}", kept.iter().map(pair).join(", "));
                     draft.edits[child.file].set(child.entry, &native, &kept.into());
                 }
             }

@@ -1,5 +1,6 @@
 //! Why no copy could be made.
 
+use itertools::Itertools;
 use tfconform_base::error::Error;
 
 use super::{Missing, Place, Remote};
@@ -10,7 +11,7 @@ pub enum CopyError {
     #[error(transparent)]
     Input(#[from] Error),
     /// Each of these can't be made safe.
-    #[error("{}", .0.iter().map(|(place, why)| format!("{place}: {why}")).collect::<Vec<_>>().join("\n"))]
+    #[error("{}", .0.iter().map(|(place, why)| format!("{place}: {why}")).join("\n"))]
     Refused(Vec<(Place, String)>),
     /// Variables or stand-ins are missing.
     #[error("{0}\n\nFill this in, and add it to the scenario:\n\n{keys}", keys = .0.scenario_keys())]

@@ -6,6 +6,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use itertools::Itertools;
 use tfconform_base::error::{Error, Result};
 use walkdir::WalkDir;
 
@@ -96,7 +97,7 @@ impl Layout {
             format!(
                 "{}{}",
                 "../".repeat(height),
-                names[names.len().saturating_sub(height)..].iter().take(down).cloned().collect::<Vec<_>>().join("/")
+                names[names.len().saturating_sub(height)..].iter().take(down).cloned().join("/")
             )
         };
         data.retain(|path, _| {

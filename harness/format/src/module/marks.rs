@@ -1,22 +1,13 @@
 //! Sensitive parts of a stand-in. Such a part is written as `{sensitive: VALUE}`, at any depth.
 
 use serde_json::{Value, json};
-use tfconform_base::json;
+use tfconform_base::json::{self, map_children};
 
 const MARK: &str = "sensitive";
 
 /// The value inside a mark.
 fn inside(value: &Value) -> Option<&Value> {
     value.as_object().filter(|map| map.len() == 1)?.get(MARK)
-}
-
-/// A list or a map with each of its parts changed. Any other value stays.
-fn map_parts(value: &Value, change: impl Fn(&Value) -> Value) -> Value {
-    match value {
-        Value::Array(items) => items.iter().map(change).collect(),
-        Value::Object(map) => map.iter().map(|(key, part)| (key.clone(), change(part))).collect(),
-        scalar => scalar.clone(),
-    }
 }
 
 /// `marks` is as in a state: it has the shape of the value, with `true` where that is sensitive.
@@ -31,11 +22,11 @@ pub fn put(value: &Value, marks: &Value) -> Value {
 
 /// Moves a mark on the whole value to each of its parts, so that they can be picked by name.
 pub fn on_parts(value: Value) -> Value {
-    inside(&value).map(|whole| map_parts(whole, |part| json!({MARK: part}))).unwrap_or(value)
+    inside(&value).map(|whole| map_children(whole, |part| json!({MARK: part}))).unwrap_or(value)
 }
 
 pub fn removed(value: &Value) -> Value {
-    inside(value).map_or_else(|| map_parts(value, removed), removed)
+    inside(value).map_or_else(|| map_children(value, removed), removed)
 }
 
 pub fn secrets(value: &Value) -> impl Iterator<Item = &Value> {
@@ -45,9 +36,13 @@ pub fn secrets(value: &Value) -> impl Iterator<Item = &Value> {
 /// The same value and marks, with a word in the place of each sensitive text.
 pub fn with_secrets_replaced(value: &Value) -> Value {
     fn replaced(value: &Value) -> Value {
-        if value.as_str().is_some_and(|text| !text.is_empty()) { "hidden".into() } else { map_parts(value, replaced) }
+        if value.as_str().is_some_and(|text| !text.is_empty()) {
+            "hidden".into()
+        } else {
+            map_children(value, replaced)
+        }
     }
-    if inside(value).is_some() { replaced(value) } else { map_parts(value, with_secrets_replaced) }
+    if inside(value).is_some() { replaced(value) } else { map_children(value, with_secrets_replaced) }
 }
 
 /// An expression for the value with the engine's marks, from one that gives it without. It spells out no value.

@@ -8,9 +8,9 @@
 //!
 //! Each value stands in a list of one. It is null where the expression fails.
 
-use std::{collections::BTreeSet, ops::Range, sync::LazyLock};
+use std::{collections::BTreeSet, ops::Range};
 
-use regex::Regex;
+use regex::regex;
 
 use super::{
     Read,
@@ -28,10 +28,6 @@ const NOT_VALUES: [&str; 6] =
     ["depends_on", "replace_triggered_by", "ignore_changes", "provider", "providers", "action_trigger"];
 /// The blocks whose text leads nowhere else.
 const NOT_READERS: [&str; 6] = ["check", "import", "moved", "removed", "terraform", "variable"];
-
-/// A step of a reference that is the same in every instance of a block.
-static FIXED_STEP: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r#"^\s*(?:\.[\w*-]+|\[\s*(?:\d+|\*|"[^"$%]*")\s*\])$"#).expect("valid"));
 
 /// Whether the references in a top-level block's child are read for their values.
 pub fn is_value(block: &str, child: &str) -> bool {
@@ -112,11 +108,13 @@ pub fn gather<'a>(
 /// A reference as an expression that can stand anywhere. For an index such as `[each.key]`, it takes every element.
 fn code(file: &File, reference: &Reference) -> String {
     let (mut start, mut code, mut closing) = (reference.start, String::new(), String::new());
+    // A step of a reference that is the same in every instance of a block.
+    let fixed_step = regex!(r#"^\s*(?:\.[\w*-]+|\[\s*(?:\d+|\*|"[^"$%]*")\s*\])$"#);
     for (position, (_, end)) in reference.steps.iter().enumerate() {
         let step = &file.text[std::mem::replace(&mut start, *end)..*end];
         let step = if file.is_json { step.replace("\\\"", "\"") } else { step.to_owned() };
         match code.rsplit_once("try(").filter(|_| !closing.is_empty()) {
-            _ if position == 0 || FIXED_STEP.is_match(&step) => code += step.trim(),
+            _ if position == 0 || fixed_step.is_match(&step) => code += step.trim(),
             inside => {
                 let (outer, inner) =
                     inside.map_or((String::new(), &*code), |(outer, inner)| (format!("{outer}try("), inner));

@@ -7,7 +7,7 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use tfconform_base::version::Version;
+use tfconform_base::{json, version::Version};
 
 use super::{Alteration, Constraint, Input, Missing, Place, address, stand_ins::PLACEHOLDER, substitute::Lookup};
 
@@ -87,11 +87,7 @@ impl MadeUp {
     /// What to ask the user for in its place.
     pub fn input(&self) -> Input {
         fn blank(value: &Value) -> Value {
-            match value {
-                Value::Array(items) => items.iter().map(blank).collect(),
-                Value::Object(map) => map.iter().map(|(key, part)| (key, blank(part))).collect(),
-                _ => PLACEHOLDER.into(),
-            }
+            if value.is_array() || value.is_object() { json::map_children(value, blank) } else { PLACEHOLDER.into() }
         }
         Input { address: self.address.clone(), place: self.place.clone(), form: blank(&self.value), is_certain: true }
     }

@@ -89,8 +89,7 @@ impl Rehearsal {
     }
 
     pub fn list_made_up(&mut self, input: &MadeUp) {
-        let (address, place) = (Some(input.address.clone()), Some(input.place.clone()));
-        let remark = |text: String| Remark { address: address.clone(), place: place.clone(), ..Remark::new(text) };
+        let remark = |text: String| Remark::at(&input.address, &input.place, text);
         self.made_up.push(remark(input.value.to_string()));
         if input.decides_instances {
             let flags =
@@ -175,6 +174,11 @@ pub struct Remark {
 impl Remark {
     pub fn new(text: impl Into<String>) -> Self {
         Self { text: text.into(), ..Self::default() }
+    }
+
+    /// About what stands at this place.
+    pub fn at(address: &str, place: &Place, text: impl Into<String>) -> Self {
+        Self { address: Some(address.to_owned()), place: Some(place.clone()), ..Self::new(text) }
     }
 
     /// The headline and the details, each on its line.

@@ -1,5 +1,7 @@
 //! Weighs what a rehearsal found, and says which of its phases are due.
 
+use indexmap::IndexMap;
+use itertools::Itertools;
 use tfconform_format::{program::Phase, scenario::Check};
 
 use super::{
@@ -77,7 +79,7 @@ pub fn findings(trace: &Trace) -> Vec<Finding> {
     };
     let mut found: Vec<Finding> = rehearsal.risks.iter().filter_map(of_risk).collect();
     if found.is_empty() && !rehearsal.obstacles.is_empty() {
-        found.push(Finding::Broken(Vec::from_iter(rehearsal.obstacles.iter().map(Remark::whole)).join("\n")));
+        found.push(Finding::Broken(rehearsal.obstacles.iter().map(Remark::whole).join("\n")));
     }
     found.extend(rehearsal.review.iter().chain(&rehearsal.untested).map(|it| Finding::Unchecked(it.headline())));
     found
@@ -86,22 +88,15 @@ pub fn findings(trace: &Trace) -> Vec<Finding> {
 /// Where the upgraded objects differ from those that the new programs make from nothing.
 fn fresh_install(evidence: &Evidence<'_>) -> Vec<Remark> {
     let Some(position) = evidence.position(Phase::NewApply) else { return Vec::new() };
-    let mut notes: Vec<Remark> = Vec::new();
+    let mut found = IndexMap::<String, Vec<String>>::new();
     for finding in checks::of_step(evidence.trace, position) {
         if let Finding::Fault(fault) | Finding::Advice(fault) = finding
             && let (Check::Live | Check::Clears, Subject::Resource(address)) = (fault.check, &fault.subject)
         {
-            match notes.iter_mut().find(|note| note.address.as_ref() == Some(address)) {
-                Some(note) => note.details.push(evidence.quote(&fault.text)),
-                None => notes.push(evidence.about(
-                    address,
-                    "a fresh install would differ",
-                    vec![evidence.quote(&fault.text)],
-                )),
-            }
+            found.entry(address.clone()).or_default().push(evidence.quote(&fault.text));
         }
     }
-    notes
+    found.into_iter().map(|(address, texts)| evidence.about(&address, "a fresh install would differ", texts)).collect()
 }
 
 /// Values and messages were redacted where they were quoted. That leaves the keys of instances.

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 
+use itertools::Itertools;
 use tfconform_format::{
     hcl::Address,
     module::{Alteration, AlterationKind, Constraint, Place, Survey, bare_source, without_indexes},
@@ -26,7 +27,7 @@ pub fn assess(evidence: &Evidence<'_>, rehearsal: &mut Rehearsal) {
         rehearsal.notes.push(Remark::new(format!(
             "The folder has no provider block for {}. If Terragrunt or a calling module adds one, its settings, such as \
              ignore_annotations, were not tested.",
-            Vec::from_iter(old.unconfigured.iter().map(String::as_str)).join(" or ")
+            old.unconfigured.iter().map(String::as_str).join(" or ")
         )));
     }
     let Some(new) = evidence.survey(Phase::NewApply) else { return };
@@ -138,11 +139,7 @@ fn left_out(evidence: &Evidence<'_>, [old, new]: [&Survey; 2], rehearsal: &mut R
     };
     let only_old = old.left_out.iter().filter(|(address, _)| !new.left_out.contains_key(*address));
     for (address, block) in new.left_out.iter().chain(only_old) {
-        let remark = |text: String| Remark {
-            address: Some(address.clone()),
-            place: Some(block.place.clone()),
-            ..Remark::new(text)
-        };
+        let remark = |text: String| Remark::at(address, &block.place, text);
         let digests = [old, new].map(|side| side.left_out.get(address).map(|it| &it.digest));
         let cause = match block.providers.iter().find(moves) {
             Some(source) => Some(format!("{source} moves")),

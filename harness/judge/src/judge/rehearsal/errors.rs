@@ -1,8 +1,6 @@
 //! What it means that a phase of a rehearsal failed.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
+use regex::regex;
 use tfconform_base::json;
 use tfconform_format::{
     module::{MadeUp, Missing},
@@ -24,13 +22,6 @@ const NOTHING_TO_IMPORT: &str = "Cannot import non-existent remote object";
 const PREVENTED: &str = "nstance cannot be destroyed";
 /// A shorter made-up text turns up in an error by chance.
 const SHORTEST_TRACE: usize = 7;
-/// When a provider contradicts its own plan, the engine names the resource only in the text.
-static INCONSISTENT: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"^When (?:applying changes to|expanding the plan for) (.+?)(?:, provider| to include)").expect("valid")
-});
-
-/// How the API server names an object that it refuses. The name is not the cause, unless the rest says so too.
-static REFUSED_OBJECT: LazyLock<Regex> = LazyLock::new(|| Regex::new(r#""[^"]*" is invalid"#).expect("valid"));
 
 enum Setback {
     /// The programs at work refuse the configuration or the state.
@@ -180,7 +171,9 @@ fn setback(evidence: &Evidence<'_>, phase: Phase) -> Option<Setback> {
 /// Whether an error quotes a made-up value, or points at a line that reads it.
 fn names(error: &Diagnostic, input: &MadeUp) -> bool {
     let (text, code) = (error.to_string(), error.snippet.as_ref().map_or("", |snippet| &snippet.code));
-    let text = REFUSED_OBJECT.replace_all(&text, "");
+    // How the API server names an object that it refuses. The name is not the cause, unless the rest says so too.
+    let refused_object = regex!(r#""[^"]*" is invalid"#);
+    let text = refused_object.replace_all(&text, "");
     let mut texts =
         json::descendants(&input.value).filter_map(|value| value.as_str()).filter(|it| it.len() >= SHORTEST_TRACE);
     // The copy reads a stand-in from a local, whose name has `--` for each dot.
@@ -219,7 +212,9 @@ pub fn remark(evidence: &Evidence<'_>, phase: Phase, error: &Diagnostic) -> Rema
         ["output", name] => Some(format!("output.{name}")),
         _ => None,
     };
-    let in_text = || Some(INCONSISTENT.captures(&error.detail)?[1].to_owned());
+    // When a provider contradicts its own plan, the engine names the resource only in the text.
+    let inconsistent = regex!(r"^When (?:applying changes to|expanding the plan for) (.+?)(?:, provider| to include)");
+    let in_text = || Some(inconsistent.captures(&error.detail)?[1].to_owned());
     let address = error.address.clone().or(block).or_else(in_text);
     let (address, place) = match address.as_ref().and_then(|address| survey?.read_at(address)) {
         Some(read) => (Some(read.address.clone()), Some(read.place.clone())),

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use itertools::Itertools;
 use serde_json::Value;
 use tfconform_base::json::{self, Difference, FieldPath, Segment};
 use tfconform_format::program::Phase;
@@ -50,17 +51,14 @@ fn reads(evidence: &Evidence<'_>, [old, new]: [&Plan; 2], rehearsal: &mut Rehear
         let codes = || is["parts"].as_object().into_iter().flat_map(|parts| parts.keys());
         let is_whole = was["whole"].is_array() && is.get("whole").is_some();
         let details: Vec<String> = match is_whole {
-            true => compare(top.key("whole"), &Vec::from_iter(codes().map(String::as_str)).join(", ")),
+            true => compare(top.key("whole"), &codes().map(String::as_str).join(", ")),
             false => codes().flat_map(|code| compare(top.key("parts").key(code), code)).collect(),
         };
         let module = change.address.rsplit_once("terraform_data.").map_or("", |(module, _)| module);
         let what = if read.argument.is_empty() { "its value".into() } else { format!("its `{}`", read.argument) };
-        let remark = |text: &str, details| Remark {
-            address: Some(format!("{module}{}", read.address)),
-            place: Some(read.place.clone()),
-            text: format!("{what} {text}"),
-            details,
-        };
+        let address = format!("{module}{}", read.address);
+        let remark =
+            |text: &str, details| Remark { details, ..Remark::at(&address, &read.place, format!("{what} {text}")) };
         if details.iter().any(|line| line.ends_with(" fails")) {
             rehearsal
                 .risks

@@ -1,6 +1,6 @@
 //! What a rehearsal's plans say: replacements, deletions, changes that never end, and deprecations.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
 
 use tfconform_format::{module::without_indexes, program::Phase, scenario::Action};
 
@@ -74,7 +74,7 @@ fn deprecations(evidence: &Evidence<'_>) -> Vec<Remark> {
         all.filter(|warning| warning.to_string().to_lowercase().contains("deprecat"))
     };
     let known: BTreeSet<String> = warnings(Phase::OldPlan).map(ToString::to_string).collect();
-    let mut found = HashMap::<String, Remark>::new();
+    let mut found = BTreeMap::<String, BTreeSet<String>>::new();
     for warning in warnings(Phase::NewApply).filter(|warning| !known.contains(&warning.to_string())) {
         let Remark { address, place, text, details } = errors::remark(evidence, Phase::NewApply, warning);
         // An engine repeats the warning for each expression that reads the resource.
@@ -83,18 +83,9 @@ fn deprecations(evidence: &Evidence<'_>) -> Vec<Remark> {
         }
         let text = details.into_iter().next().unwrap_or(text);
         let user = Remark { address: address.map(|it| without_indexes(&it)), place, ..Remark::default() }.headline();
-        found
-            .entry(text.clone())
-            .or_insert(Remark::new(text))
-            .details
-            .push(user.trim_end_matches([':', ' ']).to_owned());
+        found.entry(text).or_default().insert(user.trim_end_matches([':', ' ']).to_owned());
     }
-    let mut found: Vec<Remark> = found.into_values().collect();
-    for remark in &mut found {
-        remark.details = Vec::from_iter(BTreeSet::from_iter(remark.details.drain(..)));
-    }
-    found.sort_by(|a, b| a.text.cmp(&b.text));
-    found
+    found.into_iter().map(|(text, users)| Remark { details: Vec::from_iter(users), ..Remark::new(text) }).collect()
 }
 
 /// The attributes that an update changes, or that force a replacement. Those that only become unknown follow from the
