@@ -35,3 +35,5 @@ known_bugs:
     check: sends
     message: statefulsets.spec.revisionHistoryLimit
     everywhere: true
+    workaround: Write revision_history_limit = 10 when you create the StatefulSet.
+    workaround_scenario: statefulset/revision-limit-workaround
