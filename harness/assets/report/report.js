@@ -97,9 +97,10 @@ function drawComparison(state) {
   const pairs = [...new Set([...before.keys(), ...after.keys()])].map((scenario) => {
     const [first, second] = [before.get(scenario), after.get(scenario)];
     const item = element("li", {}, `${scenario}: `, linkToCell(first), " → ", linkToCell(second));
-    return { before: outcomeOf(first), after: outcomeOf(second), item, wasTried: second !== undefined };
+    const cannotRun = second?.verdict === "unsupported";
+    return { before: outcomeOf(first), after: outcomeOf(second), item, cannotRun };
   });
-  const stopped = pairs.filter((pair) => pair.wasTried && pair.before !== "unknown" && pair.after === "unknown");
+  const stopped = pairs.filter((pair) => pair.cannotRun && pair.before !== "unknown");
   const [from, to] = columns;
   const move = { from, to, noun: "scenario", verb: "breaks", pairs, stopped: stopped.map(({ item }) => item) };
   find("#changes", HTMLElement).replaceChildren(...(from && to ? comparison(move) : []));

@@ -184,6 +184,8 @@ export function comparison({ from, to, noun, verb, pairs, stopped }) {
     );
   const start = stopped.length > 0 ? `stops ${count(stopped.length, "scenario")} from running. It ` : "";
   const doubt = maybeBroken.length > 0 ? ` Another ${maybeBroken.length} may be new.` : "";
+  const gap = untested.length > 0 ? ` For ${untested.length}, there is no result on ${to}.` : "";
   const text = `Moving from ${from} to ${to} ${start}fixes ${count(fixed.length, noun)} and ${verb} ${broken.length}.`;
-  return [element("p", { role: "status", className: stopped.length > 0 ? "problem" : "" }, text + doubt), ...lists];
+  const className = stopped.length > 0 ? "problem" : "";
+  return [element("p", { role: "status", className }, text + doubt + gap), ...lists];
 }

@@ -187,6 +187,19 @@ fn two_releases_are_compared(#[values(DESKTOP, PHONE)] width: u32) {
 
 #[test]
 #[ignore = "needs Chromium; .ci/reports runs it"]
+fn a_comparison_does_not_blame_a_release_for_an_error() {
+    let mut page = report(&[result("a", "1.0.0", "pass"), result("a", "2.0.0", "error")], DESKTOP);
+    assert_eq!(
+        page.visit("report.html#from=1.0.0&to=2.0.0").seen("#changes p, #changes summary"),
+        [
+            "Moving from 1.0.0 to 2.0.0 fixes 0 scenarios and breaks 0. For 1, there is no result on 2.0.0.",
+            "Has no result on 2.0.0 (1)"
+        ]
+    );
+}
+
+#[test]
+#[ignore = "needs Chromium; .ci/reports runs it"]
 fn a_known_bug_shows_its_own_report_and_its_command_gives_the_same_verdict() {
     let project = Project::new();
     project.tfconform("run istio/import-change --provider 2.11.0 --html report.html").exits(0);
