@@ -124,6 +124,14 @@ fn each_page_of_the_suite_has_its_configuration_a_report_and_a_proof_of_its_work
     }
 }
 
+#[test]
+fn a_page_names_the_rights_that_trigger_its_bug_and_no_made_up_kind() {
+    let project = built_in_site();
+    let page = |id: &str| project.read(&format!("site/bugs/hashicorp/kubernetes/{id}.html"));
+    assert!(page("rbac/manifest-in-own-namespace").contains("The provider has only these RBAC rights"));
+    assert!(page("found/drift-loses-label").contains("<h2>The custom resource is left without metadata.labels.team"));
+}
+
 fn lists(page: &mut Page, group: &str, id: &str) -> bool {
     page.seen(&format!("{group} .id")).iter().any(|seen| seen == id)
 }

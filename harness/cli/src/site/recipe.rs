@@ -77,6 +77,8 @@ impl Recipe {
             Some(format!("var.namespace is a new namespace, here \"{NAMESPACE}\".")),
             scenario.module.as_ref().map(|folder| format!("The configuration is the module in {}.", folder.display())),
             scenario.provider_config.as_ref().map(|body| format!("The provider block also has: {body}.")),
+            scenario.document.get("user").map(|user| format!("The provider has only these RBAC rights: {user}.")),
+            scenario.has_charts().then(|| "var.chart_repository and var.oci_repository serve the charts.".into()),
             (!crds.is_empty()).then(|| format!("The cluster has a CRD for {crds}; {export}.")),
         ];
         Ok(Self { files: first, setting: one_line(&setting.into_iter().flatten().join(" ")), steps })

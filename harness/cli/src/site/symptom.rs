@@ -33,7 +33,7 @@ static FILLER: LazyLock<Regex> = LazyLock::new(|| {
     let parts = [
         r"^panic: |^.* is invalid: \[?|^.*rpc error: .*? desc = ",
         r" When (applying|expanding) .*? new value( for|:)",
-        r#" Provider ".*" planned an invalid value for \w+\.\w+"#,
+        r#"Provider ".*" planned an invalid value for \w+\.\w+"#,
         r" This is (a bug|always an issue) .*",
     ];
     Regex::new(&parts.join("|")).expect("valid")
@@ -125,7 +125,14 @@ pub fn kinds(results: &ScenarioResults) -> BTreeSet<String> {
 }
 
 fn subject(results: &ScenarioResults) -> String {
+    // A group with a name for examples is made up, so its kinds mean nothing to the reader.
+    let specs = || results.scenario.crd_files.values().flat_map(|crds| crds.iter()).map(|crd| &crd.object["spec"]);
+    let is_example = |group: &str| group.ends_with(".test") || group == "example.com";
+    let is_made_up = |kind: &str| {
+        specs().any(|spec| spec["names"]["kind"] == kind && spec["group"].as_str().is_some_and(is_example))
+    };
     match (Vec::from_iter(kinds(results)).as_slice(), Vec::from_iter(&results.resources).as_slice()) {
+        ([kind], _) if is_made_up(kind) => "custom resource".into(),
         ([kind], _) => kind.clone(),
         ([], [resource]) => (*resource).clone(),
         _ => "object".into(),
