@@ -285,3 +285,17 @@ fn schemaless(kind: &str, api: &str) -> Option<Value> {
         })
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_made_up_schema_fits_every_object_of_its_kind() {
+        let specs = [json!({"ports": [{"port": 80}], "path": null}), json!({"ports": [{"port": "web"}], "on": true})];
+        let port = json!({"type": "object", "properties": {"port": {"x-kubernetes-int-or-string": true}}});
+        let fields =
+            json!({"on": {"type": "boolean"}, "path": {"type": "string"}, "ports": {"type": "array", "items": port}});
+        assert_eq!(schema(&specs.each_ref()), json!({"type": "object", "properties": fields}));
+    }
+}
