@@ -24,4 +24,4 @@ known_bugs:
     version: "2.9.0..2.15.0"
     step: phase
     check: expectation
-    message: phase
+    message: [phase, object.status]

@@ -30,4 +30,4 @@ known_bugs:
     version: "3.0.0..3.0.1"
     step: sent
     check: expectation
-    message: data.phrase
+    message: [data.phrase, config.login.phrase]

@@ -18,6 +18,14 @@ resources:
     # `disable_webhooks` is the provider's name for "no hooks".
     fresh_create: {disable_webhooks: true, wait: false}
     updates_from: {timeout: 7919}
+    settings:
+      lists: [set, set_list, set_sensitive, set_wo]
+      record:
+        kind: Secret
+        type: helm.sh/release.v1
+        metadata: {namespace: "{{ namespace }}", labels: {name: "{{ name }}", status: deployed}}
+      packed: /data/release
+      values: /config
 objects:
   ignored:
     - {kind: Secret, type: helm.sh/release.v1}

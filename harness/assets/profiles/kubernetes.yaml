@@ -29,7 +29,14 @@ manifest:
     }
     {%- endif %}
 resources:
-  kubernetes_manifest: {manifests: manifest}
+  kubernetes_manifest:
+    manifests: manifest
+    awaits:
+      fields: [/wait/0/fields, /wait_for/fields]
+      copy: object
+      left_out:
+        [status, metadata.uid, metadata.creationTimestamp, metadata.generation, metadata.resourceVersion,
+         metadata.selfLink, metadata.managedFields]
   kubernetes_secret: &secret
     fields: {binary_data: /data, data_wo: /data, binary_data_wo: /data}
   kubernetes_secret_v1: *secret
@@ -64,7 +71,13 @@ resources:
 values:
   harmless: [immutable, manualSelector, optional]
   meaningful: [defaultAllowPrivilegeEscalation]
-  unread: [metadata.annotations, metadata.labels, metadata.managedFields]
+  unread:
+    - metadata.annotations
+    - metadata.labels
+    - metadata.managedFields
+    # The provider drops the labels that the server gives a Job.
+    - kubernetes_job.spec.selector.match_labels
+    - kubernetes_job_v1.spec.selector.match_labels
 waits:
   - types:
       [kubernetes_deployment, kubernetes_deployment_v1, kubernetes_stateful_set, kubernetes_stateful_set_v1,

@@ -19,6 +19,7 @@ mod node;
 mod snapshots;
 mod steps;
 mod verdicts;
+mod without_asserts;
 
 mod compatibility;
 mod debugging;

@@ -9,7 +9,7 @@ mod template;
 mod waits;
 
 pub use fresh::for_fresh_create;
-pub use object_rules::{ResourceRules, Role, ValueRules, fits};
+pub use object_rules::{Awaits, ResourceRules, Role, Settings, ValueRules, fits};
 pub use profile::{Profile, Profiles, same_source};
 pub use render::{ImportBlock, Rendering};
 pub use render_module::{beside_module, requirements};

@@ -35,6 +35,45 @@ pub struct ResourceRules {
     /// For an attribute that is not called as its field is: a pointer to the field, or several if the kind decides.
     #[serde(default)]
     pub fields: IndexMap<String, OneOrMany<String>>,
+    pub awaits: Option<Awaits>,
+    pub settings: Option<Settings>,
+}
+
+/// For a resource that can wait until fields of its object have some values.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Awaits {
+    /// Pointers to its maps from a field's path to a regular expression.
+    pub fields: Vec<String>,
+    /// The attribute that holds a copy of the object.
+    pub copy: String,
+    /// The fields that the copy never has.
+    #[serde(default)]
+    pub left_out: Vec<String>,
+}
+
+/// For a resource that takes values by name, and stores them in a Secret.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Settings {
+    /// The attributes whose items have a `name` and a `value`.
+    pub lists: Vec<String>,
+    /// A pattern of the Secret, whose texts are templates over the resource's attributes.
+    record: Value,
+    /// A pointer to the Secret's entry that holds JSON, packed with gzip and base64.
+    pub packed: String,
+    /// A pointer to the values in that JSON.
+    pub values: String,
+}
+
+impl Settings {
+    pub fn record(&self, attributes: &Value) -> Value {
+        filled(&self.record, attributes)
+    }
+}
+
+fn filled(pattern: &Value, attributes: &Value) -> Value {
+    json::map_strings(pattern, &|template| render_attributes(template, attributes).unwrap_or_default())
 }
 
 /// What the checks `sends`, `reads` and `extras` cannot tell from a name.
@@ -73,8 +112,8 @@ pub enum Role {
 
 impl ResourceRules {
     pub(super) fn try_out(&self) -> Result<()> {
-        let patterns = self.makes.iter().flat_map(json::descendants).filter_map(Value::as_str);
-        patterns
+        let patterns = self.makes.iter().chain(self.settings.as_ref().map(|settings| &settings.record));
+        (patterns.flat_map(json::descendants).filter_map(Value::as_str))
             .chain(self.import_id.as_deref())
             .try_for_each(|template| render_attributes(template, &Value::Null).map(drop))
     }
@@ -85,8 +124,7 @@ impl ResourceRules {
 
     /// The pattern of the objects that the resource with these attributes makes.
     pub fn makes(&self, attributes: &Value) -> Option<Value> {
-        let fill = |template: &str| render_attributes(template, attributes).unwrap_or_default();
-        self.makes.as_ref().map(|pattern| json::map_strings(pattern, &fill))
+        self.makes.as_ref().map(|pattern| filled(pattern, attributes))
     }
 
     /// Whether its attributes are the fields of one object that it makes.

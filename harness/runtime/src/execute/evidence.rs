@@ -56,8 +56,9 @@ impl Examiner {
             return Ok(());
         }
         driver.stage(applied).await?;
+        let has_doubt = judge::values::may_have_stale_output(trace.current());
         let work = trace.current().next_plan.insert(Work::default());
         driver.plan(NEXT_PLAN, PlanFlags { refresh: true, destroy: false }, work).await?;
-        if work.reply.changes { driver.show_plan(NEXT_PLAN, work).await } else { Ok(()) }
+        if work.reply.changes || has_doubt { driver.show_plan(NEXT_PLAN, work).await } else { Ok(()) }
     }
 }

@@ -8,12 +8,14 @@ use crate::{
         Fault, Finding,
         names::{names, same},
         twin::carries,
+        values::stale_outputs,
     },
     trace::{Claim, Discrepancy, Exchange, Opinion, StepTrace},
 };
 
 pub fn findings(_: &[StepTrace], step: &StepTrace) -> Vec<Finding> {
-    step.discrepancies.iter().filter_map(|found| fault(found, step)).map(Finding::Fault).collect()
+    let of_fields = step.discrepancies.iter().filter_map(|found| fault(found, step));
+    of_fields.chain(stale_outputs(step)).map(Finding::Fault).collect()
 }
 
 fn fault(found: &Discrepancy, step: &StepTrace) -> Option<Fault> {

@@ -112,6 +112,12 @@ impl<'a> Pairs<'a> {
 
     fn walk(&mut self, attribute: FieldPath, value: &'a Value, spot: Spot<'a>) {
         let is_list = spot.schema.is_list() || spot.value.is_array();
+        // An attribute that stands for the whole object has a place for each of its parts.
+        if let (true, Some(copy), Some(object)) = (spot.path.0.is_empty(), value.as_object(), spot.value.as_object()) {
+            let absent =
+                |name: &String| Pair { attribute: attribute.key(name), value: &Value::Null, field: spot.key(name) };
+            self.found.extend(object.keys().filter(|name| !copy.contains_key(*name)).map(absent));
+        }
         match value {
             Value::Array(blocks) if blocks.iter().any(Value::is_object) => {
                 let places = if is_list { assign(blocks, items(spot.value)) } else { Vec::new() };

@@ -1,9 +1,9 @@
-//! Where the state, after an import or the read of a data source, is not as the object is.
+//! Where the state, after an import, an apply or the read of a data source, is not as the object is.
 
 use std::collections::HashSet;
 
 use serde_json::Value;
-use tfconform_format::provider::ValueRules;
+use tfconform_format::{hcl::Address, module::Argument, provider::ValueRules};
 
 use super::{
     Holding,
@@ -14,14 +14,22 @@ use crate::{
     trace::{Claim, Discrepancy, Opinion},
 };
 
+/// After an apply: the values in the state that the configuration does not set, and that the object has otherwise.
+pub fn left_over(holding: &Holding, state: &Value, rules: &ValueRules, arguments: &[Argument]) -> Vec<Discrepancy> {
+    let is_set = |it: &Discrepancy| arguments.iter().any(|argument| names(&it.attribute).starts_with(&argument.names));
+    let is_filled = |it: &Discrepancy| it.given.as_ref().is_some_and(|given| !is_zero(given));
+    read(holding, state, rules).into_iter().filter(|it| is_filled(it) && !is_set(it)).collect()
+}
+
 pub fn read(holding: &Holding, state: &Value, rules: &ValueRules) -> Vec<Discrepancy> {
     let pairs = holding.pairs(state);
+    let resource_type = Address::parse(holding.address).and_then(|it| it.resource_type()).unwrap_or_default();
     // Two attributes may share a field, as a Secret's text and its binary data do.
     let filled = pairs.found.iter().filter(|pair| !is_zero(pair.value));
     let filled: HashSet<_> =
         filled.flat_map(|pair| (1..=pair.field.path.0.len()).map(|end| &pair.field.path.0[..end])).collect();
     let is_wrong = |pair: &&Pair| {
-        let (actual, path) = (pair.field.value, names(&pair.attribute).join("."));
+        let (actual, path) = (pair.field.value, format!("{resource_type}.{}", names(&pair.attribute).join(".")));
         let is_compared = pair.field.schema.format() != "date-time"
             && !rules.unread.iter().any(|name| format!(".{path}.").contains(&format!(".{name}.")));
         let is_empty = texts(actual).is_empty();

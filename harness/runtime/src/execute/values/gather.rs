@@ -14,11 +14,11 @@ use tfconform_format::{
     scenario::{Action, Check},
 };
 use tfconform_judge::{
-    judge::values::{self, Holding, Schema, Sending},
+    judge::values::{self, Holding, Schema, Sending, is_data_source},
     trace::{Claim, Object, StepTrace, Verb},
 };
 
-use super::{manifests, opinions};
+use super::{manifests, opinions, record};
 use crate::execute::{context::Context, driver::Driver, inquiry, inventory::Inventory};
 
 /// For an apply that has succeeded. The resources in `judged` are manifests, which `live` holds to their text.
@@ -47,6 +47,16 @@ pub async fn sends(driver: &Driver<'_, '_>, step: &mut StepTrace, judged: &[Stri
                 found.extend(manifests::compare(context.api(), address, name, &state[name], made).await?);
             }
             continue;
+        }
+        if let Some(settings) = rules.and_then(|rules| rules.settings.as_ref()) {
+            let declared = Vec::from_iter(declaration.arguments().iter().map(|argument| argument.names[0]));
+            let new = objects.after.iter().filter(|object| creators.contains_key(&object.location.identity()));
+            // In a batch, the apply of one resource may have failed, and been rolled back.
+            let has_failed =
+                step.works().flat_map(|work| &work.reply.errors).any(|it| it.address.as_ref() == Some(address));
+            if let Some((object, record)) = record::open(settings, state, new).filter(|_| !has_failed) {
+                found.extend(values::settings(settings, address, &declared, state, (&object.location, &record)));
+            }
         }
         let target = match (rules, made) {
             (Some(rules), _) if rules.object.is_some() => named_object(context, rules, state).await?,
@@ -92,7 +102,7 @@ pub async fn sends(driver: &Driver<'_, '_>, step: &mut StepTrace, judged: &[Stri
     Ok(())
 }
 
-/// For the data sources in the step's state, and for what the step has imported, with those attributes.
+/// For the data sources in the step's state, for what the step has imported, and for what it has applied.
 pub async fn reads(
     driver: &Driver<'_, '_>,
     inventory: &Inventory,
@@ -107,23 +117,30 @@ pub async fn reads(
         step.exchanges().filter(|it| it.wrote()).map(|it| it.location.identity()).collect();
     let by_block = step.plan().into_iter().flat_map(|plan| plan.changes()).filter(|change| change.imports());
     let by_block = by_block.map(|change| (change.address.as_str(), &change.values.before));
-    let is_data = |address: &str| Address::parse(address).and_then(|it| it.header()).is_some_and(|it| it[0] == "data");
-    let is_read = |address: &str| imported.map_or_else(|| is_data(address), |imported| imported == address);
+    let is_read = |address: &str| imported.map_or_else(|| is_data_source(address), |imported| imported == address);
     let in_state = step.state.iter().map(|(address, state)| (address.as_str(), state)).filter(|(it, _)| is_read(it));
 
+    let changes = step.plan().into_iter().flat_map(|plan| plan.changes()).filter(|_| step.succeeded());
+    let applied = changes.filter(|change| matches!(change.action(), Action::Create | Action::Update | Action::Replace));
+    let applied = applied.filter_map(|change| Some((&*change.address, step.state.get(&change.address)?, Some(change))));
+    let owned: HashMap<&str, _> = (inventory.held())
+        .filter_map(|entry| Some((entry.owner.as_deref()?, (&entry.location, entry.live.as_ref()?))))
+        .collect();
+
     let mut found = Vec::new();
-    for (address, state) in in_state.chain(by_block) {
+    for (address, state, change) in in_state.chain(by_block).map(|(it, state)| (it, state, None)).chain(applied) {
         let Some((kind, rules)) = rules_of(profile, address) else { continue };
+        let own = owned.get(address).copied();
+        if let (Some(awaits), Some(change), Some(own)) = (rules.and_then(|it| it.awaits.as_ref()), change, own) {
+            found.extend(values::awaited(awaits, change, state, own));
+        }
         let target = match rules {
-            Some(rules) if rules.object.is_some() => {
-                named_object(context, rules, state).await?.filter(|_| is_data(address))
+            Some(rules) if rules.object.is_some() && is_data_source(address) => {
+                named_object(context, rules, state).await?
             }
             Some(rules) if !rules.is_typed() => None,
-            _ if is_data(address) => object_read(context, kind, state).await?,
-            _ => inventory
-                .held()
-                .find(|entry| entry.owner.as_deref() == Some(address))
-                .and_then(|entry| Some((entry.location.clone(), entry.live.clone()?))),
+            _ if is_data_source(address) => object_read(context, kind, state).await?,
+            _ => own.map(|(location, live)| (location.clone(), live.clone())),
         };
         let Some((location, mut object)) = target else { continue };
         // Only the object as the provider saw it can be held against the state.
@@ -136,14 +153,18 @@ pub async fn reads(
         match (is_same(&["resourceVersion", "resource_version"]), is_same(&["generation"])) {
             (Some(true), _) => {}
             // A controller may have written its status since.
-            (_, Some(true)) => object["status"] = Value::Null,
+            (_, Some(true)) => (object["status"], object["metadata"]["resourceVersion"]) = Default::default(),
             (None, None) if !written.contains(&location.identity()) => {}
             _ => continue,
         }
         let schemas = schemas(context, &location).await?;
         let schema = Schema::of_kind(&schemas, &ObjectRef::of(&object));
         let holding = Holding { address, rules, location: &location, object: &object, schema };
-        let mut own = values::read(&holding, state, &profile.values);
+        let mut own = match change.map(|_| step.declarations().of_resource(address)) {
+            None => values::read(&holding, state, &profile.values),
+            Some(Ok(declaration)) => values::left_over(&holding, state, &profile.values, &declaration.arguments()),
+            Some(Err(_)) => continue,
+        };
         opinions::ask(context.api(), &mut own).await?;
         found.extend(own);
     }

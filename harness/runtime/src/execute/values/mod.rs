@@ -3,5 +3,6 @@
 mod gather;
 mod manifests;
 mod opinions;
+mod record;
 
 pub use gather::{reads, sends};
