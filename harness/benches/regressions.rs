@@ -18,7 +18,7 @@ use support::{Finished, Project, REPOSITORY};
 use tfconform_base::{json::items, version::Version};
 use tfconform_format::{
     hcl::syntax::File,
-    program::{self, compile},
+    program::{self, Operation, compile},
     scenario::{self, CrdFolders, Scenario},
 };
 use tfconform_judge::judge::holds;
@@ -88,14 +88,28 @@ impl Regression {
         (flags, String::from_iter(objects.map(|object| format!("---\n{object}\n"))))
     }
 
-    /// Whether a finding fails the check of the scenario's known bug, with its message if it names one.
+    /// The paths of `explore` that do what the scenario does.
+    fn paths(&self) -> &'static [&'static str] {
+        let program = compile(&self.scenario).unwrap();
+        let special = program.operations().find_map(|operation| match operation {
+            Operation::Use(_) => Some(&["upgrade", "upgrade-oldest"][..]),
+            Operation::Import(_) | Operation::ImportBlock(_) => Some(&["import-command", "import-block", "adopt"]),
+            Operation::Fault(_) => Some(&["outage"]),
+            _ => None,
+        });
+        special.unwrap_or(&["create", "update"])
+    }
+
+    /// Whether a finding fails the check of the scenario's known bug, with its message or else on its path.
     fn is(&self, finding: &Value) -> bool {
         self.scenario.known_bugs.iter().filter(|bug| bug.version.includes(&self.bad)).any(|bug| {
             let message = finding["message"].as_str().unwrap();
             let is_telling = |text: &str| unnamed(text).split(' ').count() > 3;
             let says =
                 |text: &String| holds(message, text) || (is_telling(text) && holds(&unnamed(message), &unnamed(text)));
-            finding["check"] == bug.check.to_string() && bug.message.as_ref().is_none_or(|texts| texts.iter().any(says))
+            let is_on_path = || self.paths().iter().any(|path| finding["path"] == *path);
+            finding["check"] == bug.check.to_string()
+                && bug.message.as_ref().map_or_else(is_on_path, |texts| texts.iter().any(says))
         })
     }
 }

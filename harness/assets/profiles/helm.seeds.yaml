@@ -1,5 +1,12 @@
 # What `explore --resource` cannot guess from the schema of hashicorp/helm. docs/explore.md explains the keys.
 common: {name: "@name@", namespace: "${var.namespace}", chart: ./chart}
+short_wait: {timeout: 2}
+
+# The last release of the major version before, and the oldest that conda-forge has.
+upgrade_from: [2.17.0, 2.8.0]
+
+types:
+  release: {waits: {wait: true, values: ["pods: true"]}}
 
 files:
   chart/Chart.yaml: |
@@ -15,6 +22,24 @@ files:
       name: {{ .Release.Name }}
     data:
       values: {{ toJson .Values | quote }}
+      chart: {{ .Chart.Version | quote }}
+  chart/templates/deployment.yaml: |
+    {{- if .Values.pods }}
+    apiVersion: apps/v1
+    kind: Deployment
+    metadata:
+      name: {{ .Release.Name }}
+    spec:
+      selector: {matchLabels: {app: {{ .Release.Name }} }}
+      template:
+        metadata: {labels: {app: {{ .Release.Name }} }}
+        spec: {containers: [{name: app, image: "example.invalid/app:1"}]}
+    {{- end }}
+new_files:
+  chart/Chart.yaml: |
+    apiVersion: v2
+    name: tiny
+    version: 1.1.0
 
 attributes:
   name: {values: ["@name@", "@name@-b"]}
@@ -23,15 +48,10 @@ attributes:
   timeout: *waits
   chart: &outside {skip: would reach outside the run}
   repository: *outside
-  repository_ca_file: *outside
-  repository_cert_file: *outside
-  repository_key_file: *outside
-  repository_username: *outside
-  repository_password: *outside
-  keyring: *outside
-  verify: *outside
+  verify: {skip: needs a signed chart}
   postrender: {skip: would run a program}
-  version: {values: [1.0.0]}
+  # The chart's own, in two spellings, and another.
+  version: {values: [1.0.0, v1.0.0, 2.0.0]}
   values: {values: [["alpha: one"], ["beta: two"]]}
   set: &set {values: [{name: alpha, value: one}, {name: beta, value: two}]}
   set_sensitive: *set

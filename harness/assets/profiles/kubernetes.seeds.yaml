@@ -146,15 +146,17 @@ attributes:
   wait_for_completion: *waits
   ingress.wait_for_load_balancer: *waits
   wait_until_bound: *waits
-  wait_for_default_service_account: *waits
   target_state: *waits
-  metadata.namespace: {skip: a case stays in the namespace of its run}
+  metadata.namespace:
+    values: ["${var.namespace}", "${var.namespace}-b"]
+    always_set: true
+    needs: {apiVersion: v1, kind: Namespace, metadata: {name: "${var.namespace}-b"}}
   cluster_ip: &allocated {skip: two objects cannot have the same value}
   cluster_ips: *allocated
   node_port: *allocated
   health_check_node_port: *allocated
-  service.metadata.name: &nameless {skip: a Service with no name keeps the API server busy for half a minute}
-  service.metadata.generate_name: *nameless
+  service.metadata.name: {always_set: true}
+  service.metadata.generate_name: {skip: a Service with no name keeps the API server busy for half a minute}
   global_default: {skip: would change the pods of the whole cluster}
   persistentvolumeclaim.spec.resources.requests: {skip: a claim can grow only if its class allows that}
   labels.kind: &host {skip: names the object that the resource writes to}
@@ -171,10 +173,12 @@ attributes:
   configmapdata.metadata: *host
   secretdata.metadata: *host
   tokenrequest.metadata.name: *host
+  tokenrequest.metadata.namespace: *host
   tokenrequest.metadata.generate_name: *host
   nodetaint.metadata: *host
   defaultserviceaccount.metadata.name: &fixed {skip: has only one valid value}
   defaultserviceaccount.metadata.generate_name: *fixed
+  defaultserviceaccount.metadata.namespace: *fixed
   apiservice.metadata.name: *fixed
   apiservice.metadata.generate_name: *fixed
   apiservice.spec.group: *fixed
@@ -194,6 +198,7 @@ attributes:
   volume_claim_template.metadata.namespace: *namespaces
   timeouts.create: &minutes {values: [11m, 12m], local: true}
   field_manager: &local {local: true}
+  wait_for_default_service_account: *local
   force: *local
   timeouts.read: *minutes
   timeouts.update: *minutes

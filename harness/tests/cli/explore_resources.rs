@@ -24,6 +24,12 @@ fn a_fault_is_found_from_the_schema_and_only_once() {
     let tried = &report["settings"][0]["coverage"]["types"]["kubernetes_cluster_role_v1"]["tried"];
     assert!(tried.as_array().unwrap().contains(&json!("rule.verbs")), "{tried}");
 
+    let passes = |path: &str| {
+        let is_it = |case: &Value| case["change"] == "together" && case["path"] == path && case["verdict"] == "pass";
+        list(&report, "cases").iter().any(is_it)
+    };
+    assert!(["create", "unknown", "upgrade", "import-block"].into_iter().all(passes), "{:#}", report["cases"]);
+
     let files = || fs::read_dir(project.path("found")).unwrap().count();
     let before = files();
     project.tfconform(ROLE).exits(1).says("found before");
@@ -90,7 +96,7 @@ fn the_smallest_budget_takes_each_type_through_each_path() {
     };
     assert_eq!(
         paths("kubernetes_service_v1", "pass"),
-        ["create", "gone", "import-block", "late", "stuck", "update", "upgrade"]
+        ["create", "gone", "import-block", "late", "outage", "stuck", "update", "upgrade", "upgrade-oldest"]
     );
     assert_eq!(paths("data.kubernetes_service_v1", "pass"), ["read", "read-absent"]);
     assert_eq!(paths("kubernetes_limit_range_v1", "fail"), ["gone"]);

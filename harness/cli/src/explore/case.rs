@@ -8,6 +8,9 @@ use tfconform_base::{json, version::Version};
 
 use super::{manifests::CrdField, seeds::DATA};
 
+/// More than one refresh makes.
+const ALL_READS: usize = 100_000;
+
 /// A path through a resource's life, from the simplest on.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[serde(rename_all = "kebab-case")]
@@ -23,12 +26,20 @@ pub enum Lifecycle {
     SecondWriter,
     CrdGains,
     CrdLoses,
+    /// What the case sets is known only during the apply.
+    Unknown,
     /// A data source reads the object.
     Read,
     /// A data source reads an object that does not exist.
     ReadAbsent,
     /// The object is deleted from outside just before the destroy.
     Gone,
+    /// The API server answers no read of a refresh.
+    Outage,
+    /// An upgrade from the oldest release that the seeds name.
+    UpgradeOldest,
+    /// The files beside the configuration change, as a chart does.
+    NewFiles,
     /// The provider waits for an object that is ready only after some seconds.
     Late,
     /// It gives up on an object that does not get ready, and a second apply must mend that.
@@ -51,6 +62,8 @@ pub enum MutationKind {
     Reshape,
     Zero,
     Edge,
+    /// Many attributes are set at once.
+    Together,
     #[default]
     Nothing,
 }
@@ -130,6 +143,10 @@ impl Case {
             Lifecycle::Adopt => format!("{change} after someone else created it and it was imported."),
             Lifecycle::Drift => format!("{change} from outside, and the next apply restores the manifest."),
             Lifecycle::Upgrade => format!("{change} with state from an older release."),
+            Lifecycle::UpgradeOldest => format!("{change} with state from a much older release."),
+            Lifecycle::Unknown => format!("{this} can be created from values that are known only during the apply."),
+            Lifecycle::Outage => format!("{this} stays in the state when the server fails to answer a refresh."),
+            Lifecycle::NewFiles => format!("{this} follows a change of its files."),
             Lifecycle::SecondWriter => format!("A second resource can write to this {title}."),
             Lifecycle::Read if title.starts_with(DATA) => format!("{this} reads what the cluster has."),
             Lifecycle::Read => format!("{this} is read as it is by its data source."),
@@ -177,7 +194,11 @@ impl Steps<'_> {
                     vec![json!({"apply": {"name": "again", "expect": ["create", "update", "replace", "no-op"]}})],
                 ]
             }
-            Lifecycle::Create | Lifecycle::Read | Lifecycle::ReadAbsent => vec![create],
+            Lifecycle::Create | Lifecycle::Unknown | Lifecycle::Read | Lifecycle::ReadAbsent => vec![create],
+            Lifecycle::Outage => {
+                let fault = json!({"fault": {"on": "read", "status": 500, "times": ALL_READS}});
+                vec![create, vec![fault, json!({"plan": {"name": "refresh", "may_fail": true, "expect": "no-op"}})]]
+            }
             Lifecycle::Gone => vec![
                 create,
                 each("delete"),
@@ -186,7 +207,7 @@ impl Steps<'_> {
             Lifecycle::ImportCommand => vec![create, each("forget"), each("import"), self.between, change],
             Lifecycle::ImportBlock => vec![create, each("forget"), self.between, by_block.collect(), change],
             Lifecycle::Adopt => vec![each("create"), each("import"), self.between, change],
-            Lifecycle::Upgrade => vec![older, create, tested, self.between, change],
+            Lifecycle::Upgrade | Lifecycle::UpgradeOldest => vec![older, create, tested, self.between, change],
             _ => vec![create, self.between, change],
         };
         [self.first, parts.concat()].concat().into()

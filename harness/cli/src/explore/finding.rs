@@ -75,6 +75,7 @@ impl<'a, S: CaseSource> Publisher<'a, S> {
             // Nothing has shown that the configuration is valid, so a mended provider may refuse it.
             Sign::Crash(_) if is_doubtful => last["apply"]["may_fail"] = true.into(),
             Sign::Replacement => last["apply"]["expect"] = "update".into(),
+            Sign::Update => last["apply"]["expect"] = "no-op".into(),
             _ => steps.extend(symptom.assertion.iter().map(|assertion| json!({"assert": assertion}))),
         }
         Ok(scenario)

@@ -102,6 +102,12 @@ impl Request<'_> {
 }
 
 impl Assignment<'_> {
+    /// The oldest release that the seeds name, if the upgrade path starts from a newer one.
+    pub fn oldest(&self) -> Option<&Version> {
+        let oldest = self.seeds.upgrade_from.iter().min().filter(|_| self.request.upgrade_from.is_none());
+        oldest.filter(|oldest| self.older.is_some_and(|older| *oldest < older))
+    }
+
     /// Its entry in the report, before any case has run.
     pub async fn record(self) -> Result<SettingRecord> {
         let (runner, cell) = (self.request.runner, self.cell);

@@ -15,7 +15,7 @@ use tfconform_judge::judge::{
 };
 
 use super::{
-    case::{Case, Lifecycle},
+    case::{Case, Lifecycle, MutationKind},
     finding::{Group, Publisher},
     record::{CaseRecord, SettingRecord},
     request::Assignment,
@@ -135,7 +135,7 @@ impl<'a, S: CaseSource> Search<'a, S> {
             // What is wrong in all cases must not hide what else is wrong in this one.
             let symptom = symptoms.iter().find(|own| general_key(own).is_none()).unwrap_or(&symptoms[0]).clone();
             let key = general_key(&symptom).cloned().unwrap_or_else(|| self.source.group(&case, &symptom));
-            if case.at.is_empty() && case.path == Lifecycle::Create {
+            if case.at.is_empty() && case.path == Lifecycle::Create && case.change != MutationKind::Together {
                 general.extend(symptoms.into_iter().map(|symptom| (symptom, key.clone())));
             }
             if !self.publisher.add_cases(&key, &[number]) {

@@ -28,6 +28,8 @@ pub struct Seeds {
     pub short_wait: Value,
     /// Written beside each configuration.
     pub files: IndexMap<String, String>,
+    /// What some of those are replaced with, on the path that changes them.
+    pub new_files: IndexMap<String, String>,
     /// By a type's name, or by its kind.
     types: IndexMap<String, TypeSeed>,
     /// Setting one of a list removes its siblings of that list.
@@ -36,7 +38,7 @@ pub struct Seeds {
     attributes: IndexMap<String, AttributeSeed>,
     /// HCL of a resource that writes to the object of the manifest called [`NAME`].
     pub second_writer: Option<String>,
-    /// An upgrade starts from the first of these that is older than the tested release.
+    /// An upgrade starts from the first of these that is older than the tested release. Each type also gets one from the last.
     pub upgrade_from: Vec<Version>,
 }
 
@@ -72,6 +74,10 @@ pub struct AttributeSeed {
     pub skip: Option<String>,
     /// Whether it only steers the provider, and is not meant to change the object.
     pub local: bool,
+    /// Whether it may change, but must never be left out or blank.
+    pub always_set: bool,
+    /// An object that someone else must have made, for the cases that try this attribute.
+    pub needs: Option<Value>,
 }
 
 impl Seeds {

@@ -2,7 +2,7 @@
 
 use std::{
     cell::{Cell as Counter, RefCell},
-    collections::HashSet,
+    collections::{HashMap, HashSet},
     sync::Arc,
     time::Instant,
 };
@@ -12,6 +12,7 @@ use indexmap::IndexMap;
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 use tfconform_base::error::{Error, Result};
+use tfconform_format::scenario::Check;
 use tfconform_judge::{
     judge::{
         Ending, baseline,
@@ -37,6 +38,9 @@ use super::{
 const BYTES_IN_A_BATCH: usize = 200 << 10;
 /// After this many in a row, the machine or the cluster is broken for every case.
 const MOST_ERRORS: usize = 3;
+/// The checks that cost further commands or requests.
+const AFTER_THE_APPLY: [Check; 6] =
+    [Check::Live, Check::Converges, Check::Destroys, Check::Sends, Check::Reads, Check::Extras];
 
 pub struct Trials<'a, S> {
     assignment: Assignment<'a>,
@@ -48,6 +52,8 @@ pub struct Trials<'a, S> {
     /// A batch looks at the time when it gets one of these.
     slots: Semaphore,
     errors: Counter<usize>,
+    /// By prototype.
+    varying: RefCell<HashMap<usize, baseline::Varying>>,
 }
 
 /// A case, with the digest by which the journal knows it and the length of its scenario.
@@ -78,6 +84,7 @@ impl<'a, S: CaseSource> Trials<'a, S> {
             deadline: request.budget.time.and_then(|time| Instant::now().checked_add(time)),
             slots: Semaphore::new(options.jobs),
             errors: Counter::new(0),
+            varying: RefCell::default(),
         })
     }
 
@@ -123,12 +130,23 @@ impl<'a, S: CaseSource> Trials<'a, S> {
             return Ok(());
         }
         let cases = Vec::from_iter(batch.iter().map(|own| own.case));
-        let mut tested = self.on(&self.assignment.cell.provider, &cases, |_| true).await?;
+        let mut tested = self.on(&self.assignment.cell.provider, &cases, |_| true, &[]).await?;
         if let Some(release) = self.assignment.request.baseline {
             let is_needed = |index: usize| baseline::is_needed(&tested[&index], cases[index].path == Lifecycle::Create);
-            let old = self.on(release, &cases, is_needed).await?;
-            let differs = |index| old.get(&index).is_some_and(|old| baseline::is_needed_again(&tested[&index], old));
-            let again = self.on(release, &cases, differs).await?;
+            // Of a creation that has passed, only the objects can differ.
+            let unneeded: &[Check] = if cases[0].path == Lifecycle::Create { &AFTER_THE_APPLY } else { &[] };
+            let is_light = |index: usize| !unneeded.is_empty() && tested[&index].ruling == Ruling::Passed;
+            let mut old = self.on(release, &cases, |index| is_needed(index) && !is_light(index), &[]).await?;
+            old.extend(self.on(release, &cases, is_light, unneeded).await?);
+            let differs = |index: usize| {
+                let mut varying = self.varying.borrow_mut();
+                let varying = varying.entry(cases[index].prototype).or_default();
+                old.get(&index).is_some_and(|old| baseline::is_needed_again(&tested[&index], old, varying))
+            };
+            let again = self.on(release, &cases, differs, unneeded).await?;
+            for (index, again) in &again {
+                self.varying.borrow_mut().entry(cases[*index].prototype).or_default().learn(&old[index], again);
+            }
             for (index, old) in &old {
                 tested.insert(*index, baseline::against(&tested[index], old, again.get(index)));
             }
@@ -144,6 +162,7 @@ impl<'a, S: CaseSource> Trials<'a, S> {
         provider: &ProviderChoice,
         cases: &[&Case],
         wanted: impl Fn(usize) -> bool,
+        skipped: &[Check],
     ) -> Result<IndexMap<usize, Assessment>> {
         let (request, mut assessed) = (self.assignment.request, IndexMap::new());
         let mut pending = vec![Vec::from_iter((0..cases.len()).filter(|index| wanted(*index)))];
@@ -154,6 +173,9 @@ impl<'a, S: CaseSource> Trials<'a, S> {
             let own = Vec::from_iter(indexes.iter().map(|index| cases[*index]));
             let mut scenario = self.source.scenario(&own, Layout::Batch, request.drafts)?;
             scenario["description"] = "A batch.".into();
+            if !skipped.is_empty() {
+                scenario["skip_checks"] = json!(skipped);
+            }
             let trace = match request.runner.run_batch(&self.cell(&scenario, provider)?).await? {
                 Ok(trace) => trace,
                 Err(reason) => {

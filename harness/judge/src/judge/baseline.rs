@@ -1,9 +1,9 @@
 //! What the tested provider does worse or otherwise than a baseline release, in the same case.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 
 use serde_json::{Value, json};
-use tfconform_base::json::{Difference, Segment};
+use tfconform_base::json::{Difference, FieldPath, Segment};
 use tfconform_format::scenario::Check;
 
 use super::{
@@ -19,20 +19,38 @@ pub struct Made {
     pub managers: BTreeSet<String>,
 }
 
+/// The fields that have differed between two runs of the baseline, such as a cluster IP, each with its object's kind.
+#[derive(Default)]
+pub struct Varying(HashSet<(String, FieldPath)>);
+
+impl Varying {
+    pub fn learn(&mut self, old: &Assessment, again: &Assessment) {
+        self.0
+            .extend(differences(&again.objects, &old.objects).map(|(it, field)| (it["kind"].to_string(), field.path)));
+    }
+
+    /// It explains another value, but not a field that has come or gone.
+    fn explains(&self, object: &Value, field: Difference) -> bool {
+        field.left.is_some() && field.right.is_some() && self.0.contains(&(object["kind"].to_string(), field.path))
+    }
+}
+
 /// Whether the baseline's run of a case could change its ruling. An update that plainly passes has given the object of
 /// a fresh create, and creates are compared.
 pub fn is_needed(tested: &Assessment, is_creation: bool) -> bool {
     match tested.ruling {
-        Ruling::Passed => is_creation || tested.effect == Effect::Replaced || tested.remark.is_some(),
+        Ruling::Passed => {
+            is_creation || tested.is_restless || tested.effect == Effect::Replaced || tested.remark.is_some()
+        }
         Ruling::Unsupported(_) | Ruling::Broken(_) => false,
         _ => true,
     }
 }
 
-/// Whether the objects differ. Only a second run of the baseline can say if they differ every time.
-pub fn is_needed_again(tested: &Assessment, old: &Assessment) -> bool {
+/// Whether the objects differ in a new way. Only a second run of the baseline can say if they differ every time.
+pub fn is_needed_again(tested: &Assessment, old: &Assessment, varying: &Varying) -> bool {
     !matches!(against(tested, old, None).ruling, Ruling::Failed(_))
-        && differences(&tested.objects, &old.objects).next().is_some()
+        && differences(&tested.objects, &old.objects).any(|(object, field)| !varying.explains(object, field))
 }
 
 /// Leaves as a failure only what is new since the baseline. What the baseline cannot run at all is new.
@@ -53,6 +71,9 @@ pub fn against(tested: &Assessment, old: &Assessment, again: Option<&Assessment>
         (Ruling::Failed(symptoms), _) => Ruling::FailedBefore(symptoms.clone()),
         (Ruling::Passed, Ruling::Passed) if (tested.effect, old.effect) == (Effect::Replaced, Effect::Changed) => {
             only(Check::InPlace, "it is replaced, but the baseline updates it in place", Sign::Replacement)
+        }
+        (Ruling::Passed, Ruling::Passed) if tested.is_restless && !old.is_restless => {
+            only(Check::Expectation, "the plan is an update, but the baseline plans no change", Sign::Update)
         }
         (ruling, _) => ruling.clone(),
     };
@@ -171,6 +192,15 @@ mod tests {
         assert_eq!(matches!(ruling, Ruling::Failed(_)), fails, "{ruling:?}");
     }
 
+    #[rstest]
+    #[case(false, true)]
+    #[case(true, false)]
+    fn an_update_with_no_cause_fails_if_it_is_new(#[case] was_restless: bool, #[case] fails: bool) {
+        let [tested, old] = [true, was_restless].map(|is_restless| Assessment { is_restless, ..Assessment::default() });
+        assert!(is_needed(&tested, false));
+        assert_eq!(matches!(against(&tested, &old, None).ruling, Ruling::Failed(_)), fails);
+    }
+
     #[test]
     fn only_what_the_baseline_repeats_is_asserted() {
         let service = |ip: &str, second: Value| {
@@ -180,6 +210,12 @@ mod tests {
         };
         let (old, again) = (service("1", json!({"port": 2})), service("2", json!({"port": 2})));
         assert_eq!(against(&service("3", json!({"port": 2})), &old, Some(&again)).ruling, Ruling::Passed);
+
+        let mut varying = Varying::default();
+        assert!(is_needed_again(&service("3", json!({"port": 2})), &old, &varying));
+        varying.learn(&old, &again);
+        assert!(!is_needed_again(&service("3", json!({"port": 2})), &old, &varying));
+        assert!(is_needed_again(&service("3", json!({"port": 3})), &old, &varying));
 
         let judged = against(&service("3", json!({"port": 3, "name": "b"})), &old, Some(&again));
         let assertions = Vec::from_iter(judged.symptoms().iter().filter_map(|symptom| symptom.assertion.as_ref()));

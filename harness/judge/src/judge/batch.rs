@@ -18,7 +18,7 @@ use super::{
     findings,
 };
 use crate::{
-    engine::{Diagnostic, Shown, changed_attributes, changed_blanks},
+    engine::{Diagnostic, Plan, Shown, changed_attributes, changed_blanks},
     trace::{Object, StepKind, StepTrace, Trace},
 };
 
@@ -32,6 +32,8 @@ pub struct Member {
     pub may_be_invalid: bool,
     /// Whether the server may rightly refuse its change.
     pub change_may_be_invalid: bool,
+    /// Whether nothing gives its last apply a cause to change it.
+    pub should_be_idle: bool,
 }
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -42,6 +44,9 @@ pub struct Assessment {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub remark: Option<String>,
     pub object_count: usize,
+    /// Whether it should be idle, and its last plan updates it.
+    #[serde(skip)]
+    pub is_restless: bool,
     /// Its objects at the end, if it got that far.
     #[serde(skip)]
     pub objects: Vec<Made>,
@@ -97,6 +102,8 @@ pub enum Sign {
     Refusal,
     /// The provider replaces what the baseline updates.
     Replacement,
+    /// The provider updates what the baseline leaves alone.
+    Update,
     Field {
         path: FieldPath,
         is_missing: bool,
@@ -198,6 +205,7 @@ impl Batch<'_> {
             let ruling = mild.remove(&member).map_or(Ruling::Passed, Ruling::Failed);
             let own = reading.assessments.entry(member).or_insert(Assessment::of(ruling));
             (own.objects, own.effect) = self.outcome(member);
+            own.is_restless = self.members[member].should_be_idle && self.plans(member, Action::Update);
             (own.object_count, own.remark) = (own.objects.len(), remarks.remove(&member));
         }
         reading
@@ -251,6 +259,10 @@ impl Batch<'_> {
         if !step.is_tested() {
             return Some(Ruling::Unsupported(format!("the older release refused it: {message}")));
         }
+        // A plan that is allowed to fail has changed no state.
+        if step.kind != StepKind::Apply && step.expected.errors == Errors::Any && !matches!(cause, Cause::Machine) {
+            return Some(Ruling::Passed);
+        }
         let is_invalid = if self.applies().next().is_some_and(|first| std::ptr::eq(first, step)) {
             let mut objects = step.objects.iter().flat_map(|objects| &objects.after);
             let was_made = objects.any(|object| object.owner.is_some() && object.owner == error.address);
@@ -296,6 +308,12 @@ impl Batch<'_> {
         self.trace.steps.iter().filter(|step| step.kind == StepKind::Apply)
     }
 
+    /// Whether the last apply was to do this to a member.
+    fn plans(&self, member: usize, action: Action) -> bool {
+        let mut changes = self.applies().next_back().and_then(StepTrace::plan).into_iter().flat_map(Plan::changes);
+        changes.any(|change| change.action() == action && change.address.contains(&self.members[member].name))
+    }
+
     /// A member's objects after the last apply, and what that apply did to them.
     fn outcome(&self, member: usize) -> (Vec<Made>, Effect) {
         let Member { name, alone, .. } = &self.members[member];
@@ -315,8 +333,8 @@ impl Batch<'_> {
         };
         let mut applies = self.applies().rev();
         let Some(last) = applies.next() else { return Default::default() };
-        let (now, mut changes) = (objects(last), last.plan().into_iter().flat_map(|plan| plan.changes()));
-        let effect = if changes.any(|change| change.action() == Action::Replace && change.address.contains(name)) {
+        let now = objects(last);
+        let effect = if self.plans(member, Action::Replace) {
             Effect::Replaced
         } else if applies.next().is_some_and(|earlier| baseline::differences(&now, &objects(earlier)).next().is_some())
         {

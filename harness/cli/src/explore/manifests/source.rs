@@ -213,7 +213,7 @@ impl CaseSource for Manifests<'_> {
 
     fn member(&self, case: &Case, name: String) -> Member {
         let alone = self.served[case.prototype].name.clone();
-        Member { name, alone, may_be_invalid: false, change_may_be_invalid: false }
+        Member { name, alone, may_be_invalid: false, change_may_be_invalid: false, should_be_idle: false }
     }
 
     fn may_cut(&self, _: &Case, place: &FieldPath) -> bool {

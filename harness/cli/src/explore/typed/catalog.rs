@@ -13,6 +13,8 @@ use crate::explore::seeds::{DATA, Seeds};
 /// A block with more attributes than this is one block wherever it stands. A smaller one is so only within a kind,
 /// since each kind has its own code for updates.
 const SHARED_BY_KINDS: usize = 100;
+/// A block that fewer kinds have is still their own, as a Job's spec is although a CronJob has it too.
+const MANY_KINDS: usize = 3;
 /// Blocks with no more attributes than this can be alike by chance, so they need the same name too.
 const ALIKE_BY_CHANCE: usize = 3;
 
@@ -22,7 +24,7 @@ pub struct Catalog {
     pub types: Vec<(String, Node)>,
     /// For each type, its own identity and that of all that can be set in it.
     identities: HashMap<String, BTreeMap<Names, String>>,
-    /// The identities of the blocks that several kinds have.
+    /// The identities of the blocks that many kinds have.
     shared: HashSet<String>,
 }
 
@@ -41,14 +43,14 @@ impl Catalog {
             walk(node, &[], (name.clone(), kind_in(name)), &mut met, identities.entry(name.clone()).or_default());
         }
         let mut catalog = Self { types, identities, shared: HashSet::new() };
-        let is_large = |node: &Node| node.size() > SHARED_BY_KINDS;
-        let borrowed = catalog.types.iter().flat_map(|(name, schema)| {
-            let is_of_other_kind =
-                |identity: &str| kind_in(identity.split('.').next().unwrap_or_default()) != kind_in(name);
-            let large = catalog.places(name).filter(|(names, _)| schema.at(names).is_some_and(is_large));
-            Vec::from_iter(large.map(|(_, identity)| identity.clone()).filter(|identity| is_of_other_kind(identity)))
-        });
-        catalog.shared = borrowed.collect();
+        let mut kinds: HashMap<String, HashSet<String>> = HashMap::new();
+        for (name, schema) in &catalog.types {
+            let is_large = |names: &Names| schema.at(names).is_some_and(|node| node.size() > SHARED_BY_KINDS);
+            for (_, identity) in catalog.places(name).filter(|(names, _)| is_large(names)) {
+                kinds.entry(identity.clone()).or_default().insert(kind_in(name));
+            }
+        }
+        catalog.shared = kinds.into_iter().filter(|(_, kinds)| kinds.len() >= MANY_KINDS).map(|(it, _)| it).collect();
         catalog
     }
 
@@ -74,7 +76,7 @@ impl Catalog {
         identity.split('.').next().filter(|_| identity != resource_type).unwrap_or(resource_type).to_owned()
     }
 
-    /// Whether a place is in a large block that other kinds have too, such as the pod spec.
+    /// Whether a place is in a large block that many kinds have, such as the pod spec.
     pub fn is_shared(&self, resource_type: &str, names: &[String]) -> bool {
         let own = self.identities.get(resource_type);
         (1..=names.len()).filter_map(|depth| own?.get(&names[..depth])).any(|block| self.shared.contains(block))

@@ -91,13 +91,14 @@ pub fn of_items(node: &Node, items: Vec<Value>) -> Value {
     if node.repeats { items.into() } else { items.into_iter().next().unwrap_or(Map::new().into()) }
 }
 
-/// The lines inside a block's braces.
-pub fn body(schema: &Node, block: &Value) -> String {
+/// The lines inside a block's braces. Each attribute that `known` lacks has `prefix` in front of its value.
+pub fn body(schema: &Node, block: &Value, known: &Value, prefix: &str) -> String {
     let entry = |(name, value): (&String, &Value)| match schema.children.get(name) {
         Some(node) if node.form == Form::Block => {
-            items(value).iter().map(|item| braced(name, &body(node, item))).collect()
+            let known = items(&known[name]).first().unwrap_or(&Value::Null);
+            items(value).iter().map(|item| braced(name, &body(node, item, known, prefix))).collect()
         }
-        _ => format!("{name} = {}\n", hcl::expression(value)),
+        _ => format!("{name} = {}{}\n", if known[name].is_null() { prefix } else { "" }, hcl::expression(value)),
     };
     block.as_object().into_iter().flatten().map(entry).collect()
 }

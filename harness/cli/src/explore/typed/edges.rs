@@ -16,9 +16,14 @@ static RANGE: LazyLock<Regex> = LazyLock::new(|| {
 pub fn first(ordinary: &[Value]) -> Vec<Value> {
     let Some(like) = ordinary.first() else { return Vec::new() };
     let is_number = like.is_i64() || like.as_str().is_some_and(|text| text.parse::<i64>().is_ok());
-    let is_share = ordinary.iter().filter_map(Value::as_str).any(|text| text.ends_with('%'));
     let numbers = [-1, 1].into_iter().filter(|_| is_number).map(|number| written_like(like, number));
-    numbers.chain(["1%", "100%"].into_iter().filter(|_| is_share).map(Value::from)).collect()
+    numbers.chain(of_share(ordinary)).collect()
+}
+
+/// There are none unless one of the values is a percentage.
+pub fn of_share(ordinary: &[Value]) -> Vec<Value> {
+    let is_share = ordinary.iter().filter_map(Value::as_str).any(|text| text.ends_with('%'));
+    ["1%", "100%"].into_iter().filter(|_| is_share).map(Value::from).collect()
 }
 
 /// Each end of the range that an error names, and the numbers beside it. A baseline may allow what lies outside.

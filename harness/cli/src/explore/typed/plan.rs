@@ -28,6 +28,8 @@ const SAMPLE: usize = 12;
 /// Which of an attribute's cases a round has.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Variations {
+    /// Those of `First`, and beside them the creations with unusual values and with all values at once.
+    Opening,
     /// Set and remove or, for what cannot be removed, another value.
     First,
     Further,
@@ -38,10 +40,12 @@ pub type Round = (Variations, &'static [Lifecycle]);
 
 /// These are what a search with no budget runs.
 pub const ONE_PASS: [Round; 3] = [
-    (Variations::First, &[Lifecycle::Update]),
+    (Variations::Opening, &[Lifecycle::Update]),
     (Variations::None, &[Lifecycle::ImportBlock, Lifecycle::Upgrade, Lifecycle::Read]),
     (Variations::Further, &[Lifecycle::Update]),
 ];
+/// The first round for a shared block, which is large, and whose updates may all fail in one way.
+pub const SET_AND_REMOVE: Round = (Variations::First, &[Lifecycle::Update]);
 pub const LATER: [Round; 2] = [
     (Variations::First, &[Lifecycle::ImportBlock, Lifecycle::Upgrade]),
     (Variations::Further, &[Lifecycle::ImportBlock, Lifecycle::Upgrade]),
@@ -113,7 +117,7 @@ pub fn users_prototype<'a>(
 /// The places of one shard. Each identity is in one of the first three lists, in the first prototype that has it.
 #[derive(Default)]
 pub struct Places<'a> {
-    /// Those whose schema is not as in the baseline.
+    /// Those whose schema is not as in the baseline, and their siblings, whose code has probably changed too.
     pub changed: Vec<Place<'a>>,
     pub own: Vec<Place<'a>>,
     /// Those in a block that several kinds have.
@@ -146,14 +150,20 @@ impl<'a> Places<'a> {
             let likeliest = attributes().min_by_key(|names| (!is_map(names), !prototype.is_sent(names), names.len()));
             places.one_each.extend(likeliest.filter(|_| is_in(shard, resource_type)).map(|names| (prototype, names)));
 
+            let is_changed = |names: &&Names| {
+                let (new, old) = (node(names), baseline.get(*resource_type).and_then(|old| old.at(names)));
+                !baseline.is_empty() && old.is_none_or(|old| !new.is_group() && old != new)
+            };
+            let changed = open.iter().map(|(names, _)| *names).filter(is_changed);
+            let changed_blocks: HashSet<&[String]> = changed.map(|names| &names[..names.len() - 1]).collect();
+
             let mut shared = Vec::new();
             for (names, identity) in open.iter().copied().filter(|(_, identity)| is_in(shard, identity)) {
-                let (new, old) = (node(names), baseline.get(*resource_type).and_then(|old| old.at(names)));
                 let is_shared = catalog.is_shared(resource_type, names);
-                shared.extend((is_shared && !new.is_group()).then_some((prototype, names)));
+                shared.extend((is_shared && !node(names).is_group()).then_some((prototype, names)));
                 let list = if !met.insert((origin, identity)) {
                     &mut places.copies
-                } else if !baseline.is_empty() && old.is_none_or(|old| !new.is_group() && old != new) {
+                } else if changed_blocks.contains(&names[..names.len() - 1]) {
                     &mut places.changed
                 } else if is_shared {
                     &mut places.shared
@@ -170,9 +180,16 @@ impl<'a> Places<'a> {
     }
 }
 
-/// Neighbours stay together, and the chunks are in a random order.
+/// Neighbours stay together, and so do all places of a type that has up to twice `size`. The chunks are in a random order.
 pub fn chunks<'a>(places: Vec<Place<'a>>, size: usize, random: &mut fastrand::Rng) -> Vec<Vec<Place<'a>>> {
-    let mut chunks = Vec::from_iter(places.chunks(size).map(<[_]>::to_vec));
+    let types = places.chunk_by(|one, other| one.0.index == other.0.index);
+    let mut chunks: Vec<Vec<Place>> = Vec::new();
+    for part in types.flat_map(|own| own.chunks(if own.len() <= 2 * size { own.len() } else { size })) {
+        match chunks.last_mut().filter(|last| last.len() + part.len() <= size) {
+            Some(last) => last.extend(part),
+            None => chunks.push(part.to_vec()),
+        }
+    }
     random.shuffle(&mut chunks);
     chunks
 }

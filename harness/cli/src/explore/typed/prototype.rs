@@ -10,7 +10,7 @@ use super::{
 };
 use crate::explore::{
     case::{Case, Lifecycle, MutationKind},
-    seeds::{self, DATA, NAME, Seeds, TypeSeed},
+    seeds::{self, AttributeSeed, DATA, NAME, Seeds, TypeSeed},
 };
 
 pub struct Prototype<'a> {
@@ -150,15 +150,29 @@ impl<'a> Prototype<'a> {
         on_the_way.filter_map(|(_, seed)| seed.skip.as_deref()).next()
     }
 
-    /// Values to try for an attribute, the likeliest first. For a block, each is one item.
-    pub fn values(&self, node: &Node, names: &[String]) -> Vec<Value> {
+    /// The seed that has the longest key.
+    pub fn seed_of(&self, names: &[String]) -> Option<&'a AttributeSeed> {
+        self.seeds.of_attribute(&self.kind, names).next().map(|(_, seed)| seed)
+    }
+
+    pub fn is_always_set(&self, names: &[String]) -> bool {
+        self.seed_of(names).is_some_and(|seed| seed.always_set) && configuration::get(&self.base, names).is_some()
+    }
+
+    /// The values that the seeds give an attribute, if they fit its type.
+    pub fn seeded_values(&self, node: &Node, names: &[String]) -> Option<&'a Vec<Value>> {
         let fits = |value: &Value| match &node.form {
             Form::Plain(Value::String(_)) => !value.is_object() && !value.is_array(),
             Form::Plain(value_type) => value.is_object() == (value_type[0] == "map" || value_type[0] == "object"),
             Form::Block | Form::Nested => value.is_object(),
         };
         let mut written = self.seeds.of_attribute(&self.kind, names).map(|(_, seed)| &seed.values);
-        let written = written.find(|values| values.first().is_some_and(fits));
+        written.find(|values| values.first().is_some_and(fits))
+    }
+
+    /// Values to try for an attribute, the likeliest first. For a block, each is one item.
+    pub fn values(&self, node: &Node, names: &[String]) -> Vec<Value> {
+        let written = self.seeded_values(node, names);
         let Form::Plain(value_type) = &node.form else {
             let item = |(choice, patch): (usize, &Value)| {
                 let mut item = json!({});
@@ -191,8 +205,12 @@ impl<'a> Prototype<'a> {
 
     /// The base, with each block of `names` and all that those need.
     pub fn reaching(&self, names: &[String]) -> Value {
-        let Some((_, outer)) = names.split_last() else { return self.base.clone() };
-        let around = self.reaching(outer);
+        self.reaching_from(&self.base, names)
+    }
+
+    fn reaching_from(&self, start: &Value, names: &[String]) -> Value {
+        let Some((_, outer)) = names.split_last() else { return start.clone() };
+        let around = self.reaching_from(start, outer);
         let node = self.schema.at(names).expect("a block of the schema");
         match configuration::get(&around, names) {
             Some(_) => around,
@@ -204,7 +222,12 @@ impl<'a> Prototype<'a> {
 
     /// The base, with this value at `names` and all that it needs.
     pub fn setting(&self, names: &[String], value: Value) -> Value {
-        self.put(self.reaching(&names[..names.len() - 1]), names, value)
+        self.adding(&self.base, names, value)
+    }
+
+    /// The same for another configuration than the base.
+    pub fn adding(&self, start: &Value, names: &[String], value: Value) -> Value {
+        self.put(self.reaching_from(start, &names[..names.len() - 1]), names, value)
     }
 
     fn put(&self, mut around: Value, names: &[String], value: Value) -> Value {
@@ -225,12 +248,21 @@ impl<'a> Prototype<'a> {
 
     /// Its block, and those that this path needs beside it. `name` is their label, and the name of their object.
     pub fn hcl(&self, configuration: &Value, name: &str, path: Lifecycle) -> String {
+        // The condition is false, but no plan can know that.
+        let (gate, prefix) = match path {
+            Lifecycle::Unknown => (
+                braced(&format!("resource \"terraform_data\" \"{name}\""), ""),
+                format!("terraform_data.{name}.id == \"\" ? null : "),
+            ),
+            _ => Default::default(),
+        };
         let block = |prototype: &Self, configuration: &Value, more: &str| {
             let header = match prototype.resource_type.strip_prefix(DATA) {
                 Some(source) => format!("data \"{source}\" \"{name}\""),
                 None => format!("resource \"{}\" \"{name}\"", prototype.resource_type),
             };
-            braced(&header, &(configuration::body(prototype.schema, &named(configuration, name)) + more))
+            let body = configuration::body(prototype.schema, &named(configuration, name), &prototype.base, &prefix);
+            braced(&header, &(body + more))
         };
         let after = |first: &Self| format!("depends_on = [{}]\n", first.address(name));
         let own = match self.host.as_deref().filter(|_| path != Lifecycle::ReadAbsent) {
@@ -241,7 +273,7 @@ impl<'a> Prototype<'a> {
             None => block(self, configuration, ""),
         };
         let reader = self.reader.as_deref().filter(|_| matches!(path, Lifecycle::Read | Lifecycle::Late));
-        own + &reader.map(|reader| block(reader, &reader.base, &after(self))).unwrap_or_default()
+        gate + &own + &reader.map(|reader| block(reader, &reader.base, &after(self))).unwrap_or_default()
     }
 }
 

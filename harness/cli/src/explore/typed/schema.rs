@@ -91,6 +91,12 @@ impl Node {
         names.iter().try_fold(self, |node, name| node.children.get(name))
     }
 
+    /// Whether `other` has this place too, with the same syntax all the way to it.
+    pub fn is_written_as(&self, other: &Self, names: &[String]) -> bool {
+        let ways = (1..=names.len()).map(|depth| &names[..depth]);
+        ways.map(|way| [self, other].map(|root| root.at(way).map(|node| &node.form))).all(|[own, other]| own == other)
+    }
+
     /// How many attributes can be set in it, at any depth.
     pub fn size(&self) -> usize {
         if self.is_group() { self.settable_children().map(|(_, child)| child.size()).sum() } else { 1 }

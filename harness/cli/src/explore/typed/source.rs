@@ -1,7 +1,8 @@
 //! Typed resources as a source of cases.
 
-use std::{cell::RefCell, collections::BTreeMap};
+use std::{cell::RefCell, collections::BTreeMap, sync::LazyLock};
 
+use regex::Regex;
 use serde_json::{Value, json};
 use tfconform_base::{
     error::Result,
@@ -36,6 +37,11 @@ use crate::explore::{
 const ALONE: &str = "example";
 /// An empty block is the likeliest cause of a crash, which costs a whole batch.
 const EMPTY_BLOCKS_IN_A_BATCH: usize = 6;
+
+/// The attribute that the engine names when a provider breaks its rules. Its words are the same for each attribute.
+static BLAMED: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(&format!(r"(?s)^Provider produced.*?(?:for \w+\.{ALONE}|value: )((?:\.\w+)+)")).expect("valid")
+});
 
 pub struct Typed<'a> {
     pub assignment: Assignment<'a>,
@@ -102,7 +108,10 @@ impl Typed<'_> {
             cases.iter().map(|(name, case)| self.prototypes[case.prototype].hcl(end(case), name, case.path)).collect()
         };
         let (path, before, after) = (cases[0].1.path, hcl(|case| &case.before), hcl(|case| &case.after));
-        let between = Vec::from_iter((before != after).then(|| edit.unwrap_or(json!({"configure": {"hcl": after}}))));
+        let between = match path {
+            Lifecycle::NewFiles => vec![json!({"configure": {"files": seeds.new_files}})],
+            _ => Vec::from_iter((before != after).then(|| edit.unwrap_or(json!({"configure": {"hcl": after}})))),
+        };
         let address = |(name, case): &(String, &Case)| {
             let own = &self.prototypes[case.prototype];
             own.host.as_deref().filter(|_| path == Lifecycle::Gone).unwrap_or(own).address(name)
@@ -121,19 +130,28 @@ impl Typed<'_> {
             [(_, only)] => allowed(only),
             several => resources.iter().zip(several).map(|(address, (_, case))| (address, allowed(case))).collect(),
         };
-        let needed = |(name, case): &(String, &Case)| {
-            Some(json!({"create": {"object": named(self.prototypes[case.prototype].seed.needs.as_ref()?, name)}}))
-        };
+        let mut first = Vec::new();
+        for (name, case) in cases {
+            let own = &self.prototypes[case.prototype];
+            for object in own.seed.needs.iter().chain(own.seed_of(&case.at).and_then(|seed| seed.needs.as_ref())) {
+                let step = json!({"create": {"object": named(object, name)}});
+                first.extend((!first.contains(&step)).then_some(step));
+            }
+        }
         let steps = Steps {
             resources,
-            first: cases.iter().filter_map(needed).collect(),
+            first,
             between,
             create,
             change: json!({"name": "change", "expect": expect}),
-            older,
+            older: if path == Lifecycle::UpgradeOldest { self.assignment.oldest() } else { older },
         };
 
         let mut scenario = json!({"requires": {"provider": cell.provider.profile.source}});
+        if path == Lifecycle::Unknown {
+            // Older engines have no `terraform_data`.
+            scenario["requires"]["engine_version"] = ">=1.4.0".into();
+        }
         if !seeds.files.is_empty() {
             scenario["files"] = json!(seeds.files);
         }
@@ -186,9 +204,16 @@ impl CaseSource for Typed<'_> {
         let is_zero = matches!(case.change, MutationKind::Zero | MutationKind::Empty) && !case.backwards;
         // A data source must be able to read an object that its own provider has made.
         let own = &self.prototypes[case.prototype];
-        let is_proven =
+        let is_read =
             matches!(case.path, Lifecycle::Read | Lifecycle::Late) && (own.reader.is_some() || own.host.is_some());
-        Member { name, alone: ALONE.into(), may_be_invalid: !is_proven, change_may_be_invalid: is_zero }
+        Member {
+            name,
+            alone: ALONE.into(),
+            // A value becomes unknown only after a create with it.
+            may_be_invalid: !is_read && case.path != Lifecycle::Unknown,
+            change_may_be_invalid: is_zero,
+            should_be_idle: case.path == Lifecycle::Upgrade && !case.changes(),
+        }
     }
 
     /// An optional attribute or block that the case is not about, and that the seeds do not need.
@@ -209,7 +234,11 @@ impl CaseSource for Typed<'_> {
         let (changed, owner) = (identity(&case.at), self.catalog.owner(prototype.resource_type, &case.at));
         match sign {
             Sign::Crash(site) => format!("crash in {}", site.as_ref().unwrap_or(&changed)),
-            Sign::Error(text) => format!("{check} of {owner}: {}", wording(text, &prototype.kind)),
+            Sign::Error(text) => {
+                let attribute = BLAMED.captures(text).map_or("", |found| found.extract::<1>().1[0]);
+                format!("{check} of {owner}{attribute}: {}", wording(text, &prototype.kind))
+            }
+            Sign::Update => format!("update of {} after an upgrade", prototype.resource_type),
             Sign::Refusal => format!("refusal of {changed}"),
             Sign::Attribute(names) if !names.is_empty() => format!("{check} of {}", identity(names)),
             Sign::Attribute(_) | Sign::Replacement => format!("{check} of {changed}"),
@@ -246,7 +275,7 @@ impl CaseSource for Typed<'_> {
             (MutationKind::Empty, true) => "stop being empty",
             _ => "change",
         };
-        let special = Vec::from_iter((case.path >= Lifecycle::Read).then(|| case.path.to_string()));
+        let special = Vec::from_iter((case.path >= Lifecycle::Unknown).then(|| case.path.to_string()));
         About {
             title: prototype.resource_type.to_owned(),
             description: case.description(prototype.resource_type, &case.at.join("."), can),

@@ -8,6 +8,7 @@ use tfconform_judge::judge::batch::{Assessment, Ruling};
 
 use super::{
     configuration::{self, of_items, pruned},
+    edges,
     prototype::{Prototype, zero},
     schema::{Form, Names, Node, child_of},
 };
@@ -28,6 +29,8 @@ pub struct Slot<'a> {
     candidates: Vec<Value>,
     pub valid: Vec<Value>,
     refused: Vec<Value>,
+    /// Whether the creation with its first valid value has passed.
+    is_sound: bool,
     /// Why the first value was not valid.
     pub refusal: Option<String>,
 }
@@ -46,7 +49,16 @@ impl<'a> Slot<'a> {
             if node.is_group() { in_base.and_then(|block| configuration::items(block).first()) } else { in_base };
         let candidates = in_base.into_iter().cloned().chain(prototype.values(node, names));
         let candidates = candidates.filter(|value| !node.is_group() || *value != json!({})).collect();
-        Self { prototype, names, node, candidates, valid: Vec::new(), refused: Vec::new(), refusal: None }
+        Self {
+            prototype,
+            names,
+            node,
+            candidates,
+            valid: Vec::new(),
+            refused: Vec::new(),
+            is_sound: false,
+            refusal: None,
+        }
     }
 
     pub fn is_attribute(&self) -> bool {
@@ -78,6 +90,7 @@ impl<'a> Slot<'a> {
     pub fn learn(&mut self, probe: &Assessment) {
         let value = self.next_candidate().expect("it was probed").clone();
         if probe.was_applied() {
+            self.is_sound |= self.valid.is_empty() && probe.ruling == Ruling::Passed;
             return self.valid.push(value);
         }
         self.refusal = self.refusal.take().or(probe.message().map(str::to_owned));
@@ -102,6 +115,9 @@ impl<'a> Slot<'a> {
     /// Ways to come to the first valid value, from the most direct on. One that is valid is enough.
     pub fn ways_to_set(&self) -> Vec<Variation> {
         let Some(first) = self.valid.get(..1) else { return Vec::new() };
+        if self.prototype.is_always_set(self.names) {
+            return Vec::from_iter(self.other_value());
+        }
         let (set, schema) = (self.with_items(first), self.prototype.schema);
         let without = (!self.node.required).then(|| (configuration::with(&set, self.names, None), self.names.len()));
         let outer = (0..self.names.len()).rev().map(|depth| (self.prototype.reaching(&self.names[..depth]), depth + 1));
@@ -129,22 +145,12 @@ impl<'a> Slot<'a> {
     pub fn further_changes(&self) -> Vec<Variation> {
         let mut all = Vec::from_iter(self.other_value().filter(|_| self.valid.len() > 1));
         let first = self.valid.get(..1).map(|first| self.with_items(first));
-        match &self.node.form {
-            Form::Plain(value_type) => all.extend(first.clone().zip(zero(value_type)).map(|(first, zero)| {
-                self.variation([MutationKind::Zero; 2], first, self.prototype.setting(self.names, zero))
-            })),
-            _ if self.node.settable_children().any(|(name, child)| child.required || self.is_fixed(name)) => {}
-            _ => {
-                let around = || {
-                    pruned(
-                        self.prototype.schema,
-                        self.prototype.reaching(&self.names[..self.names.len() - 1]),
-                        self.names,
-                    )
-                };
-                let empty = self.with_items(&[json!({})]);
-                all.push(self.variation([MutationKind::Empty; 2], first.clone().unwrap_or_else(around), empty));
-            }
+        let around = || {
+            let outer = self.prototype.reaching(&self.names[..self.names.len() - 1]);
+            (!self.is_attribute()).then(|| pruned(self.prototype.schema, outer, self.names))
+        };
+        if let Some(((kind, blank), first)) = self.blank().zip(first.or_else(around)) {
+            all.push(self.variation([kind; 2], first, blank));
         }
         if let [one, other, ..] = self.valid.as_slice()
             && (self.node.repeats || (self.is_attribute() && (one.is_array() || one.is_object())))
@@ -165,10 +171,42 @@ impl<'a> Slot<'a> {
         all
     }
 
-    /// Whether the prototype has this attribute of the block, and the seeds say that it must not vary.
+    /// The configuration with its zero value, or with its block empty.
+    fn blank(&self) -> Option<(MutationKind, Value)> {
+        match &self.node.form {
+            _ if self.prototype.is_always_set(self.names) => None,
+            Form::Plain(value_type) => {
+                Some((MutationKind::Zero, self.prototype.setting(self.names, zero(value_type)?)))
+            }
+            _ if self.node.settable_children().any(|(name, child)| child.required || self.is_fixed(name)) => None,
+            _ => Some((MutationKind::Empty, self.with_items(&[json!({})]))),
+        }
+    }
+
+    /// The creations that need no search for a valid value: the blank, the seeds' later values, and a percentage's edges.
+    pub fn unusual(&self) -> Vec<Case> {
+        let seeded = self.prototype.seeded_values(self.node, self.names).filter(|_| self.is_attribute());
+        let seeded = seeded.map_or(&[][..], Vec::as_slice);
+        let later =
+            seeded.iter().skip(1).map(|value| (MutationKind::Set, self.with_items(std::slice::from_ref(value))));
+        let creations = self.blank().into_iter().chain(later).map(|(kind, form)| self.creation(kind, form));
+        creations.chain(self.at_edges(edges::of_share(seeded))).collect()
+    }
+
+    /// A configuration with its first valid value too, if that has no fault, shows in the object and does not rename it.
+    pub fn added_to(&self, start: Value) -> Value {
+        let Some(value) = self.valid.first().filter(|_| self.is_sound && self.prototype.is_sent(self.names)) else {
+            return start;
+        };
+        let more = self.prototype.adding(&start, self.names, value.clone());
+        if self.prototype.naming(&more) == self.prototype.naming(&start) { more } else { start }
+    }
+
+    /// Whether the prototype has this attribute of the block, and the seeds say that it must stay.
     fn is_fixed(&self, name: &str) -> bool {
         let place = child_of(self.names, name);
-        self.prototype.skip_reason(&place).is_some() && configuration::get(&self.prototype.base, &place).is_some()
+        let is_there = configuration::get(&self.prototype.base, &place).is_some();
+        self.prototype.is_always_set(&place) || (is_there && self.prototype.skip_reason(&place).is_some())
     }
 
     /// The creations with these values.

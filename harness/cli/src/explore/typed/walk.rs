@@ -2,7 +2,7 @@
 
 use futures::{StreamExt, TryStreamExt, future::try_join, stream};
 use tfconform_base::{error::Result, terminal};
-use tfconform_judge::judge::batch::{Assessment, Effect, Ruling};
+use tfconform_judge::judge::batch::{Assessment, Effect, Ruling, Sign};
 
 use super::{
     edges,
@@ -28,12 +28,22 @@ pub struct Walk<'a> {
 
 impl<'a> Walk<'a> {
     pub async fn all(&self) -> Result<()> {
-        let (Assignment { request, report, .. }, catalog) = (self.source.assignment, self.source.catalog);
+        let (request, catalog) = (self.source.assignment.request, self.source.catalog);
         let admitted = self.admit().await?;
         let prototypes = Vec::from_iter(admitted.iter().map(|(prototype, _)| *prototype));
         let places = Places::of(&prototypes, catalog, &self.source.old_types, request.shard);
-        self.breadth(&admitted, &places.one_each).await?;
+        let own = prototypes.iter().filter(|prototype| plan::is_in(request.shard, prototype.resource_type));
+        let waiting = Vec::from_iter(own.flat_map(|prototype| prototype.waiting()));
+        let others = async {
+            self.breadth(&admitted, &places.one_each).await?;
+            self.rounds(places).await
+        };
+        // The cases that wait leave the machine idle, so nothing waits for them.
+        try_join(self.run(&waiting), others).await.map(drop)
+    }
 
+    async fn rounds(&self, places: Places<'a>) -> Result<()> {
+        let (Assignment { request, report, .. }, catalog) = (self.source.assignment, self.source.catalog);
         let mut random = fastrand::Rng::with_seed(report.borrow().seed);
         let at_once = request.batch_size.min(request.budget.cases.unwrap_or(usize::MAX));
         let mut in_chunks = |places| plan::chunks(places, at_once, &mut random);
@@ -42,8 +52,9 @@ impl<'a> Walk<'a> {
         for round in plan::ONE_PASS {
             self.round(round, &changed).await?;
         }
-        let (first, mut pass) = (plan::ONE_PASS[0], in_chunks(places.own));
-        self.round(first, &[pass.clone(), in_chunks(places.samples)].concat()).await?;
+        let (first, mut pass) = (plan::SET_AND_REMOVE, in_chunks(places.own));
+        self.round(plan::ONE_PASS[0], &pass).await?;
+        self.round(first, &in_chunks(places.samples)).await?;
         let shared = in_chunks(places.shared);
         self.round(first, &shared).await?;
         // What cannot be set in one type may be valid in another that shares its block.
@@ -73,21 +84,25 @@ impl<'a> Walk<'a> {
         {
             let paths = match prototype.is_data() {
                 true => vec![(Lifecycle::Read, true), (Lifecycle::ReadAbsent, prototype.host.is_some())],
-                false => {
-                    vec![(Lifecycle::ImportBlock, true), (Lifecycle::Upgrade, true), (Lifecycle::Gone, *objects == 1)]
-                }
+                false => vec![
+                    (Lifecycle::ImportBlock, true),
+                    (Lifecycle::Upgrade, true),
+                    (Lifecycle::UpgradeOldest, self.source.assignment.oldest().is_some()),
+                    (Lifecycle::Gone, *objects == 1),
+                    (Lifecycle::Outage, true),
+                    (Lifecycle::NewFiles, !self.source.assignment.seeds.new_files.is_empty()),
+                ],
             };
             let paths = paths.into_iter().filter(|(_, applies)| *applies);
             cases.extend(paths.map(|(path, _)| Case { path, change: MutationKind::Nothing, ..prototype.plainest() }));
-            cases.extend(prototype.waiting());
         }
         cases.retain(|case| self.is_possible(case));
         let updates = async {
             let changes = self.first_valid(&self.find_values(one_each, Variations::First).await?).await?;
             self.run(&Vec::from_iter(changes.iter().flat_map(|change| change.cases(Lifecycle::Update)))).await
         };
-        try_join(updates, self.run(&cases)).await?;
-        self.search.settle().await
+        // Its failures become findings with those of the next cases, which are worth more than a smaller finding.
+        try_join(updates, self.run(&cases)).await.map(drop)
     }
 
     /// `label` is a type, or a resource of the user's.
@@ -153,13 +168,24 @@ impl<'a> Walk<'a> {
             let is_broken = self.source.blocks.borrow().is_broken(prototype.index, Lifecycle::Update, names);
             is_broken.then(|| self.not_tried(prototype, names, "is in a block whose changes all fail")).is_none()
         };
-        let slots = self.find_values(&Vec::from_iter(places.iter().filter(is_open).copied()), variations).await?;
+        let places = Vec::from_iter(places.iter().filter(is_open).copied());
+        let opened = places.iter().filter(|_| variations == Variations::Opening);
+        let unusual = Vec::from_iter(opened.flat_map(|(prototype, names)| Slot::new(prototype, names).unusual()));
+        let usual = async {
+            let slots = self.find_values(&places, variations).await?;
+            let opened = if variations == Variations::Opening { &slots[..] } else { &[] };
+            try_join(self.together(opened), self.vary(&slots, (variations, paths))).await
+        };
+        try_join(usual, self.run(&unusual)).await.map(drop)
+    }
+
+    async fn vary(&self, slots: &[Slot<'a>], (variations, paths): Round) -> Result<()> {
         let changes = match variations {
             Variations::None => Vec::new(),
-            Variations::First => self.first_valid(&slots).await?,
+            Variations::Opening | Variations::First => self.first_valid(slots).await?,
             Variations::Further => {
                 let further = self.valid(slots.iter().flat_map(Slot::further_changes).collect());
-                let (further, ()) = try_join(further, self.edges(&slots)).await?;
+                let (further, ()) = try_join(further, self.edges(slots)).await?;
                 let of_blocks = self.first_valid(slots.iter().filter(|slot| !slot.is_attribute())).await?;
                 further.into_iter().flatten().chain(of_blocks).collect()
             }
@@ -168,13 +194,45 @@ impl<'a> Walk<'a> {
         for path in paths {
             let unchanged =
                 slots.iter().filter(|_| variations == Variations::None).filter_map(|slot| slot.unchanged(*path));
-            for case in changes.iter().flat_map(|change| change.cases(*path)).chain(unchanged) {
-                if self.is_possible(&case) && self.search.affords(&case, NO_LIMIT)? {
-                    cases.push(case);
-                }
+            cases.extend(changes.iter().flat_map(|change| change.cases(*path)).chain(unchanged));
+        }
+        self.run_within_budget(cases).await
+    }
+
+    async fn run_within_budget(&self, cases: Vec<Case>) -> Result<()> {
+        let mut afforded = Vec::new();
+        for case in cases {
+            if self.is_possible(&case) && self.search.affords(&case, NO_LIMIT)? {
+                afforded.push(case);
             }
         }
-        self.run(&cases).await.map(drop)
+        self.run(&afforded).await.map(drop)
+    }
+
+    /// Creates each prototype with the values of all its slots at once, and takes that on other paths. One such case
+    /// does the work of a case for each attribute.
+    async fn together(&self, slots: &[Slot<'a>]) -> Result<()> {
+        let old_types = &self.source.old_types;
+        let creation = |own: &[Slot]| {
+            let prototype = own[0].prototype;
+            // The baseline must be able to run it.
+            let is_old = |slot: &&Slot| {
+                old_types.get(prototype.resource_type).is_none_or(|old| prototype.schema.is_written_as(old, slot.names))
+            };
+            let form = own.iter().filter(is_old).fold(prototype.base.clone(), |form, slot| slot.added_to(form));
+            let case = Case { change: MutationKind::Together, ..Case::create(prototype.index, &form) };
+            (own.len() > 1 && form != prototype.base).then_some(case)
+        };
+        let by_prototype = slots.chunk_by(|one, other| one.prototype.index == other.prototype.index);
+        let creations = Vec::from_iter(by_prototype.filter_map(creation));
+        let is_valid = |own: &Assessment| {
+            own.ruling == Ruling::Passed || own.symptoms().first().is_some_and(|first| first.sign != Sign::Refusal)
+        };
+        let assessments = self.run(&creations).await?;
+        let valid = creations.iter().zip(assessments).filter(|(_, own)| own.as_ref().is_some_and(is_valid));
+        let paths = [Lifecycle::Upgrade, Lifecycle::Unknown, Lifecycle::ImportBlock];
+        let cases = valid.flat_map(|(case, _)| paths.map(|path| Case { path, ..case.clone() }));
+        self.run_within_budget(cases.collect()).await
     }
 
     fn is_possible(&self, case: &Case) -> bool {
@@ -206,7 +264,8 @@ impl<'a> Walk<'a> {
     async fn find_values(&self, places: &[Place<'a>], variations: Variations) -> Result<Vec<Slot<'a>>> {
         // The first round is about attributes. Their blocks come with them.
         let slots = places.iter().map(|(prototype, names)| Slot::new(prototype, names));
-        let mut slots = Vec::from_iter(slots.filter(|slot| slot.is_attribute() || variations != Variations::First));
+        let is_first = matches!(variations, Variations::Opening | Variations::First);
+        let mut slots = Vec::from_iter(slots.filter(|slot| slot.is_attribute() || !is_first));
         let wanted = if variations == Variations::Further { 2 } else { 1 };
         loop {
             let probing = slots.iter_mut().filter_map(|slot| slot.probe(wanted).map(|probe| (slot, probe)));
