@@ -1,0 +1,34 @@
+description: An imported certificate request is not replaced.
+tags: [found, import]
+requires: {provider: hashicorp/kubernetes, version: ">=2.7.0", kubernetes: ">=1.19"}
+hcl: |
+  resource "kubernetes_certificate_signing_request_v1" "client" {
+    metadata {
+      name = "client-${var.namespace}"
+    }
+    spec {
+      signer_name = "kubernetes.io/kube-apiserver-client"
+      usages      = ["client auth"]
+      # Its key was never kept.
+      request = <<-PEM
+        -----BEGIN CERTIFICATE REQUEST-----
+        MIHTMHsCAQAwGTEXMBUGA1UEAwwObm9ib2R5LmludmFsaWQwWTATBgcqhkjOPQIB
+        BggqhkjOPQMBBwNCAAT4x9nsKIi7MRdaavmXPZnI1pk8rTpsbpn1U4g21MTq6VXS
+        g+jJ5JJmf9T/Rn2lX3aQoeXMBOfP3uC1SGnomPALoAAwCgYIKoZIzj0EAwIDSAAw
+        RQIgXlLiV/cZ0G1oF123WKRNSsBBLZSaZGhsAvtX6AZEu2QCIQD8YYDxLByIQErt
+        xEmb4sMZ8md5bus5ZI7C3iCJErJC+w==
+        -----END CERTIFICATE REQUEST-----
+      PEM
+    }
+  }
+steps:
+  - apply
+  - forget: kubernetes_certificate_signing_request_v1.client
+  - import: kubernetes_certificate_signing_request_v1.client
+  - apply: {name: adopt}
+known_bugs:
+  - provider: hashicorp/kubernetes
+    version: ">=2.7.0"
+    step: adopt
+    check: in-place
+    message: signer_name
