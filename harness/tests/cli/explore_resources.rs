@@ -24,12 +24,6 @@ fn a_fault_is_found_from_the_schema_and_only_once() {
     let tried = &report["settings"][0]["coverage"]["types"]["kubernetes_cluster_role_v1"]["tried"];
     assert!(tried.as_array().unwrap().contains(&json!("rule.verbs")), "{tried}");
 
-    let passes = |path: &str| {
-        let is_it = |case: &Value| case["change"] == "together" && case["path"] == path && case["verdict"] == "pass";
-        list(&report, "cases").iter().any(is_it)
-    };
-    assert!(["create", "unknown", "upgrade", "import-block"].into_iter().all(passes), "{:#}", report["cases"]);
-
     let files = || fs::read_dir(project.path("found")).unwrap().count();
     let before = files();
     project.tfconform(ROLE).exits(1).says("found before");

@@ -72,7 +72,9 @@ pub fn sent(holding: &Holding, sending: &Sending) -> (Vec<Discrepancy>, Vec<Fiel
         let Spot { path, value: actual, has_parent, schema } = &pair.field;
         // Only the server knows whether it drops a zero, or spells a value in another way.
         let is_sure = (actual.is_null() && !is_zero(&value)) || schema.format() == "byte";
-        if tally.is_short_of(path, &value) && (is_sure || *has_parent) {
+        let is_harmless =
+            is_zero(&value) && actual.is_null() && sending.rules.harmless.iter().any(|it| it == last_name(path));
+        if !is_harmless && tally.is_short_of(path, &value) && (is_sure || *has_parent) {
             let server = if is_sure { Opinion::NotNeeded } else { Opinion::Wanted };
             found.push(Discrepancy { server, ..holding.discrepancy(Claim::Set, pair, Some(value)) });
         }
