@@ -32,6 +32,23 @@ fn a_fault_is_found_from_the_schema_and_only_once() {
 }
 
 #[test]
+fn the_first_round_sets_all_at_once_and_moves_to_another_namespace() {
+    let project = Project::new();
+    let search = "explore --resource kubernetes_role_v1 --cases 24";
+    project.tfconform(&format!("{search} --seed 1 --shrink-runs 0 --out found --json explore.json"));
+    let report = project.json("explore.json");
+    let passes = |path: &str, key: &str, value: &str| {
+        list(&report, "cases")
+            .iter()
+            .any(|case| case["path"] == path && case[key] == value && case["verdict"] == "pass")
+    };
+    for path in ["create", "unknown", "upgrade", "import-block"] {
+        assert!(passes(path, "change", "together"), "{path}: {:#}", report["cases"]);
+    }
+    assert!(passes("update", "at", "metadata.namespace"), "{:#}", report["cases"]);
+}
+
+#[test]
 fn a_release_does_not_differ_from_itself() {
     let project = Project::new();
     project.tfconform(&format!("{ROLE} --baseline 3.1.0 --cases 40")).exits(0).says("0 findings");
