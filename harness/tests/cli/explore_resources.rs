@@ -61,9 +61,11 @@ fn what_differs_in_every_object_of_a_type_is_one_finding() {
     let search = "explore --resource kubernetes_job_v1 --cases 4 --seed 1 --shrink-runs 1 --out found";
     project.tfconform(&format!("{search} --provider 2.21.1 --baseline 2.20.0 --json explore.json")).exits(1);
     let report = project.json("explore.json");
-    let [finding] = list(&report, "findings") else { panic!("{:#}", report["findings"]) };
+    let [finding, upgrade] = list(&report, "findings") else { panic!("{:#}", report["findings"]) };
     assert_eq!(finding["message"], "spec.backoffLimit is 6, not 0");
     assert!(list(finding, "cases").len() > 1, "{finding:#}");
+    // The new default also changes the plan of each Job that exists.
+    assert_eq!(upgrade["cause"], "update of kubernetes_job_v1 after an upgrade");
 }
 
 #[test]
