@@ -2,6 +2,7 @@
 
 mod attempt;
 mod cell;
+mod lanes;
 mod outcome;
 mod pool;
 mod rehearsal;

@@ -8,6 +8,7 @@ use std::{
 
 use tfconform_base::{
     error::{Error, Result},
+    platform,
     scratch::Scratch,
     version::Version,
 };
@@ -20,7 +21,7 @@ use tfconform_format::{
 use tfconform_judge::{judge::Ending, record::Verdict, trace::Trace};
 use tokio::sync::watch;
 
-use super::{Cell, Outcome, attempt::Attempt, rehearsal, requirements, slots::Slots};
+use super::{Cell, Outcome, attempt::Attempt, lanes::Lanes, rehearsal, requirements, slots::Slots};
 use crate::{
     cluster::{self, ClusterKind, Nodes, Start},
     execute::Copier,
@@ -28,6 +29,9 @@ use crate::{
     sandbox::{Lease, SharedCluster},
     session::{self, Binaries, Memo, Mode, Origin, Schemas, Session, Workspace},
 };
+
+/// Each has a control plane in memory.
+const MOST_LANES: usize = 4;
 
 #[derive(Debug, Clone)]
 pub struct Options {
@@ -66,6 +70,7 @@ pub struct Runner {
     pub copier: Copier,
     clusters: Memo<Result<Arc<SharedCluster>>>,
     pub(super) slots: Slots,
+    lanes: Lanes,
     /// The phase of the rehearsal under way.
     pub phase: watch::Sender<Option<Phase>>,
     /// Last, so that it goes after the clusters that live in it.
@@ -77,8 +82,9 @@ impl Runner {
         options.cluster.validate()?;
         let (binaries, slots) = (Binaries::new(options.origin)?, Slots::new(options.jobs, options.spare_jobs));
         let copier = Copier::new(options.profiles.clone(), scratch.path().to_owned(), options.timeout);
+        let lanes = Lanes::new(options.jobs.min(platform::cores()).min(MOST_LANES));
         let (schemas, clusters, phase) = Default::default();
-        Ok(Self { options, binaries, copier, schemas, clusters, slots, phase, scratch })
+        Ok(Self { options, binaries, copier, schemas, clusters, slots, lanes, phase, scratch })
     }
 
     /// Runs a cell, as soon as a job slot and the names that it needs are free.
@@ -133,10 +139,11 @@ impl Runner {
         if program.is_rehearsal() && requirements::of_binaries(cell).is_none() {
             return Box::pin(rehearsal::attempt(self, cell, program, outcome)).await.map(Some);
         }
+        let lane = program.has_module().then(|| self.lanes.join());
         let (engine, tested, shared) = tokio::join!(
             self.binaries.engine(&cell.engine),
             self.binaries.provider(&cell.provider, &cell.engine),
-            self.cluster(cell)
+            self.cluster_in(lane.as_deref().copied().unwrap_or_default(), cell)
         );
         outcome.sha256 = tested.as_ref().map(|binary| binary.sha256.clone()).unwrap_or_default();
         let shared = shared?;
@@ -208,8 +215,12 @@ impl Runner {
     }
 
     async fn cluster(&self, cell: &Cell) -> Result<Arc<SharedCluster>> {
+        self.cluster_in(0, cell).await
+    }
+
+    async fn cluster_in(&self, lane: usize, cell: &Cell) -> Result<Arc<SharedCluster>> {
         let has_setups = matches!(self.options.cluster.kind(), ClusterKind::Local | ClusterKind::Container);
-        let setup = has_setups.then(|| requirements::setup(&cell.scenario));
+        let setup = has_setups.then(|| (requirements::setup(&cell.scenario), lane));
         let key = format!("{:?} {setup:?}", cell.kubernetes.as_ref().map(ToString::to_string));
         self.clusters.get(key, Box::pin(self.start_cluster(cell))).await
     }
