@@ -9,8 +9,8 @@ use crate::{
     support::{CONFIG_MAP, Project, REPOSITORY},
 };
 
-/// It fails on 2.11.0, and passes from the next release on.
-const WITH_A_FLIP: &str = "scenarios/serviceaccount/import.yaml";
+/// It fails up to 2.16.0, and passes from the next release on.
+const WITH_A_FLIP: &str = "scenarios/configmap/typed-destroy-already-gone.yaml";
 const RELEASES: &str = "--provider 2.11.0..3.1.0";
 
 /// A run fetches its provider also if the scenario then turns out to be unsupported.
@@ -57,12 +57,12 @@ pub fn comparisons() -> [Comparison; 5] {
         },
         Comparison {
             name: "`sweep --flips-only`, one scenario on 40 releases",
-            peer_name: "`run --fresh-provider` on each",
+            peer_name: "`run` on each",
             ours: Box::new(sweep),
             is_compared_large: false,
             peer: baseline(|project| {
                 sweep(project, false);
-                format!("run --no-snapshots --fresh-provider {RELEASES}")
+                format!("run --no-snapshots {RELEASES}")
             }),
         },
         Comparison {
@@ -93,13 +93,17 @@ fn explore(_: &Project, is_large: bool) -> String {
 
 fn bisect(_: &Project, is_large: bool) -> String {
     LazyLock::force(&RELEASES_ARE_FETCHED);
-    format!("bisect '{REPOSITORY}/{WITH_A_FLIP}' --from 2.11.0 --to {}", if is_large { "3.1.0" } else { "2.13.0" })
+    format!(
+        "bisect '{REPOSITORY}/{WITH_A_FLIP}' {}",
+        if is_large { "--from 2.11.0 --to 3.1.0" } else { "--from 2.15.0 --to 2.17.0" }
+    )
 }
 
 fn sweep(project: &Project, is_large: bool) -> String {
     LazyLock::force(&RELEASES_ARE_FETCHED);
     let text = fs::read_to_string(Path::new(REPOSITORY).join(WITH_A_FLIP)).unwrap();
-    let text: String = text.split_inclusive('\n').filter(|line| !line.contains("workaround")).collect();
+    // A sweep objects to a range that reaches beyond its releases.
+    let text = text.replace("2.7.0..", "2.11.0..");
     (0..if is_large { 10 } else { 1 }).for_each(|copy| drop(project.write(&format!("scenarios/{copy}.yaml"), &text)));
     format!("sweep --flips-only {RELEASES}")
 }
