@@ -111,7 +111,7 @@ pub fn main() -> ExitCode {
     let command = Command::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     tls::install();
     // The cores are for our children. More workers than this would mostly wake each other up.
-    let workers = std::thread::available_parallelism().map_or(1, |cores| cores.get().div_ceil(8));
+    let workers = tfconform_base::platform::cores().div_ceil(8);
     let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(workers).enable_all().build();
     let runtime = interrupt::watch().and(runtime.context("cannot start the runtime"));
     let result = runtime.and_then(|runtime| {

@@ -4,12 +4,13 @@ use std::{
     collections::HashMap,
     path::PathBuf,
     process::ExitStatus,
-    sync::{Arc, Mutex, MutexGuard, OnceLock},
+    sync::{Arc, OnceLock},
     time::Duration,
 };
 
 use bytes::Bytes;
 use futures::future::select_all;
+use parking_lot::{Mutex, MutexGuard};
 use tokio::sync::OnceCell;
 
 use super::process::{Launch, Process};
@@ -43,7 +44,7 @@ impl Member {
 
     /// By method and message, its answers to the calls that it gets only once.
     pub fn answers(&self) -> MutexGuard<'_, HashMap<(String, Bytes), Bytes>> {
-        self.answers.lock().expect("no panic while locked")
+        self.answers.lock()
     }
 
     fn takes(&self, configuration: &Bytes) -> bool {
@@ -58,7 +59,7 @@ impl Pool {
     }
 
     fn processes(&self) -> MutexGuard<'_, Vec<(Arc<Member>, Process)>> {
-        self.processes.lock().expect("no panic while locked")
+        self.processes.lock()
     }
 
     /// The process for a message that configures the provider.

@@ -9,7 +9,7 @@ use std::{
     collections::HashSet,
     convert::Infallible,
     sync::{
-        Arc, Mutex,
+        Arc,
         atomic::{AtomicBool, Ordering},
     },
 };
@@ -19,6 +19,7 @@ use http::{Request, Response};
 use http_body_util::Either;
 use hyper::body::{Body as _, Incoming};
 use hyper_util::rt::{TokioExecutor, TokioIo};
+use parking_lot::Mutex;
 use serde_json::{Value, json};
 use tokio::{
     net::{UnixListener, UnixStream},
@@ -74,7 +75,7 @@ impl Relay {
 
     /// Its entry in `TF_REATTACH_PROVIDERS`. With `types`, the engine gets the schemas of only those.
     pub fn attach(&self, types: Option<HashSet<String>>) -> Value {
-        *self.shared.types.lock().expect("no panic while locked") = types;
+        *self.shared.types.lock() = types;
         self.reattach.clone()
     }
 
@@ -135,7 +136,7 @@ struct Client {
 
 impl Client {
     async fn call(&self, request: Request<Incoming>) -> Option<Response<Body>> {
-        let mut upstream = self.upstreams.lock().expect("no panic while locked").last()?.clone();
+        let mut upstream = self.upstreams.lock().last()?.clone();
         let (path, Shared { pool, schema, types }) = (request.uri().path().to_owned(), &*self.shared);
         let Some((_, method)) = path.strip_prefix("/tfplugin").and_then(|rest| rest.split_once('/')) else {
             return upstream.pass_on(request.map(Either::Left)).await;
@@ -144,14 +145,14 @@ impl Client {
         let (message, _) = grpc::whole(body).await?;
         if path == schema.method {
             self.has_asked.store(true, Ordering::Relaxed);
-            let cut = types.lock().expect("no panic while locked").as_ref().and_then(|types| schema.cut(types));
+            let cut = types.lock().as_ref().and_then(|types| schema.cut(types));
             return Some(grpc::answer(Some(cut.map_or(schema.framed.clone(), Bytes::from)), grpc::OK));
         }
         if matches!(method, "Configure" | "ConfigureProvider") {
             let member = pool.member_for(&message).await?;
             if !Arc::ptr_eq(&member, &upstream.member) {
                 upstream = Upstream::open(member, self.lost.clone()).await?;
-                self.upstreams.lock().expect("no panic while locked").push(upstream.clone());
+                self.upstreams.lock().push(upstream.clone());
             }
         }
         if !method.starts_with("Get") && !method.starts_with("Stop") && self.has_asked.load(Ordering::Relaxed) {
