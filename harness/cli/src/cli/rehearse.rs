@@ -260,8 +260,8 @@ impl Args {
         };
 
         let pinned: Vec<_> = profiles.all().map(|profile| profile.runnable(profile.pinned.clone())).collect();
-        let rehearsing =
-            Some(Rehearsing { place: self.folder.clone(), workspace: rehearsal.workspace.clone(), next_change: None });
+        let (place, workspace) = (self.folder.clone(), rehearsal.workspace.clone());
+        let rehearsing = Some(Rehearsing { place, workspace, ..Rehearsing::default() });
         let copy = async |folder: &PathBuf, revision: Option<String>, engine: &EngineChoice| {
             let inputs = Inputs { folder: folder.clone(), revision, rehearsing: rehearsing.clone(), ..inputs.clone() };
             runner.copier.copy(&inputs, &pinned, &runner.binaries.engine(engine).await?, "".as_ref()).await

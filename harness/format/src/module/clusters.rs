@@ -32,6 +32,14 @@ pub fn cluster_asked_for(error: &str) -> Option<String> {
     Some(KUBECONFIG.captures(error)?[1].to_owned())
 }
 
+/// The clusters that blocks were given.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct ClusterNames {
+    by_code: HashMap<String, String>,
+    /// By the route to the block's module, its alias, and whether each instance has its own cluster.
+    by_alias: HashMap<(String, Option<String>, bool), String>,
+}
+
 /// The argument of a `provider` block that names its cluster.
 struct Naming<'a> {
     block: Definition<'a>,
@@ -82,17 +90,14 @@ impl<'a> Naming<'a> {
 /// `for_each`. It comes after `disarm`, which has unset the arguments.
 ///
 /// Two blocks of one provider are for different clusters if they name theirs differently. Two providers may spell one
-/// cluster differently, so between them an equal alias is enough. A cluster is named after the address of its first
-/// block, which is the same on both sides of an upgrade.
+/// cluster differently, so between them an equal alias is enough. On the new side of an upgrade, a block with the code
+/// or the alias of an old one keeps that one's cluster.
 pub fn separate<'a>(
     drafts: &mut IndexMap<&'a str, Draft<'a>>,
     routes: &[Route<'a>],
     request: &Request<'a>,
-) -> BTreeSet<String> {
-    let by_prefix = routes.iter().map(|route| (route.prefix.as_str(), route)).collect();
-    let (mut by_code, mut by_alias) = (HashMap::<_, String>::new(), HashMap::<_, String>::new());
-    let (mut taken, mut others) = (HashMap::<_, BTreeSet<String>>::new(), BTreeSet::new());
-    let mut aims = IndexMap::new();
+) -> (BTreeSet<String>, ClusterNames) {
+    let (by_prefix, mut all) = (routes.iter().map(|route| (route.prefix.as_str(), route)).collect(), Vec::new());
     for Route { path, module, prefix, .. } in routes {
         let alias = |block: &Definition<'_>| block.entry.child("alias").map(|alias| alias.value.to_string());
         let mut blocks: Vec<_> = module.folder.top_level().filter(|block| block.entry.name == "provider").collect();
@@ -103,23 +108,27 @@ pub fn separate<'a>(
             let written = naming.code.clone() + naming.instances.as_deref().unwrap_or_default();
             let mut code = Speller { routes: &by_prefix, left: MOST_REFERENCES }.spell_out(prefix, &written);
             code.retain(|letter| !letter.is_whitespace() && !r#"\"${}"#.contains(letter));
-
-            let is_many = naming.instances.is_some();
-            let (address, taken) =
-                ((prefix, alias(&block), is_many), taken.entry((&provider.source, is_many)).or_default());
-            let of_alias = by_alias.get(&address).filter(|cluster| !taken.contains(*cluster));
-            let cluster = match by_code.get(&code).or(of_alias) {
-                Some(known) => known.clone(),
-                None if taken.is_empty() => if is_many { "0" } else { "" }.to_owned(),
-                None => digest(&format!("{} {address:?}", provider.source)),
-            };
-            taken.insert(cluster.clone());
-            others.extend((!is_many && !cluster.is_empty()).then(|| cluster.clone()));
-            by_code.insert(code, cluster.clone());
-            by_alias.insert(address, cluster.clone());
-            let aim = aims.entry((*path, block.file, block.entry.span.start)).or_insert((naming, BTreeMap::new()));
-            aim.1.insert(prefix, cluster);
+            all.push((code, (prefix.clone(), alias(&block), naming.instances.is_some()), provider, *path, naming));
         }
+    }
+
+    let ClusterNames { mut by_code, mut by_alias } = request.old_clusters.clone();
+    all.sort_by_key(|(code, address, ..)| (!by_code.contains_key(code), !by_alias.contains_key(address)));
+    let (mut taken, mut others, mut aims) = (HashMap::<_, BTreeSet<String>>::new(), BTreeSet::new(), IndexMap::new());
+    for (code, address @ (_, _, is_many), provider, path, naming) in all {
+        let taken = taken.entry((&provider.source, is_many)).or_default();
+        let of_alias = by_alias.get(&address).filter(|cluster| !taken.contains(*cluster));
+        let cluster = match by_code.get(&code).or(of_alias) {
+            Some(known) => known.clone(),
+            None if taken.is_empty() => if is_many { "0" } else { "" }.to_owned(),
+            None => digest(&format!("{} {address:?}", provider.source)),
+        };
+        taken.insert(cluster.clone());
+        others.extend((!is_many && !cluster.is_empty()).then(|| cluster.clone()));
+        by_code.insert(code, cluster.clone());
+        by_alias.insert(address.clone(), cluster.clone());
+        let place = (path, naming.block.file, naming.block.entry.span.start);
+        aims.entry(place).or_insert((naming, BTreeMap::new())).1.insert(address.0, cluster);
     }
 
     let file = |cluster: &str| hcl::text(&kubeconfig_of(request.kubeconfig, cluster).to_string_lossy());
@@ -135,7 +144,7 @@ pub fn separate<'a>(
             }
         }
     }
-    others
+    (others, ClusterNames { by_code, by_alias })
 }
 
 /// Rewrites code so that it means the same in every module.

@@ -53,7 +53,7 @@ impl SafeCopy {
             tree.modules.iter().map(|(path, module)| (path.as_str(), Draft::new(module))).collect();
         drafts.values_mut().for_each(|draft| disarm(draft, request));
         if request.rehearses() {
-            survey.clusters = clusters::separate(&mut drafts, &routes, request);
+            (survey.clusters, survey.cluster_names) = clusters::separate(&mut drafts, &routes, request);
         }
 
         let usage = Usage::of(&drafts, Resolver { tree: &tree, request: *request });

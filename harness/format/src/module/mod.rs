@@ -48,7 +48,7 @@ use crate::hcl::syntax;
 pub use crate::hcl::syntax::Place;
 pub use address::without_indexes;
 pub use alteration::{Alteration, AlterationKind};
-pub use clusters::{cluster_asked_for, kubeconfig_of};
+pub use clusters::{ClusterNames, cluster_asked_for, kubeconfig_of};
 pub use constraint::Constraint;
 pub use copy::SafeCopy;
 pub use declarations::{Argument, Declaration, Declarations, META_ARGUMENTS, Sources};

@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 use serde_json::Value;
 use tfconform_base::version::Version;
 
-use super::{Fetched, Runnable, StandIns, bare_source};
+use super::{ClusterNames, Fetched, Runnable, StandIns, bare_source};
 
 /// A root module, and what the user gives to it.
 #[derive(Debug, Clone, Default)]
@@ -31,6 +31,8 @@ pub struct Rehearsing {
     pub workspace: String,
     /// If each resource is to get one small change: the word that it adds.
     pub next_change: Option<&'static str>,
+    /// On the new side, if its folder is another than the old side's.
+    pub old_side: Option<Box<Inputs>>,
 }
 
 #[derive(Clone, Copy)]
@@ -43,6 +45,8 @@ pub struct Request<'a> {
     pub engine_version: &'a Version,
     /// The file that leads to the run's cluster.
     pub kubeconfig: &'a Path,
+    /// Those of [`Rehearsing::old_side`].
+    pub old_clusters: &'a ClusterNames,
 }
 
 impl<'a> Request<'a> {

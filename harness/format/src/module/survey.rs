@@ -44,6 +44,8 @@ pub struct Survey {
     pub unconfigured: BTreeSet<String>,
     /// The clusters that the `provider` blocks name beside the first.
     pub clusters: BTreeSet<String>,
+    #[serde(skip)]
+    pub cluster_names: super::ClusterNames,
     /// The values of the stand-ins that were given and are used.
     pub stand_in_values: Vec<Value>,
     /// The user's file that each text of the copy comes from.

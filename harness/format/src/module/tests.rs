@@ -52,9 +52,14 @@ fn inputs(top: &TempDir, variables: Value, stand_ins: &StandIns) -> Inputs {
 }
 
 fn make_from(inputs: &Inputs) -> Result<SafeCopy, CopyError> {
+    make_after(inputs, &ClusterNames::default())
+}
+
+fn make_after(inputs: &Inputs, old_clusters: &ClusterNames) -> Result<SafeCopy, CopyError> {
     let (fetched, engine_version, kubeconfig) =
         (&Fetched::default(), &Version::new(1, 11, 0), Path::new("/kubeconfig"));
-    SafeCopy::make(&Request { inputs, providers: &providers(), fetched, is_tofu: true, engine_version, kubeconfig })
+    let providers = &providers();
+    SafeCopy::make(&Request { inputs, providers, fetched, is_tofu: true, engine_version, kubeconfig, old_clusters })
 }
 
 fn make(top: &TempDir, variables: Value, stand_ins: &StandIns) -> Result<SafeCopy, CopyError> {
@@ -63,10 +68,14 @@ fn make(top: &TempDir, variables: Value, stand_ins: &StandIns) -> Result<SafeCop
 
 /// The copy that a rehearsal makes in the workspace `prod`, with the next change. Each of its files parses.
 fn rehearsed(files: &[(&str, &str)]) -> SafeCopy {
-    let top = folder(files);
+    rehearsed_after(files, &ClusterNames::default())
+}
+
+fn rehearsed_after(files: &[(&str, &str)], old: &ClusterNames) -> SafeCopy {
+    let (top, workspace) = (folder(files), "prod".into());
     let rehearsing =
-        Some(Rehearsing { place: top.path().join("root"), workspace: "prod".into(), next_change: Some("next") });
-    let copy = make_from(&Inputs { rehearsing, ..inputs(&top, json!({}), &StandIns::default()) }).unwrap();
+        Some(Rehearsing { place: top.path().join("root"), workspace, next_change: Some("next"), old_side: None });
+    let copy = make_after(&Inputs { rehearsing, ..inputs(&top, json!({}), &StandIns::default()) }, old).unwrap();
     for (path, text) in &copy.texts {
         File::parse(Path::new(path), text.clone(), true).unwrap_or_else(|error| panic!("{error}\n{text}"));
     }
@@ -459,6 +468,33 @@ provider "helm" {
     let copy = rehearsed(&[("a.tf", text)]);
     let [other] = Vec::from_iter(&copy.survey.clusters)[..] else { panic!("{:?}", copy.survey.clusters) };
     assert_eq!(copy.texts["a.tf"].matches(&format!("config_path = \"/kubeconfig.{other}\"")).count(), 2);
+}
+
+#[rstest]
+#[case::one_comes_before("asia:asia eu:eu us:us")]
+#[case::a_default_comes(":asia eu:eu us:us")]
+#[case::an_alias_of_the_second_comes_before_it("eu:eu admin:us us:us")]
+#[case::the_first_goes("us:us")]
+#[case::reordered("us:us eu:eu")]
+#[case::renamed("west:us east:eu")]
+#[case::spelt_otherwise("asia:asia us:us2 eu:eu2")]
+fn a_block_keeps_its_cluster_on_the_new_side(#[case] blocks: &str) {
+    let side = |blocks: &str, old: &ClusterNames| {
+        let block = |(alias, host): (&str, &str)| {
+            let alias = if alias.is_empty() { String::new() } else { format!("alias = \"{alias}\"") };
+            format!("provider \"kubernetes\" {{\n{alias}\nhost = var.{host}\n}}\n")
+        };
+        let pairs = Vec::from_iter(blocks.split(' ').flat_map(|pair| pair.split_once(':')));
+        let copy = rehearsed_after(&[("a.tf", &String::from_iter(pairs.iter().copied().map(block)))], old);
+        let file = File::parse(Path::new(""), copy.texts["a.tf"].clone(), true).unwrap();
+        let files = file.entries.iter().map(|block| block.child("config_path").map(|it| it.value.to_string()));
+        let hosts = pairs.iter().map(|(_, host)| host.trim_end_matches('2').to_owned());
+        (Vec::from_iter(hosts.zip(files)), copy.survey.cluster_names)
+    };
+    let (old, names) = side("eu:eu us:us", &ClusterNames::default());
+    for (host, file) in side(blocks, &names).0 {
+        assert!(old.iter().all(|(other, its)| (*other == host) == (*its == file)), "{host} has {file:?}: {old:?}");
+    }
 }
 
 #[rstest]

@@ -77,18 +77,17 @@ pub(super) fn steps(context: &mut Context, upgrade: &Upgrade, at: &FieldPath) ->
         "`changed` names no folder",
     );
 
+    let workspace = upgrade.workspace.clone().unwrap_or_else(|| "default".into());
+    let rehearsing = Rehearsing { place: module.folder.clone(), workspace, ..Rehearsing::default() };
+    let old = Inputs { revision: upgrade.base.clone(), rehearsing: Some(rehearsing.clone()), ..Inputs::clone(&module) };
+    let folder = changed.clone().unwrap_or(module.folder.clone());
+    let new = Inputs { folder, keeps_imports: changed.is_some(), ..Inputs::clone(&module) };
     let switch = |phase: Phase| {
-        let workspace = upgrade.workspace.clone().unwrap_or_else(|| "default".into());
         // The objects may already have the new side's change, so the old side makes another.
         let next_change = (phase >= Phase::NewChange).then_some(if phase.is_new() { "next" } else { "other" });
-        let rehearsing = Rehearsing { place: module.folder.clone(), workspace, next_change };
-        let mut inputs = Inputs { rehearsing: Some(rehearsing), ..Inputs::clone(&module) };
-        if phase.is_new() {
-            inputs.folder = changed.clone().unwrap_or(inputs.folder);
-            inputs.keeps_imports = changed.is_some();
-        } else {
-            inputs.revision.clone_from(&upgrade.base);
-        }
+        let old_side = (phase.is_new() && (changed.is_some() || old.revision.is_some())).then(|| old.clone().into());
+        let rehearsing = Some(Rehearsing { next_change, old_side, ..rehearsing.clone() });
+        let inputs = Inputs { rehearsing, ..if phase.is_new() { &new } else { &old }.clone() };
         let binaries = upgrade.to.iter().chain(upgrade.from.iter().filter(|_| !phase.is_new()));
         let binaries = binaries.map(|binary| Binary { path: home.join(&binary.path), ..binary.clone() }).collect();
         Operation::Switch(Switch { binaries, module: Arc::new(inputs), phase })

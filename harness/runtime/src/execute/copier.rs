@@ -57,6 +57,10 @@ impl Copier {
         engine: &Engine,
         kubeconfig: &Path,
     ) -> Result<SafeCopy, CopyError> {
+        let old_clusters = &match inputs.rehearsing.as_ref().and_then(|it| it.old_side.as_ref()) {
+            Some(old) => Box::pin(self.copy(old, providers, engine, kubeconfig)).await?.survey.cluster_names,
+            None => Default::default(),
+        };
         let mut inputs = inputs.clone();
         if let Some(revision) = &inputs.revision {
             let checkout = self.checkout(&inputs.folder, revision).await?;
@@ -65,14 +69,9 @@ impl Copier {
         }
         let (mut fetched, is_tofu) = (self.fetched.lock().await, engine.name == EngineName::Tofu);
         loop {
-            let request = Request {
-                inputs: &inputs,
-                providers,
-                fetched: &fetched,
-                is_tofu,
-                engine_version: &engine.version,
-                kubeconfig,
-            };
+            let (inputs, engine_version) = (&inputs, &engine.version);
+            let request =
+                Request { inputs, providers, fetched: &fetched, is_tofu, engine_version, kubeconfig, old_clusters };
             match SafeCopy::make(&request) {
                 Err(CopyError::NotFetched(call)) => {
                     let folder = tempfile::tempdir_in(&self.folder).context("cannot make a folder for a module")?;
