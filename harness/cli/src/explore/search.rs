@@ -6,13 +6,14 @@ use std::{
     time::Instant,
 };
 
-use futures::future::try_join_all;
+use futures::{StreamExt, TryStreamExt, future::try_join_all, stream};
 use indexmap::IndexMap;
 use tfconform_base::{error::Result, terminal};
 use tfconform_judge::judge::{
     Ending, baseline,
     batch::{Assessment, Ruling, Symptom},
 };
+use tokio::sync::mpsc;
 
 use super::{
     case::{Case, Lifecycle, MutationKind},
@@ -33,6 +34,8 @@ pub struct Search<'a, S: CaseSource> {
     publisher: Publisher<'a, S>,
     began: Instant,
     state: RefCell<State>,
+    /// Takes the keys of new groups, and `None` after the last.
+    to_settle: mpsc::UnboundedSender<Option<Vec<String>>>,
 }
 
 #[derive(Default)]
@@ -55,9 +58,17 @@ impl<'a, S: CaseSource> Search<'a, S> {
         let setting = assignment.record().await?;
         let (trials, publisher) = (Trials::new(assignment, source, &setting)?, Publisher::new(assignment, source));
         assignment.report.borrow_mut().settings.push(setting);
-        let search = Self { trials, assignment, source, publisher, began: Instant::now(), state: RefCell::default() };
-        source.walk(&search).await?;
-        search.settle().await
+        let (began, state, (to_settle, mut due)) = (Instant::now(), RefCell::default(), mpsc::unbounded_channel());
+        let search = Self { trials, assignment, source, publisher, began, state, to_settle };
+        let walking = async {
+            source.walk(&search).await?;
+            search.group_failures();
+            let _ = search.to_settle.send(None);
+            Ok(())
+        };
+        let due = stream::poll_fn(|context| due.poll_recv(context).map(Option::flatten));
+        let settling = due.map(Ok).try_for_each_concurrent(None, |keys| search.settle(keys));
+        tokio::try_join!(walking, settling).map(drop)
     }
 
     /// Its entry in the report.
@@ -153,9 +164,13 @@ impl<'a, S: CaseSource> Search<'a, S> {
         new
     }
 
-    /// Makes findings of the failures so far: shrinks the simplest case of each new group, and confirms it alone.
-    pub async fn settle(&self) -> Result<()> {
-        let mut keys = self.sort_failures();
+    /// Lets the failures so far become findings, while the next cases run.
+    pub fn group_failures(&self) {
+        let _ = self.to_settle.send(Some(self.sort_failures()));
+    }
+
+    /// Shrinks the simplest case of each of these groups, and confirms it alone.
+    async fn settle(&self, mut keys: Vec<String>) -> Result<()> {
         keys.retain(|key| !self.joins_known(key, key));
         let group = |key: &String| self.state.borrow().unsettled[key].clone();
         let firsts = Vec::from_iter(keys.iter().map(group));

@@ -21,10 +21,9 @@ use tfconform_judge::{
     transcript::Redactor,
 };
 use tfconform_runtime::{
-    runner::Cell,
+    runner::{Cell, Slots},
     session::{Mode, ProviderChoice},
 };
-use tokio::sync::Semaphore;
 
 use super::{
     case::{Case, Lifecycle},
@@ -50,7 +49,7 @@ pub struct Trials<'a, S> {
     conditions: String,
     deadline: Option<Instant>,
     /// A batch looks at the time when it gets one of these.
-    slots: Semaphore,
+    slots: Slots,
     errors: Counter<usize>,
     /// By prototype.
     varying: RefCell<HashMap<usize, baseline::Varying>>,
@@ -82,7 +81,7 @@ impl<'a, S: CaseSource> Trials<'a, S> {
             conditions: json!([provider, baseline, engine, kubernetes, options.checks, env!("CARGO_PKG_VERSION")])
                 .to_string(),
             deadline: request.budget.time.and_then(|time| Instant::now().checked_add(time)),
-            slots: Semaphore::new(options.jobs),
+            slots: Slots::new(options.jobs, options.spare_jobs),
             errors: Counter::new(0),
             varying: RefCell::default(),
         })
@@ -125,7 +124,7 @@ impl<'a, S: CaseSource> Trials<'a, S> {
     }
 
     async fn batch(&self, batch: &[&Keyed<'_>]) -> Result<()> {
-        let _slot = self.slots.acquire().await.expect("never closed");
+        let _slot = self.slots.acquire().await;
         if self.is_late() {
             return Ok(());
         }

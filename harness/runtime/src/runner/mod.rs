@@ -13,3 +13,4 @@ pub mod trace_folder;
 pub use cell::Cell;
 pub use outcome::Outcome;
 pub use pool::{Options, Runner};
+pub use slots::Slots;

@@ -146,7 +146,7 @@ impl CaseSource for Manifests<'_> {
                 return Ok(());
             }
             search.run(&cases).await?;
-            search.settle().await?;
+            search.group_failures();
         }
     }
 

@@ -36,41 +36,36 @@ impl<'a> Walk<'a> {
         let waiting = Vec::from_iter(own.flat_map(|prototype| prototype.waiting()));
         let others = async {
             self.breadth(&admitted, &places.one_each).await?;
-            self.rounds(places).await
+            self.attributes(places).await
         };
         // The cases that wait leave the machine idle, so nothing waits for them.
         try_join(self.run(&waiting), others).await.map(drop)
     }
 
-    async fn rounds(&self, places: Places<'a>) -> Result<()> {
+    async fn attributes(&self, places: Places<'a>) -> Result<()> {
         let (Assignment { request, report, .. }, catalog) = (self.source.assignment, self.source.catalog);
         let mut random = fastrand::Rng::with_seed(report.borrow().seed);
         let at_once = request.batch_size.min(request.budget.cases.unwrap_or(usize::MAX));
         let mut in_chunks = |places| plan::chunks(places, at_once, &mut random);
         let has_budget = request.budget.cases.is_some() || request.budget.time.is_some();
         let changed = in_chunks(places.changed);
-        for round in plan::ONE_PASS {
-            self.round(round, &changed).await?;
-        }
+        let [opening, unchanged, further] = plan::ONE_PASS;
+        self.rounds(&[(opening, &changed)]).await?;
+        self.rounds(&[(unchanged, &changed), (further, &changed)]).await?;
         let (first, mut pass) = (plan::SET_AND_REMOVE, in_chunks(places.own));
-        self.round(plan::ONE_PASS[0], &pass).await?;
-        self.round(first, &in_chunks(places.samples)).await?;
+        self.rounds(&[(opening, &pass), (first, &in_chunks(places.samples))]).await?;
         let shared = in_chunks(places.shared);
-        self.round(first, &shared).await?;
+        self.rounds(&[(first, &shared)]).await?;
         // What cannot be set in one type may be valid in another that shares its block.
         let stand_ins = in_chunks(self.source.tally.borrow().stand_ins(&places.copies, catalog));
-        self.round(first, &stand_ins).await?;
+        self.rounds(&[(first, &stand_ins)]).await?;
         pass.extend(shared.into_iter().chain(stand_ins));
-        for round in &plan::ONE_PASS[1..] {
-            self.round(*round, &pass).await?;
-        }
+        self.rounds(&[(unchanged, &pass), (further, &pass)]).await?;
         if has_budget {
             let (pass, copies) = ([changed, pass].concat(), in_chunks(places.copies));
-            for round in plan::LATER {
-                self.round(round, &pass).await?;
-            }
+            self.rounds(&plan::LATER.map(|round| (round, &pass))).await?;
             for round in plan::ONE_PASS.into_iter().chain(plan::LATER) {
-                self.round(round, &copies).await?;
+                self.rounds(&[(round, &copies)]).await?;
             }
         }
         Ok(())
@@ -153,12 +148,16 @@ impl<'a> Walk<'a> {
         self.source.tally.borrow_mut().not_tried(prototype.resource_type, names, reason);
     }
 
-    async fn round(&self, round: Round, chunks: &[Vec<Place<'a>>]) -> Result<()> {
+    /// None of these needs the results of another, so each begins while the one before it ends.
+    async fn rounds(&self, rounds: &[(Round, &Vec<Vec<Place<'a>>>)]) -> Result<()> {
+        let chunks = Vec::from_iter(rounds.iter().flat_map(|(round, all)| all.iter().map(|chunk| (*round, chunk))));
         let (bar, jobs) = (terminal::progress(chunks.len()), self.source.assignment.request.runner.options.jobs);
         let open = stream::iter(chunks).take_while(|_| std::future::ready(self.search.cases_left(NO_LIMIT) > 0));
-        let explored = open.map(|chunk| async {
+        let explored = open.map(async |(round, chunk)| {
             self.chunk(round, chunk).await?;
-            self.search.settle().await.inspect(|()| bar.inc(1))
+            self.search.group_failures();
+            bar.inc(1);
+            Ok(())
         });
         explored.buffer_unordered(jobs).try_collect().await
     }
