@@ -3,6 +3,7 @@
 mod charts;
 pub mod cluster;
 pub mod execute;
+pub mod git;
 pub mod interrupt;
 mod kept_provider;
 pub mod node;

@@ -10,11 +10,9 @@ use tfconform_base::{
     error::{Context, Error, Result},
     scratch::Scratch,
 };
-use tfconform_runtime::process;
-use tokio::{process::Command, sync::Mutex};
+use tfconform_runtime::{git, process};
+use tokio::sync::Mutex;
 
-/// Set in a git hook, where they would aim our commands, and the build's, at the user's checkout.
-const LOCATIONS: [&str; 4] = ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR"];
 /// How much of a failed build's output is shown.
 const LAST_LINES: usize = 5;
 
@@ -37,7 +35,7 @@ pub struct Checkout {
 /// The commits from `from` to `to`, each a parent of the next. At a merge the first parent is followed if it leads to
 /// `from`, so a merged branch counts as one step.
 pub async fn history(repository: &Path, from: &str, to: &str) -> Result<Vec<Commit>> {
-    git(repository, &["rev-parse", "--git-dir"])
+    git::run(repository, None, &["rev-parse", "--git-dir"])
         .await?
         .map_err(|why| Error::Usage(format!("--git {}: {why}; name a clone on this machine", repository.display())))?;
     let (first, last) = (commit(repository, "--from", from).await?, commit(repository, "--to", to).await?);
@@ -67,7 +65,7 @@ impl Checkout {
         }
         let folder = scratch.folder("checkout-")?;
         let objects = must(repository, &["rev-parse", "--path-format=absolute", "--git-common-dir"]).await?;
-        must(folder.path(), &["clone", "--quiet", "--shared", "--no-checkout", "--", objects.trim_end(), "."]).await?;
+        must(folder.path(), &["clone", "--quiet", "--shared", "--no-checkout", "--", &objects, "."]).await?;
         Ok(Self { folder: Mutex::new(folder), build: build.to_owned(), binary: binary.to_owned() })
     }
 
@@ -77,7 +75,7 @@ impl Checkout {
         let folder = locked.path();
         must(folder, &["checkout", "--quiet", "--force", "--detach", &commit.id]).await?;
         must(folder, &["clean", "--quiet", "-ffdx"]).await?;
-        let output = process::run(command("/bin/sh").args(["-c", &self.build]).current_dir(folder)).await?;
+        let output = process::run(git::command("/bin/sh").args(["-c", &self.build]).current_dir(folder)).await?;
         let binary = folder.join(&self.binary);
         Ok(if !output.status.success() {
             let said: Vec<&str> = output.stdout.lines().chain(output.stderr.lines()).collect();
@@ -95,8 +93,8 @@ impl Checkout {
 async fn commit(repository: &Path, flag: &str, name: &str) -> Result<Commit> {
     let unknown = || Error::Usage(format!("{flag} {name}: {} has no such commit, tag or branch", repository.display()));
     let arguments = ["rev-parse", "--verify", "--quiet", "--end-of-options", &format!("{name}^{{commit}}")];
-    let id = git(repository, &arguments).await?.map_err(|_| unknown())?;
-    log(repository, &["--max-count=1", id.trim()]).await?.pop().ok_or_else(unknown)
+    let id = git::run(repository, None, &arguments).await?.map_err(|_| unknown())?;
+    log(repository, &["--max-count=1", &id]).await?.pop().ok_or_else(unknown)
 }
 
 async fn log(repository: &Path, selection: &[&str]) -> Result<Vec<Commit>> {
@@ -109,22 +107,8 @@ async fn log(repository: &Path, selection: &[&str]) -> Result<Vec<Commit>> {
     Ok(must(repository, &arguments).await?.lines().filter_map(parse).collect())
 }
 
-/// Git's output, or its complaint.
-async fn git(folder: &Path, arguments: &[&str]) -> Result<Result<String, String>> {
-    let mut git = command("git");
-    let output = process::run(git.args(["-c", "core.hooksPath=/dev/null", "-C"]).arg(folder).args(arguments)).await?;
-    Ok(if output.status.success() { Ok(output.stdout) } else { Err(output.stderr.trim().to_owned()) })
-}
-
 async fn must(folder: &Path, arguments: &[&str]) -> Result<String> {
-    git(folder, arguments).await?.map_err(|why| Error::Environment(format!("git {} failed: {why}", arguments[0])))
-}
-
-/// A build needs the user's environment, unlike the programs under test.
-fn command(program: &str) -> Command {
-    let mut command = Command::new(program);
-    for name in LOCATIONS {
-        command.env_remove(name);
-    }
-    command
+    git::run(folder, None, arguments)
+        .await?
+        .map_err(|why| Error::Environment(format!("git {} failed: {why}", arguments[0])))
 }

@@ -2,7 +2,6 @@
 
 use std::path::{Path, PathBuf};
 
-use futures::future::BoxFuture;
 use tfconform_base::{
     error::Result,
     scratch::Scratch,
@@ -10,15 +9,9 @@ use tfconform_base::{
 };
 
 use super::{Api, Options, kept};
-use crate::{node::SimulatedNode, webhook::WebhookServer};
+use crate::{node::SimulatedNode, toolchain::Toolchain, webhook::WebhookServer};
 
 pub const DEFAULT_VERSION: Version = Version::new(1, 34, 3);
-
-/// Where a cluster gets its programs from.
-pub trait Programs: Sync {
-    /// The `bin` folder of a conda-forge package, in a release that is in `wanted`.
-    fn bin<'a>(&'a self, package: &'a str, wanted: &'a Range) -> BoxFuture<'a, Result<PathBuf>>;
-}
 
 /// How a `local` or `container` cluster is put together. Scenarios that need different setups get different clusters.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -48,7 +41,7 @@ pub struct Start<'a> {
     pub kubernetes: Option<&'a Range>,
     pub setup: Setup,
     pub scratch: &'a Scratch,
-    pub programs: &'a dyn Programs,
+    pub toolchain: &'a Toolchain,
 }
 
 impl Start<'_> {

@@ -53,7 +53,7 @@ pub async fn start(start: &Start<'_>) -> Result<Cluster> {
     for image in &images {
         cli.ensure_image(image).await?;
     }
-    let kind = start.programs.bin("kubernetes-kind", &Range::exactly(&KIND_VERSION)).await?.join("kind");
+    let kind = start.toolchain.bin("kubernetes-kind", &Range::exactly(&KIND_VERSION)).await?.join("kind");
 
     let name = format!("tfconform-{}", &tls::token()[..10]);
     let folder = start.scratch.folder("cluster-")?;

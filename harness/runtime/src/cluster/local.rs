@@ -78,7 +78,7 @@ pub async fn start(start: &Start<'_>, dialect: Dialect) -> Result<Cluster> {
         Some(folder) => (folder.clone(), folder),
         None => {
             let [etcd, server] = packages(start.wanted())?;
-            tokio::try_join!(start.programs.bin(etcd.0, &etcd.1), start.programs.bin(server.0, &server.1))?
+            tokio::try_join!(start.toolchain.bin(etcd.0, &etcd.1), start.toolchain.bin(server.0, &server.1))?
         }
     };
     let mut setup = start.setup;
@@ -93,19 +93,12 @@ pub async fn start(start: &Start<'_>, dialect: Dialect) -> Result<Cluster> {
     }
     // The API server cannot be handed a socket, so another program may take the port that was found free for it.
     let mut attempts = 0;
-    let cluster = loop {
+    loop {
         attempts += 1;
         match launch(start, setup, &etcd, &server, dialect).await {
             Err(error) if attempts < 3 && error.to_string().contains(PORT_TAKEN) => {}
-            other => break other?,
+            other => return other,
         }
-    };
-    match start.kubernetes {
-        Some(wanted) if !wanted.contains(&cluster.version) => Err(Error::Usage(format!(
-            "--kubernetes asks for {wanted}, but KUBEBUILDER_ASSETS holds {}; unset one of them",
-            cluster.version
-        ))),
-        _ => Ok(cluster),
     }
 }
 

@@ -26,7 +26,7 @@ pub use container_api::ContainerApi;
 pub use credentials::ADMIN;
 pub use diagnosis::diagnose;
 pub use egress::SOCKET as EGRESS_SOCKET;
-pub use handle::{Cluster, DEFAULT_VERSION, Nodes, Programs, Setup, Start};
+pub use handle::{Cluster, DEFAULT_VERSION, Nodes, Setup, Start};
 pub use kept::simulate_node;
 pub use local::packages as local_packages;
 pub use options::{ClusterKind, Options, start};

@@ -156,8 +156,8 @@ pub async fn start(request: &Start<'_>) -> Result<Cluster> {
     }?;
     match request.kubernetes {
         Some(wanted) if !wanted.contains(&cluster.version) => Err(Error::Usage(format!(
-            "--kubernetes asks for {wanted}, but the `{}` cluster runs {}; drop the flag, or name an image or a \
-                 context with that release",
+            "--kubernetes asks for {wanted}, but the `{}` cluster runs {}; drop the flag, or name an image, a \
+                 context or KUBEBUILDER_ASSETS with that release",
             request.options.kind(),
             cluster.version
         ))),

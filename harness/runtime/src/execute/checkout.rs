@@ -3,9 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use tfconform_base::error::{Context, Error, Result};
-use tokio::process::Command;
 
-use crate::process;
+use crate::git;
 
 #[derive(Debug, Clone)]
 pub struct Checkout {
@@ -20,26 +19,9 @@ impl Checkout {
     pub async fn make(folder: &Path, revision: &str, into: &Path) -> Result<Self> {
         let (index, files) = (into.join("index"), into.join("files"));
         let git = async |folder: &Path, has_own_index: bool, arguments: &[&str]| {
-            let mut command = Command::new("git");
-            command.args([
-                "-c",
-                "core.hooksPath=/dev/null",
-                "-c",
-                "core.fsmonitor=false",
-                "-c",
-                "core.splitIndex=false",
-                "-C",
-            ]);
-            command
-                .arg(folder)
-                .args(arguments)
-                .env_remove("GIT_DIR")
-                .env_remove("GIT_WORK_TREE")
-                .env_remove("GIT_INDEX_FILE");
-            let output = process::run(command.envs(has_own_index.then_some(("GIT_INDEX_FILE", &index)))).await?;
+            let said = git::run(folder, has_own_index.then_some(&index), arguments).await?;
             let advice = "in a shallow clone, fetch that revision first";
-            let failed = || Error::Usage(format!("--base {revision}: git says: {}; {advice}", output.stderr.trim()));
-            output.status.success().then(|| output.stdout.trim_end_matches('\n').to_owned()).ok_or_else(failed)
+            said.map_err(|why| Error::Usage(format!("--base {revision}: git says: {why}; {advice}")))
         };
         let top = Path::new(&git(folder, false, &["rev-parse", "--show-toplevel"]).await?)
             .canonicalize()

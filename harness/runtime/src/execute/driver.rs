@@ -27,7 +27,7 @@ use super::{
     modules::{Modules, Prepared},
     waiting,
 };
-use crate::session::{Mode, ProviderBinary, ProviderChoice, Session};
+use crate::session::{Mode, ProviderBinary, ProviderChoice, Session, Whole};
 
 pub struct Driver<'a, 's> {
     pub context: &'a Context<'a>,
@@ -178,7 +178,10 @@ impl<'a, 's> Driver<'a, 's> {
         let mut reply = reply?;
         annotations::annotate(&mut reply.errors, &self.session.workspace.files, context).await?;
         if !reply.failed() && context.recorder.log().borrow().gave_whole_openapi {
-            context.job.schemas.note_read_openapi(self.main_provider(), &context.job.lease.cluster().version);
+            context
+                .job
+                .schemas
+                .note_survived(self.main_provider(), Whole::OpenApi(context.job.lease.cluster().version.clone()));
         }
         let printed = (!reply.failed()).then(|| std::mem::take(&mut reply.stdout));
         work.reply.extend(reply);
@@ -193,7 +196,7 @@ impl<'a, 's> Driver<'a, 's> {
             && self.session.attached.is_none()
             && self.session.providers().count() == 1
             && provider.choice.profile.reads_only_openapi_types
-            && job.schemas.has_read_openapi(provider, &job.lease.cluster().version)
+            && job.schemas.has_survived(provider, Whole::OpenApi(job.lease.cluster().version.clone()))
     }
 
     /// Notes in a step what the engine was last given, and what it has made of the state.

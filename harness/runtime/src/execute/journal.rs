@@ -1,12 +1,10 @@
 //! The folder that `--trace` fills for one run: for each step its configuration, and each command with its output, the
 //! provider's log and the requests that were sent.
 
-use std::{
-    path::{Path, PathBuf},
-    sync::{Mutex, MutexGuard},
-};
+use std::path::{Path, PathBuf};
 
 use indexmap::IndexMap;
+use parking_lot::Mutex;
 use regex::Regex;
 use serde_json::{Value, json};
 use tfconform_base::{
@@ -67,12 +65,8 @@ impl Journal {
         Ok(files)
     }
 
-    fn progress(&self) -> MutexGuard<'_, Progress> {
-        self.progress.lock().expect("no panic while locked")
-    }
-
     pub(super) fn begin(&self, number: Option<usize>, title: &str) {
-        let (verb, mut progress) = (title.split(' ').next().unwrap_or_default(), self.progress());
+        let (verb, mut progress) = (title.split(' ').next().unwrap_or_default(), self.progress.lock());
         progress.step = number.map_or("final-destroy".into(), |number| format!("{number:02}-{verb}").into());
         progress.commands = 0;
     }
@@ -86,7 +80,7 @@ impl Journal {
         recorder: &Recorder,
         messages: &Messages,
     ) -> Result<()> {
-        let Progress { files: folder, step, commands: count } = &mut *self.progress();
+        let Progress { files: folder, step, commands: count } = &mut *self.progress.lock();
         *count += 1;
         let mut write =
             |name: &str, text: &str| folder.write(step.join(name), &text.replace(recorder.token(), "<token>"));
@@ -116,7 +110,7 @@ impl Journal {
 
     pub fn finish(&self, trace: &Trace, transcript: &str) -> Result<()> {
         let trace = Trace { sensitive: Vec::new(), folder: String::new(), ..trace.clone() };
-        let files = &mut self.progress().files;
+        let files = &mut self.progress.lock().files;
         files.write(TRACE, &serde_json::to_string_pretty(&trace).context("cannot write the trace")?)?;
         files.write(TRANSCRIPT, transcript)
     }

@@ -2,9 +2,10 @@
 
 use std::{
     collections::{BTreeMap, BTreeSet},
-    sync::{Arc, Mutex},
+    sync::Arc,
 };
 
+use parking_lot::Mutex;
 use tfconform_base::error::{Error, Result};
 use tfconform_format::{
     module::{Inputs, Runnable, SafeCopy, assumed_namespaces},
@@ -42,7 +43,7 @@ impl Modules {
     }
 
     pub fn copies(&self) -> Vec<Arc<Prepared>> {
-        self.copies.lock().expect("no panic while locked").clone()
+        self.copies.lock().clone()
     }
 
     /// The release of a provider that is at work, or that would be.
@@ -76,7 +77,7 @@ impl Modules {
             let inputs = Inputs { variables: variables.collect(), ..Inputs::clone(inputs) };
             let copy = copier.copy(&inputs, &providers, &session.engine, &kubeconfig);
             let prepared = Arc::new(Prepared::of(copy.await?));
-            self.copies.lock().expect("no panic while locked").push(prepared.clone());
+            self.copies.lock().push(prepared.clone());
             Ok(prepared)
         };
         self.prepared.get(key, make).await.map(Some).map_err(|problem| Error::Usage(problem.to_string()))

@@ -17,11 +17,6 @@ const HANDSHAKE: [(&str, &str); 2] = [
     ("TF_PLUGIN_MAGIC_COOKIE", "d602bf8f470bc67ca7faa0386276bbdd4330efaf76d1a219cb4d6991ca9872b2"),
     ("PLUGIN_PROTOCOL_VERSIONS", "5,6"),
 ];
-/// The SDKs write trace logs unless told not to, and an engine would only throw them away.
-const QUIET: [&str; 5] =
-    ["TF_LOG_SDK", "TF_LOG_SDK_PROTO", "TF_LOG_SDK_MUX", "TF_LOG_SDK_FRAMEWORK", "TF_LOG_SDK_HELPER_SCHEMA"];
-/// With no collection at all, a provider loses as much in page faults as it saves.
-const COLLECTOR: (&str, &str) = ("GOGC", "400");
 
 /// How to start a provider. Whatever goes wrong gives `None`: the engine is then left to start it, and to judge it.
 #[derive(PartialEq)]
@@ -47,7 +42,7 @@ impl Launch {
         let group = Group::new().ok()?;
         let mut command = Command::new(&self.binary);
         command.current_dir(&self.folder).env_clear().envs(self.environment.iter().map(|(name, value)| (name, value)));
-        command.envs(HANDSHAKE).envs(QUIET.map(|name| (name, "off"))).envs([COLLECTOR]);
+        command.envs(HANDSHAKE);
         let mut child = group.spawn(command.stdout(Stdio::piped()).stderr(Stdio::piped())).ok()?;
         let stderr = JoinSet::from_iter([process::drain(child.stderr.take()?, 1 << 20)]);
 

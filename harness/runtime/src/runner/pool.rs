@@ -228,7 +228,7 @@ impl Runner {
     pub(super) async fn start_cluster(&self, cell: &Cell) -> Result<Arc<SharedCluster>> {
         let (options, kubernetes, setup) =
             (&self.options.cluster, cell.kubernetes.as_ref(), requirements::setup(&cell.scenario));
-        let start = Start { options, kubernetes, setup, scratch: &self.scratch, programs: &self.binaries };
+        let start = Start { options, kubernetes, setup, scratch: &self.scratch, toolchain: &self.binaries.toolchain };
         Ok(Arc::new(SharedCluster::new(cluster::start(&start).await?)))
     }
 

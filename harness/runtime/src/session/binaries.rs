@@ -3,10 +3,10 @@
 use std::{
     collections::HashMap,
     path::PathBuf,
-    sync::{Arc, Mutex, Once},
+    sync::{Arc, Once},
 };
 
-use futures::{FutureExt, future::BoxFuture};
+use parking_lot::Mutex;
 use tfconform_base::{
     error::{Context, Error, Result},
     platform::Platform,
@@ -17,10 +17,7 @@ use tfconform_format::provider::Profile;
 use tokio::sync::OnceCell;
 
 use super::{Build, Engine, EngineChoice, ProviderChoice};
-use crate::{
-    cluster::Programs,
-    toolchain::{self, Toolchain, registry},
-};
+use crate::toolchain::{self, Toolchain, registry};
 
 /// Where provider releases come from.
 #[derive(Debug, Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -56,13 +53,13 @@ impl<T> Default for Memo<T> {
 
 impl<T: Clone> Memo<T> {
     pub async fn get(&self, key: String, make: impl Future<Output = T>) -> T {
-        let cell = self.0.lock().expect("no panic while locked").entry(key).or_default().clone();
+        let cell = self.0.lock().entry(key).or_default().clone();
         cell.get_or_init(|| make).await.clone()
     }
 
     /// Removes all results, and returns those that are finished.
     pub fn take(&self) -> Vec<T> {
-        self.0.lock().expect("no panic while locked").drain().filter_map(|(_, cell)| cell.get().cloned()).collect()
+        self.0.lock().drain().filter_map(|(_, cell)| cell.get().cloned()).collect()
     }
 }
 
@@ -83,7 +80,7 @@ impl Binaries {
 
     /// Forgets the binaries that it has found, and from now on uses these copies of the user's.
     pub fn use_copies(&self, copies: HashMap<PathBuf, PathBuf>) {
-        *self.copies.lock().expect("no panic while locked") = copies;
+        *self.copies.lock() = copies;
         self.engines.take();
         self.providers.take();
     }
@@ -94,7 +91,7 @@ impl Binaries {
             EngineChoice::Release(name, version) => (*name, version),
         };
         let fetch = async {
-            let bin = self.bin(Engine::package(name).0, &Range::exactly(version)).await?;
+            let bin = self.toolchain.bin(Engine::package(name).0, &Range::exactly(version)).await?;
             Ok(Engine { name, version: version.clone(), binary: bin.join(name.to_string()) })
         };
         self.engines.get(choice.to_string(), fetch).await
@@ -105,7 +102,7 @@ impl Binaries {
         let fetch = async {
             let path = match (&choice.build, self.origin) {
                 (Build::Path { path, .. }, _) => {
-                    let copy = self.copies.lock().expect("no panic while locked").get(path).cloned();
+                    let copy = self.copies.lock().get(path).cloned();
                     std::path::absolute(copy.as_ref().unwrap_or(path)).usage(path.display())?
                 }
                 (Build::Attached { pid, .. }, _) => {
@@ -170,10 +167,4 @@ fn package(profile: &Profile) -> Result<&str> {
         format!("the profile of {} names no conda-forge package; use --origin registry, or give a path", profile.source)
     };
     profile.package.as_deref().ok_or_else(|| Error::Usage(missing()))
-}
-
-impl Programs for Binaries {
-    fn bin<'a>(&'a self, package: &'a str, wanted: &'a Range) -> BoxFuture<'a, Result<PathBuf>> {
-        async move { Ok(self.toolchain.package(package, wanted).await?.1.join("bin")) }.boxed()
-    }
 }

@@ -7,10 +7,15 @@ use tfconform_base::error::Result;
 use tfconform_format::hcl::Shapes;
 use tfconform_judge::engine::{Command, Diagnostic, Reply};
 
-use super::{Engine, Invocation, ProviderBinary, Schemas, Workspace, plugin::Plugin};
+use super::{Engine, Invocation, ProviderBinary, Schemas, Whole, Workspace, plugin::Plugin};
 
 /// An engine ends long before it has this much garbage.
 const ENGINE_COLLECTOR: [(&str, &str); 2] = [("GOGC", "off"), ("GOMEMLIMIT", "400MiB")];
+/// With no collection at all, a provider loses as much in page faults as it saves.
+const COLLECTOR: (&str, &str) = ("GOGC", "400");
+/// The SDKs write trace logs unless told not to, and an engine would only throw them away.
+const QUIET: [&str; 5] =
+    ["TF_LOG_SDK", "TF_LOG_SDK_PROTO", "TF_LOG_SDK_MUX", "TF_LOG_SDK_FRAMEWORK", "TF_LOG_SDK_HELPER_SCHEMA"];
 const REGISTRIES: [&str; 2] = ["registry.terraform.io/", "registry.opentofu.org/"];
 /// Stands for no limit, while a person holds the provider at a breakpoint.
 const FOR_EVER: Duration = Duration::from_hours(24 * 365);
@@ -123,6 +128,8 @@ impl<'a> Session<'a> {
     /// With `state`, the command uses that file and leaves the session's own state alone.
     pub async fn run_on(&mut self, state: Option<&Path>, command: Command<'_>, limit: Duration) -> Result<Reply> {
         let mut environment = self.environment()?;
+        let quiet = QUIET.into_iter().filter(|_| !self.options.debug_log).map(|name| (name, "off"));
+        environment.extend(quiet.chain([COLLECTOR]).map(|(name, value)| (name.to_owned(), value.into())));
         if let Some(attach) = &self.attached {
             environment.push(("TF_REATTACH_PROVIDERS".into(), attach.into()));
         } else if let Some(running) = self.keep_running(&environment).await {
@@ -148,7 +155,8 @@ impl<'a> Session<'a> {
                 reply.provider_end = plugin.end(lost).await.or(reply.provider_end);
             }
         } else if matches!(command, Command::Plan { .. }) {
-            self.providers().for_each(|binary| self.schemas.note_loaded(&self.engine, binary));
+            self.providers()
+                .for_each(|binary| self.schemas.note_survived(binary, Whole::Schema(self.engine.binary.clone())));
         }
         if reply.timed_out.is_some() {
             self.restart_providers();
@@ -162,7 +170,8 @@ impl<'a> Session<'a> {
         for plugin in self.plugins.iter_mut().filter(|_| self.options.mode == Mode::Kept) {
             plugin.start(&self.workspace, environment, self.schemas, self.options.limit / 4).await;
             // An engine that cannot load some part of the schema must find that out, so it first gets all of it.
-            let types = self.schemas.has_loaded(&self.engine, &plugin.binary).then(|| self.workspace.words.clone());
+            let can_cut = self.schemas.has_survived(&plugin.binary, Whole::Schema(self.engine.binary.clone()));
+            let types = can_cut.then(|| self.workspace.words.clone());
             entries.extend(
                 plugin.relay.as_ref().map(|relay| (plugin.binary.choice.profile.source.clone(), relay.attach(types))),
             );

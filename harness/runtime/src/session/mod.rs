@@ -20,5 +20,5 @@ pub use commands::{Mode, Options, Session};
 pub use engine::Engine;
 use invocation::Invocation;
 pub use keep::hand_over;
-pub use schemas::Schemas;
+pub use schemas::{Schemas, Whole};
 pub use workspace::Workspace;

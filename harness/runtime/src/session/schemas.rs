@@ -1,18 +1,25 @@
 //! What has been learnt about provider binaries, by their checksums. All sessions share it.
 
-use std::{
-    collections::HashSet,
-    sync::{Arc, Mutex},
-};
+use std::{collections::HashSet, path::PathBuf, sync::Arc};
 
+use parking_lot::Mutex;
 use tfconform_base::{error::Result, version::Version};
 use tfconform_format::hcl::Shapes;
 
-use super::{Engine, Memo, ProviderBinary};
+use super::{Memo, ProviderBinary};
 use crate::{
     kept_provider::Schema,
     recorder::{Messages, ShortOpenApi},
 };
+
+/// What is cut short only after a command of the provider has succeeded with all of it.
+#[derive(PartialEq, Eq, Hash)]
+pub enum Whole {
+    /// The provider's own schema, in a plan of the engine at this path.
+    Schema(PathBuf),
+    /// The OpenAPI document of this Kubernetes version.
+    OpenApi(Version),
+}
 
 #[derive(Default)]
 pub struct Schemas {
@@ -21,33 +28,19 @@ pub struct Schemas {
     /// `None` where the engine cannot load the providers.
     pub(super) shapes: Memo<Option<Arc<Shapes>>>,
     messages: Memo<Arc<Messages>>,
-    /// Each engine and provider for which a plan with the provider's whole schema has succeeded.
-    loaded: Mutex<HashSet<(std::path::PathBuf, String)>>,
-    /// Each provider that has read the whole OpenAPI document of a Kubernetes version, in a command that succeeded.
-    read_openapi: Mutex<HashSet<(String, Version)>>,
+    survived: Mutex<HashSet<(String, Whole)>>,
     /// The schemas of Kubernetes' own kinds, by its version and their group.
     pub openapi: Memo<Result<Arc<serde_json::Value>>>,
     pub short_openapi: Arc<ShortOpenApi>,
 }
 
 impl Schemas {
-    pub(super) fn has_loaded(&self, engine: &Engine, provider: &ProviderBinary) -> bool {
-        self.loaded.lock().expect("no panic while locked").contains(&(engine.binary.clone(), provider.sha256.clone()))
+    pub fn has_survived(&self, provider: &ProviderBinary, whole: Whole) -> bool {
+        self.survived.lock().contains(&(provider.sha256.clone(), whole))
     }
 
-    pub(super) fn note_loaded(&self, engine: &Engine, provider: &ProviderBinary) {
-        self.loaded.lock().expect("no panic while locked").insert((engine.binary.clone(), provider.sha256.clone()));
-    }
-
-    pub fn has_read_openapi(&self, provider: &ProviderBinary, kubernetes: &Version) -> bool {
-        self.read_openapi
-            .lock()
-            .expect("no panic while locked")
-            .contains(&(provider.sha256.clone(), kubernetes.clone()))
-    }
-
-    pub fn note_read_openapi(&self, provider: &ProviderBinary, kubernetes: &Version) {
-        self.read_openapi.lock().expect("no panic while locked").insert((provider.sha256.clone(), kubernetes.clone()));
+    pub fn note_survived(&self, provider: &ProviderBinary, whole: Whole) {
+        self.survived.lock().insert((provider.sha256.clone(), whole));
     }
 
     /// What it takes to read the protobuf that this provider sends to the API server.

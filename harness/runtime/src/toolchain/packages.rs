@@ -52,6 +52,11 @@ impl Toolchain {
         Ok((version, folder))
     }
 
+    /// The folder of that package's programs.
+    pub async fn bin(&self, package: &str, wanted: &Range) -> Result<PathBuf> {
+        Ok(self.package(package, wanted).await?.1.join("bin"))
+    }
+
     /// The published releases in `wanted`, oldest first. There is at least one.
     pub async fn releases(&self, package: &str, wanted: &Range) -> Result<Vec<Version>> {
         let stored = std::fs::read(self.stored_list(package))
