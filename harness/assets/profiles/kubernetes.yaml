@@ -70,7 +70,7 @@ resources:
     fields: {object: ""}
 values:
   harmless: [immutable, manualSelector, optional]
-  meaningful: [defaultAllowPrivilegeEscalation]
+  meaningful: [defaultAllowPrivilegeEscalation, storageClassName]
   unread:
     - metadata.annotations
     - metadata.labels
@@ -78,6 +78,13 @@ values:
     # The provider drops the labels that the server gives a Job.
     - kubernetes_job.spec.selector.match_labels
     - kubernetes_job_v1.spec.selector.match_labels
+    # It also drops the volume of a Pod's token, and its mounts.
+    - kubernetes_pod.spec.volume
+    - kubernetes_pod.spec.container.volume_mount
+    - kubernetes_pod.spec.init_container.volume_mount
+    - kubernetes_pod_v1.spec.volume
+    - kubernetes_pod_v1.spec.container.volume_mount
+    - kubernetes_pod_v1.spec.init_container.volume_mount
 waits:
   - types:
       [kubernetes_deployment, kubernetes_deployment_v1, kubernetes_stateful_set, kubernetes_stateful_set_v1,

@@ -16,6 +16,10 @@ pub fn last_name(path: &FieldPath) -> &str {
     names(path).pop().unwrap_or_default()
 }
 
+pub fn is_in(fields: &[String], path: &FieldPath) -> bool {
+    fields.iter().any(|name| name == last_name(path))
+}
+
 /// As `service_account_name` is to `serviceAccount`.
 pub fn are_related(left: &str, right: &str) -> bool {
     let [left, right] = [left, right].map(|name| name.replace('_', "").to_lowercase());

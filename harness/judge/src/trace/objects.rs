@@ -72,6 +72,8 @@ pub struct Twins {
     pub manifests: Vec<String>,
     /// The resources whose objects are meant to depend on earlier configurations too.
     pub keep_history: Vec<String>,
+    /// The fields whose zero means the same as leaving them out.
+    pub harmless: Vec<String>,
     /// By resource type, the attributes that its schema calls write-only.
     pub write_only: IndexMap<String, Vec<String>>,
 }

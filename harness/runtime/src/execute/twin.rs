@@ -69,7 +69,9 @@ impl TwinMaker {
         let keeps_history =
             |it: &Instance| rules(&profiles, it).is_some_and(|rules| rules.keeps_history(it.attributes));
         let keep_history = driver.session.workspace.state()?.instances().filter(keeps_history).map(|it| it.address);
-        let mut twins = Twins { originals, manifests, keep_history: keep_history.collect(), ..Twins::default() };
+        let harmless = profiles.iter().flat_map(|profile| profile.values.harmless.clone()).collect();
+        let mut twins =
+            Twins { originals, manifests, keep_history: keep_history.collect(), harmless, ..Twins::default() };
         match for_fresh_create(&own_files, &profiles) {
             Ok(files) => {
                 driver.session.workspace.write(files)?;

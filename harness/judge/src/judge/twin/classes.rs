@@ -11,7 +11,7 @@ use crate::{
     engine::{Plan, ResourceChange},
     judge::{
         fields::{Field, Fields, MergeKeys, Place, Turn, differing},
-        names::{are_related, last_name, same},
+        names::{are_related, is_in, is_zero, last_name, same},
     },
     trace::{Exchange, Original, StepTrace, Twins, Verb},
 };
@@ -160,7 +160,8 @@ impl Comparison<'_> {
     fn class(&self, field: &Differing, resource: &Resource) -> Option<Class> {
         let Differing { ref path, is_unchanged, was_changed_outside, .. } = *field;
         let explains = |reason| resource.plans.explains(reason, path, field.now.as_ref(), field.fresh.as_ref());
-        if explains(Reason::Ignored) {
+        let is_nothing = field.now.iter().chain(&field.fresh).all(is_zero) && is_in(&self.twins.harmless, path);
+        if is_nothing || explains(Reason::Ignored) {
             None
         } else if was_changed_outside {
             Some(Class::Fails(Check::Repairs))

@@ -35,6 +35,8 @@ pub(super) struct Spot<'a> {
     /// Null where it is absent.
     pub value: &'a Value,
     pub has_parent: bool,
+    /// Whether the schema gives it its name, unlike an entry of a map or an item of a list.
+    pub is_named: bool,
     pub schema: Schema<'a>,
 }
 
@@ -47,13 +49,13 @@ pub(super) struct Pairs<'a> {
 
 impl<'a> Spot<'a> {
     fn key(&self, name: &str) -> Self {
-        let (value, has_parent) = (&self.value[name], !self.value.is_null());
-        Self { path: self.path.key(name), value, has_parent, schema: self.schema.key(name) }
+        let (value, has_parent, is_named) = (&self.value[name], !self.value.is_null(), self.schema.has_fields());
+        Self { path: self.path.key(name), value, has_parent, is_named, schema: self.schema.key(name) }
     }
 
     fn item(&self, index: usize) -> Self {
         let (value, has_parent) = (&self.value[index], !self.value.is_null());
-        Self { path: self.path.index(index), value, has_parent, schema: self.schema.item() }
+        Self { path: self.path.index(index), value, has_parent, is_named: false, schema: self.schema.item() }
     }
 
     /// Follows a profile's pointer, in which `*` is the item that has most of the resource's values.
@@ -67,8 +69,7 @@ impl<'a> Spot<'a> {
 
 impl<'a> Holding<'a> {
     pub(super) fn pairs(&self, attributes: &'a Value) -> Pairs<'a> {
-        let root = Spot { path: FieldPath::default(), value: self.object, has_parent: true, schema: self.schema };
-        let mut pairs = Pairs::default();
+        let (root, mut pairs) = (self.spot(FieldPath::default(), self.object), Pairs::default());
         for (name, value) in attributes.as_object().into_iter().flatten() {
             match self.rules.and_then(|rules| rules.fields.get(name)) {
                 Some(pointers) => {
@@ -82,6 +83,10 @@ impl<'a> Holding<'a> {
             }
         }
         pairs
+    }
+
+    pub(super) fn spot(&self, path: FieldPath, value: &'a Value) -> Spot<'a> {
+        Spot { path, value, has_parent: true, is_named: true, schema: self.schema }
     }
 
     pub(super) fn discrepancy(&self, claim: Claim, pair: &Pair, given: Option<Value>) -> Discrepancy {

@@ -18,7 +18,7 @@ use crate::{
     engine::ResourceChange,
     judge::{
         fields::{Field, MergeKeys, Turn},
-        names::{covers, is_zero, last_name, names},
+        names::{covers, is_in, is_zero, names},
     },
     trace::{Claim, Discrepancy, Opinion},
 };
@@ -69,12 +69,13 @@ pub fn sent(holding: &Holding, sending: &Sending) -> (Vec<Discrepancy>, Vec<Fiel
 
     let mut found = Vec::new();
     for (pair, value) in wanted.into_iter().filter(|(pair, _)| !pair.agrees()) {
-        let Spot { path, value: actual, has_parent, schema } = &pair.field;
+        let Spot { path, value: actual, has_parent, is_named, schema } = &pair.field;
         // Only the server knows whether it drops a zero, or spells a value in another way.
         let is_sure = (actual.is_null() && !is_zero(&value)) || schema.format() == "byte";
-        let is_harmless =
-            is_zero(&value) && actual.is_null() && sending.rules.harmless.iter().any(|it| it == last_name(path));
-        if !is_harmless && tally.is_short_of(path, &value) && (is_sure || *has_parent) {
+        // Modules write a blank to leave an attribute unset.
+        let is_unset = value == "" && *is_named && !is_in(&sending.rules.meaningful, path);
+        let is_harmless = is_zero(&value) && actual.is_null() && is_in(&sending.rules.harmless, path);
+        if !is_unset && !is_harmless && tally.is_short_of(path, &value) && (is_sure || *has_parent) {
             let server = if is_sure { Opinion::NotNeeded } else { Opinion::Wanted };
             found.push(Discrepancy { server, ..holding.discrepancy(Claim::Set, pair, Some(value)) });
         }
@@ -136,13 +137,13 @@ fn unset(holding: &Holding, pairs: &Pairs, planned: &Value, creator: &str, rules
             && !field.value.is_object()
             && !shown.contains(&field.path)
             && !renamed.contains(&text(&field.value))
-            && !rules.harmless.iter().any(|name| name == last_name(&field.path))
+            && !is_in(&rules.harmless, &field.path)
     };
     let fields = MergeKeys::of([holding.object]).fields(holding.object);
     let suspects = fields.iter().filter(|(place, field)| place.last() != Some(&Turn::Order) && is_suspect(field));
     let describe = |(_, Field { path, value, .. }): (_, &Field)| {
-        let field = Spot { path: path.clone(), value, has_parent: true, schema: holding.schema };
-        let claim = Claim::Unset { is_meaningful: rules.meaningful.iter().any(|name| name == last_name(path)) };
+        let claim = Claim::Unset { is_meaningful: is_in(&rules.meaningful, path) };
+        let field = holding.spot(path.clone(), value);
         let pair = Pair { attribute: FieldPath::default(), value: &Value::Null, field };
         Discrepancy { server: Opinion::Wanted, ..holding.discrepancy(claim, &pair, None) }
     };
