@@ -323,7 +323,7 @@ attributes:
   volume_mode: {values: [Block, Filesystem]}
   # No real claim is small enough to be given one of these volumes.
   capacity: {values: [{storage: 1Ki}, {storage: 2Ki}]}
-  node_affinity.required: {values: [{node_selector_term: {match_expressions: {key: tier, operator: Exists}}}]}
+  node_affinity.required: {values: [{node_selector_term: {match_expressions: {key: tier, operator: In, values: [alpha]}}}]}
   persistent_volume_source.local:
     values: [{path: /alpha}]
     with: {node_affinity: {required: {node_selector_term: {match_expressions: {key: tier, operator: Exists}}}}}
@@ -355,7 +355,8 @@ attributes:
   max_failed_indexes: {with: {completion_mode: Indexed, completions: 5, backoff_limit_per_index: 1}}
   job.spec.selector: {with: {spec: {manual_selector: true, template: {metadata: {labels: {app: web, tier: web}}}}}}
   manual_selector: {with: {selector: *selector, template: {metadata: {labels: {app: web}}}}}
-  ttl_seconds_after_finished: {values: [3600, 7200]}
+  # With a few seconds, the cluster would delete the Job during its case.
+  ttl_seconds_after_finished: {values: [3600, 7200], no_edges: true}
   pod_failure_policy.rule:
     values:
       - {action: FailJob, on_exit_codes: {container_name: app, operator: In, values: [2]}}
@@ -455,6 +456,13 @@ attributes:
   max_limit_request_ratio: {values: [{cpu: "2"}, {cpu: "3"}]}
   hard: {values: [{pods: "20"}, {cpu: "20"}]}
   usages: {values: [[client auth], [client auth, digital signature]]}
+  bound_object_ref:
+    values: [{api_version: v1, kind: Secret, name: "@name@"}]
+    needs: &bound {apiVersion: v1, kind: Secret, metadata: {name: "@name@"}}
+  bound_object_ref.api_version: {values: [v1], needs: *bound}
+  bound_object_ref.kind: {values: [Secret], needs: *bound}
+  bound_object_ref.name: {values: ["@name@"], needs: *bound}
+  bound_object_ref.uid: {skip: is known only when the object exists}
   taint.effect: {values: [NoSchedule, PreferNoSchedule]}
   scopes: {values: [[Terminating], [BestEffort]]}
   match_expression: {values: [{scope_name: PriorityClass, operator: In, values: [alpha]}, {scope_name: Terminating, operator: Exists}]}

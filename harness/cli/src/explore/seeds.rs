@@ -76,6 +76,8 @@ pub struct AttributeSeed {
     pub local: bool,
     /// Whether it may change, but must never be left out or blank.
     pub always_set: bool,
+    /// Whether a number is never to take the edges of its range.
+    pub no_edges: bool,
     /// An object that someone else must have made, for the cases that try this attribute.
     pub needs: Option<Value>,
 }

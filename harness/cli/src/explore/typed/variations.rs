@@ -35,9 +35,10 @@ pub struct Slot<'a> {
     pub refusal: Option<String>,
 }
 
-/// A change, as the configurations on both its sides. It has a case in each direction.
+/// A change, as the configurations on both its sides.
 pub struct Variation {
-    kinds: [MutationKind; 2],
+    /// What it is called forwards and, unless the way back would only repeat that, backwards.
+    kinds: Vec<MutationKind>,
     pub ends: [Case; 2],
 }
 
@@ -108,8 +109,8 @@ impl<'a> Slot<'a> {
         self.refused.push(value);
     }
 
-    fn variation(&self, kinds: [MutationKind; 2], from: Value, to: Value) -> Variation {
-        Variation { kinds, ends: [self.creation(MutationKind::Set, from), self.creation(kinds[0], to)] }
+    fn variation(&self, kinds: &[MutationKind], from: Value, to: Value) -> Variation {
+        Variation { kinds: kinds.into(), ends: [self.creation(MutationKind::Set, from), self.creation(kinds[0], to)] }
     }
 
     /// Ways to come to the first valid value, from the most direct on. One that is valid is enough.
@@ -124,7 +125,7 @@ impl<'a> Slot<'a> {
         let starts = without.into_iter().chain(outer).map(|(start, depth)| pruned(schema, start, &self.names[..depth]));
         let mut ways: Vec<Variation> = starts
             .filter(|start| configuration::get(start, self.names).is_none())
-            .map(|start| self.variation([MutationKind::Set, MutationKind::Remove], start, set.clone()))
+            .map(|start| self.variation(&[MutationKind::Set, MutationKind::Remove], start, set.clone()))
             .collect();
         // What cannot be left out of its block is better changed than added with the block.
         let is_in_seed =
@@ -138,7 +139,10 @@ impl<'a> Slot<'a> {
     fn other_value(&self) -> Option<Variation> {
         let (first, second) = (self.valid.first()?, self.valid.get(1).or(self.next_candidate())?);
         let [from, to] = [first, second].map(|value| self.with_items(std::slice::from_ref(value)));
-        self.is_attribute().then(|| self.variation([MutationKind::Scalar; 2], from, to))
+        // Two values that are only made up mean the same, in either order.
+        let is_seeded = self.prototype.seeded_values(self.node, self.names).is_some();
+        let ways = if is_seeded || first.is_boolean() || !self.refused.is_empty() { 2 } else { 1 };
+        self.is_attribute().then(|| self.variation(&[MutationKind::Scalar; 2][..ways], from, to))
     }
 
     /// Another value, a zero value, an empty block, and items added, dropped and reordered.
@@ -150,7 +154,7 @@ impl<'a> Slot<'a> {
             (!self.is_attribute()).then(|| pruned(self.prototype.schema, outer, self.names))
         };
         if let Some(((kind, blank), first)) = self.blank().zip(first.or_else(around)) {
-            all.push(self.variation([kind; 2], first, blank));
+            all.push(self.variation(&[kind; 2], first, blank));
         }
         if let [one, other, ..] = self.valid.as_slice()
             && (self.node.repeats || (self.is_attribute() && (one.is_array() || one.is_object())))
@@ -158,10 +162,10 @@ impl<'a> Slot<'a> {
             let (both, items) =
                 (self.with_items(&[one.clone(), other.clone()]), [MutationKind::AddItem, MutationKind::DropItem]);
             // The second item moves up when the first is dropped, and must not inherit from it.
-            all.push(self.variation(items, self.with_items(std::slice::from_ref(other)), both.clone()));
+            all.push(self.variation(&items, self.with_items(std::slice::from_ref(other)), both.clone()));
             if self.node.repeats || one.is_array() {
                 all.push(self.variation(
-                    [MutationKind::Reorder; 2],
+                    &[MutationKind::Reorder],
                     both,
                     self.with_items(&[other.clone(), one.clone()]),
                 ));
@@ -211,7 +215,9 @@ impl<'a> Slot<'a> {
 
     /// The creations with these values.
     pub fn at_edges(&self, values: Vec<Value>) -> Vec<Case> {
-        values.into_iter().map(|value| self.creation(MutationKind::Edge, self.with_items(&[value]))).collect()
+        let is_allowed = self.prototype.seed_of(self.names).is_none_or(|seed| !seed.no_edges);
+        let values = values.into_iter().filter(|_| is_allowed);
+        values.map(|value| self.creation(MutationKind::Edge, self.with_items(&[value]))).collect()
     }
 
     /// The first valid value on a path, with no change.
@@ -221,10 +227,10 @@ impl<'a> Slot<'a> {
 }
 
 impl Variation {
-    pub fn cases(&self, path: Lifecycle) -> [Case; 2] {
-        [0, 1].map(|from| Case {
+    pub fn cases(&self, path: Lifecycle) -> impl Iterator<Item = Case> {
+        self.kinds.iter().enumerate().map(move |(from, change)| Case {
             path,
-            change: self.kinds[from],
+            change: *change,
             backwards: from == 1,
             before: self.ends[from].after.clone(),
             ..self.ends[1 - from].clone()
