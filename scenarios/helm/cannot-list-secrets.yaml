@@ -26,6 +26,6 @@ steps:
   - plan: {name: replan, error: forbidden}
 known_bugs:
   - provider: hashicorp/helm
-    version: ">=3.1.2"
+    version: ">=3.0.0"
     step: replan
     check: expectation

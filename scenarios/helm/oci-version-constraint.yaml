@@ -35,7 +35,12 @@ steps:
   - assert: {object: {apiVersion: v1, kind: ConfigMap, name: tiny}, has: {data: {chart: 1.0.1}}}
 known_bugs:
   - provider: hashicorp/helm
-    version: ">=3.1.2"
+    version: ">=3.0.0"
     step: install
     check: succeeds
     message: Planned version is different from configured version
+  - provider: hashicorp/helm
+    version: "2.8.0..2.15.0"
+    step: install
+    check: converges
+    message: [metadata, version]

@@ -33,6 +33,6 @@ steps:
   - plan: {name: replan, expect: [replace, no-op]}
 known_bugs:
   - provider: hashicorp/kubernetes
-    version: ">=3.1.0"
+    version: ">=3.0.0"
     step: replan
     check: expectation

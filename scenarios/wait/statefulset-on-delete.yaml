@@ -33,7 +33,7 @@ steps:
   - apply: {name: create}
 known_bugs:
   - provider: hashicorp/kubernetes
-    version: ">=3.1.0"
+    version: ">=2.7.0"
     step: create
     check: succeeds
     message: only available for RollingUpdate

@@ -16,7 +16,7 @@ steps:
   - apply: {name: create}
 known_bugs:
   - provider: hashicorp/kubernetes
-    version: ">=3.1.0"
+    version: ">=2.6.0"
     step: create
     check: succeeds
     message: new element 1 has appeared

@@ -1,0 +1,46 @@
+description: A Deployment with an optional ConfigMap in a projected volume leaves an empty plan.
+tags: [found]
+requires: {provider: hashicorp/kubernetes, version: ">=2.7.0"}
+hcl: |
+  resource "kubernetes_deployment_v1" "web" {
+    metadata {
+      name      = "web"
+      namespace = var.namespace
+    }
+    spec {
+      replicas = 0
+      selector {
+        match_labels = { role = "web" }
+      }
+      template {
+        metadata {
+          labels = { role = "web" }
+        }
+        spec {
+          container {
+            name  = "main"
+            image = "registry.k8s.io/pause:3.10"
+          }
+          volume {
+            name = "settings"
+            projected {
+              sources {
+                config_map {
+                  name     = "settings"
+                  optional = true
+                }
+              }
+            }
+          }
+        }
+      }
+    }
+  }
+steps:
+  - apply: {name: create}
+known_bugs:
+  - provider: hashicorp/kubernetes
+    version: ">=2.7.0"
+    step: create
+    check: converges
+    message: config_map[0].optional
