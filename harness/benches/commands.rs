@@ -42,7 +42,7 @@ pub fn comparisons() -> [Comparison; 5] {
             }),
         },
         Comparison {
-            name: "`explore`, 30 cases",
+            name: "`explore`, a Service, 10 cases",
             peer_name: "`--batch 1 --fresh-provider`",
             ours: Box::new(explore),
             is_compared_large: false,
@@ -83,12 +83,8 @@ fn rehearse(project: &Project, is_large: bool) -> String {
 }
 
 fn explore(_: &Project, is_large: bool) -> String {
-    let types = ["role", "config_map", "service", "deployment"].map(|it| format!("--resource kubernetes_{it}_v1"));
-    format!(
-        "explore {} --cases {} --seed 1 --shrink-runs 0 --out found",
-        types.join(" "),
-        if is_large { 300 } else { 30 }
-    )
+    let cases = if is_large { 100 } else { 10 };
+    format!("explore --resource kubernetes_service_v1 --cases {cases} --seed 1 --shrink-runs 0 --out found")
 }
 
 fn bisect(_: &Project, is_large: bool) -> String {

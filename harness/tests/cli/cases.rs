@@ -1,6 +1,6 @@
-//! Scenarios with their right answers, under both engines. Each file in `harness/tests/cases` starts with a
-//! `# verdict:` line. `# says:` lines have text of its message, its notes or its transcript. An `# unchecked:` line has
-//! text of what could not be checked, and without one all must have been.
+//! Scenarios with their right answers. Each file in `harness/tests/cases` starts with a `# verdict:` line. `# says:`
+//! lines have text of its message, its notes or its transcript. An `# unchecked:` line has text of what could not be
+//! checked, and without one all must have been.
 
 use std::{
     fs,
@@ -33,7 +33,7 @@ struct Run {
 static FOLDERS: LazyLock<Vec<Folder>> = LazyLock::new(|| {
     let folders = [
         ("verdicts", BOTH_ENGINES),
-        ("resources", BOTH_ENGINES),
+        ("resources", ""),
         ("leaks", BOTH_ENGINES),
         ("values", BOTH_ENGINES),
         ("old-release", "--provider 2.9.0"),

@@ -25,8 +25,9 @@ fn where_a_crd_or_the_release_changes() {
             changing.push(format!("'{}'", file.path().display()));
         }
     }
-    let verdicts = same_both_ways(&project, &format!("--suite '{REPOSITORY}' {}", changing.join(" ")));
-    assert!(verdicts.contains(&"known-bug".into()) && verdicts.contains(&"pass".into()), "{verdicts:?}");
+    // The suite's own tests hold kept providers to the same snapshots.
+    let command = format!("run --suite '{REPOSITORY}' {} --strict --fresh-provider", changing.join(" "));
+    project.tfconform(&command).exits(0).says(" pass, ").says(" known-bug");
 }
 
 #[test]
