@@ -1,6 +1,6 @@
 //! Writes the site's pages into a folder.
 
-use std::{path::Path, sync::Arc};
+use std::{collections::HashSet, path::Path, sync::Arc};
 
 use tfconform_base::{
     error::Result,
@@ -34,9 +34,9 @@ pub fn write(history: &History, scenarios: &[Arc<Scenario>], snapshots: &Path, o
         }
         providers.push((provider, pages));
     }
-    let is_measured =
-        |id: &str| history.series.values().any(|it| it.scenario.id == id && it.measured().next().is_some());
-    let unmeasured = scenarios.iter().filter(|scenario| !is_measured(&scenario.id));
+    let measured = history.series.values().filter(|it| it.measured().next().is_some());
+    let measured: HashSet<&String> = measured.map(|it| &it.scenario.id).collect();
+    let unmeasured = scenarios.iter().filter(|scenario| !measured.contains(&scenario.id));
     let unmeasured: Vec<String> = unmeasured.map(|scenario| one_line(&scenario.id)).collect();
     files.push(("index.html".to_owned(), home_page::render(&providers, &unmeasured)?));
 
