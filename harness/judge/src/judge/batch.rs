@@ -273,7 +273,7 @@ impl Batch<'_> {
         };
         match cause {
             Cause::Machine => Some(Ruling::Broken(message)),
-            Cause::Lacks(_) => Some(Ruling::Refused(message)),
+            Cause::Lacks(_) | Cause::Misfit(_) => Some(Ruling::Refused(message)),
             _ => (is_invalid && step.expected.errors == Errors::None).then_some(Ruling::Refused(message)),
         }
     }

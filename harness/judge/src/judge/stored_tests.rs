@@ -8,7 +8,11 @@ use tfconform_format::{
     scenario::{self, CrdFolders},
 };
 
-use super::{Ending, Finding, findings, judge};
+use super::{
+    Ending, Finding,
+    batch::{Batch, Member, Ruling},
+    findings, judge,
+};
 use crate::{
     engine::{ProcessEnd, TimeOut},
     trace::{FreshApply, Obstacle, Trace},
@@ -155,4 +159,18 @@ fn a_provider_that_was_killed_or_is_not_under_test_does_not_fail() {
     killed.current().work.as_mut().unwrap().reply.provider_end = Some(ProcessEnd::Killed("signal: 9".into()));
     other.current().providers[0].is_tested = false;
     assert_eq!([verdict(&killed), verdict(&other)], ["error", "unsupported"]);
+}
+
+#[test]
+fn a_case_that_does_not_fit_a_baselines_schema_is_refused_and_no_error() {
+    let members = [Member {
+        name: "example".into(),
+        alone: "example".into(),
+        may_be_invalid: false,
+        change_may_be_invalid: false,
+        should_be_idle: false,
+    }];
+    let reading = Batch { trace: &stored("older-schema"), members: &members, redact: &str::to_owned }.read();
+    let ruling = &reading.assessments[&0].ruling;
+    assert!(matches!(ruling, Ruling::Refused(why) if why.contains("Insufficient condition blocks")), "{ruling:?}");
 }
