@@ -6,6 +6,7 @@ common:
   wait_for_load_balancer: false
   wait_until_bound: false
 short_wait: {timeouts: {create: 3s}}
+idle: {spec: {paused: true}}
 
 upgrade_from: [2.38.0, 2.24.0, 2.12.0]
 
@@ -71,7 +72,7 @@ types:
         signer_name: kubernetes.io/kube-apiserver-client
         usages: [client auth]
         # Its key was never kept.
-        request: |
+        request: &request |
           -----BEGIN CERTIFICATE REQUEST-----
           MIHTMHsCAQAwGTEXMBUGA1UEAwwObm9ib2R5LmludmFsaWQwWTATBgcqhkjOPQIB
           BggqhkjOPQMBBwNCAAT4x9nsKIi7MRdaavmXPZnI1pk8rTpsbpn1U4g21MTq6VXS
@@ -150,45 +151,108 @@ attributes:
   metadata.namespace:
     values: ["${var.namespace}", "${var.namespace}-b"]
     always_set: true
-    needs: {apiVersion: v1, kind: Namespace, metadata: {name: "${var.namespace}-b"}}
-  cluster_ip: &allocated {skip: two objects cannot have the same value}
-  cluster_ips: *allocated
-  node_port: *allocated
+    needs: &other-namespace {apiVersion: v1, kind: Namespace, metadata: {name: "${var.namespace}-b"}}
+  cluster_ip: {values: [None], only: true}
+  cluster_ips: {values: [[None]], only: true, with: {cluster_ip: None}}
+  node_port: &allocated {skip: two objects cannot have the same value}
   health_check_node_port: *allocated
   service.metadata.name: {always_set: true}
   service.metadata.generate_name: {skip: a Service with no name keeps the API server busy for half a minute}
-  global_default: {skip: would change the pods of the whole cluster}
-  persistentvolumeclaim.spec.resources.requests: {skip: a claim can grow only if its class allows that}
-  labels.kind: &host {skip: names the object that the resource writes to}
-  labels.api_version: *host
-  labels.metadata: *host
-  annotations.kind: *host
-  annotations.api_version: *host
-  annotations.metadata: *host
-  env.kind: *host
-  env.api_version: *host
-  env.metadata: *host
-  env.container: *host
-  env.init_container: *host
-  configmapdata.metadata: *host
-  secretdata.metadata: *host
-  tokenrequest.metadata.name: *host
-  tokenrequest.metadata.namespace: *host
-  tokenrequest.metadata.generate_name: *host
-  nodetaint.metadata: *host
-  defaultserviceaccount.metadata.name: &fixed {skip: has only one valid value}
-  defaultserviceaccount.metadata.generate_name: *fixed
-  defaultserviceaccount.metadata.namespace: *fixed
-  apiservice.metadata.name: *fixed
+  # A default class would change the pods of the whole cluster.
+  global_default: {values: [false], only: true}
+  # A claim can grow only if its class allows that.
+  persistentvolumeclaim.spec.resources.requests: {values: [{storage: 1Gi}], only: true}
+  defaultserviceaccount.metadata.name: {values: [default], only: true}
+  defaultserviceaccount.metadata.generate_name: &fixed {skip: the object must have a certain name}
+  apiservice.metadata.name: {values: ["v1.@name@.${var.namespace}.invalid"], only: true}
   apiservice.metadata.generate_name: *fixed
-  apiservice.spec.group: *fixed
-  apiservice.spec.version: *fixed
+  apiservice.spec.group: {values: ["@name@.${var.namespace}.invalid"], only: true}
+  apiservice.spec.version: {values: [v1], only: true}
   apiservice.spec.service: &served {skip: would break discovery for the other cases}
   apiservice.spec.ca_bundle: *served
   apiservice.spec.insecure_skip_tls_verify: *served
-  auto_approve: &unsigned {skip: nothing would sign any other request}
-  certificatesigningrequest.spec.request: *unsigned
-  certificatesigningrequest.spec.signer_name: *unsigned
+  # Nothing would sign any other request.
+  auto_approve: {values: [true], only: true}
+  certificatesigningrequest.spec.request: {values: [*request], only: true}
+  certificatesigningrequest.spec.signer_name: {values: [kubernetes.io/kube-apiserver-client], only: true}
+
+  # A resource that writes to another's object is moved to a second object.
+  labels.metadata.name: &other-config-map
+    values: ["@name@-b"]
+    always_set: true
+    needs: {apiVersion: v1, kind: ConfigMap, metadata: &other-name {name: "@name@-b"}}
+  labels.metadata.namespace: &config-map-elsewhere
+    values: ["${var.namespace}-b"]
+    always_set: true
+    needs:
+      - *other-namespace
+      - {apiVersion: v1, kind: ConfigMap, metadata: &elsewhere {name: "@name@", namespace: "${var.namespace}-b"}}
+  labels.kind: &other-kind
+    values: [Secret]
+    always_set: true
+    needs: {apiVersion: v1, kind: Secret, metadata: {name: "@name@"}}
+  labels.api_version: &other-version
+    values: [autoscaling/v1, autoscaling/v2]
+    always_set: true
+    with: {kind: HorizontalPodAutoscaler}
+    needs:
+      apiVersion: autoscaling/v2
+      kind: HorizontalPodAutoscaler
+      metadata: {name: "@name@"}
+      spec: {maxReplicas: 5, scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: web}}
+  annotations.metadata.name: *other-config-map
+  annotations.metadata.namespace: *config-map-elsewhere
+  annotations.kind: *other-kind
+  annotations.api_version: *other-version
+  template_annotations:
+    with: &on-other-deployment {api_version: apps/v1, kind: Deployment, metadata: *other-name}
+    needs: &other-deployment
+      apiVersion: apps/v1
+      kind: Deployment
+      metadata: *other-name
+      spec: &no-pods
+        replicas: 0
+        selector: {matchLabels: {app: web}}
+        template:
+          metadata: {labels: {app: web}}
+          spec:
+            initContainers: [{name: first, image: "example.invalid/app:1"}, {name: second, image: "example.invalid/app:1"}]
+            containers: [{name: app, image: "example.invalid/app:1"}, {name: side, image: "example.invalid/app:1"}]
+  configmapdata.metadata.name: *other-config-map
+  configmapdata.metadata.namespace: *config-map-elsewhere
+  secretdata.metadata.name:
+    values: ["@name@-b"]
+    always_set: true
+    needs: {apiVersion: v1, kind: Secret, metadata: *other-name}
+  secretdata.metadata.namespace:
+    values: ["${var.namespace}-b"]
+    always_set: true
+    needs: [*other-namespace, {apiVersion: v1, kind: Secret, metadata: *elsewhere}]
+  tokenrequest.metadata.name:
+    values: ["@name@-b"]
+    always_set: true
+    needs: {apiVersion: v1, kind: ServiceAccount, metadata: *other-name}
+  tokenrequest.metadata.namespace:
+    values: ["${var.namespace}-b"]
+    always_set: true
+    needs: [*other-namespace, {apiVersion: v1, kind: ServiceAccount, metadata: *elsewhere}]
+  tokenrequest.metadata.generate_name: *fixed
+  nodetaint.metadata.name:
+    values: ["@name@-${var.namespace}-b"]
+    always_set: true
+    needs: {apiVersion: v1, kind: Node, metadata: {name: "@name@-${var.namespace}-b"}, spec: {unschedulable: true}}
+  env.metadata.name: {values: ["@name@-b"], always_set: true, needs: *other-deployment}
+  env.metadata.namespace:
+    values: ["${var.namespace}-b"]
+    always_set: true
+    needs: [*other-namespace, {apiVersion: apps/v1, kind: Deployment, metadata: *elsewhere, spec: *no-pods}]
+  env.kind:
+    values: [StatefulSet]
+    always_set: true
+    needs: {apiVersion: apps/v1, kind: StatefulSet, metadata: {name: "@name@"}, spec: *no-pods}
+  env.api_version: {values: [apps/v1], only: true}
+  env.container: {values: [side], always_set: true, with: *on-other-deployment, needs: *other-deployment}
+  env.init_container: {values: [first, second], with: {container: null, metadata: *other-name}, needs: *other-deployment}
 
   # Everywhere.
   metadata.name: {values: ["@name@-${var.namespace}", "@name@-${var.namespace}-b"]}

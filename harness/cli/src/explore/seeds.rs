@@ -26,6 +26,8 @@ pub struct Seeds {
     pub common: Value,
     /// What makes a type give up its wait after some seconds.
     pub short_wait: Value,
+    /// What keeps the cluster from acting on an object. Batches that try a shared block set it, to save time.
+    pub idle: Value,
     /// Written beside each configuration.
     pub files: IndexMap<String, String>,
     /// What some of those are replaced with, on the path that changes them.
@@ -55,7 +57,7 @@ pub struct TypeSeed {
     pub alone: bool,
     /// Whether a copy of a user's own resource could act on something real, such as a disk.
     pub no_copy: bool,
-    /// An object that someone else must have made.
+    /// An object that someone else must have made, or a list of them.
     pub needs: Option<Value>,
     /// What makes it wait until its object is ready.
     pub waits: Option<Value>,
@@ -76,9 +78,11 @@ pub struct AttributeSeed {
     pub local: bool,
     /// Whether it may change, but must never be left out or blank.
     pub always_set: bool,
+    /// Whether no other value than these is safe, not even one from the user's own resource.
+    pub only: bool,
     /// Whether a number is never to take the edges of its range.
     pub no_edges: bool,
-    /// An object that someone else must have made, for the cases that try this attribute.
+    /// An object that someone else must have made, or a list of them, for the cases that try this attribute.
     pub needs: Option<Value>,
 }
 

@@ -1,6 +1,6 @@
-//! Earlier versions of a CRD, made up from the newest: the same, without some fields that the object does not use.
+//! Two versions of a CRD, made up from one: they differ in some fields that the object does not use.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 use tfconform_base::json::{self, FieldPath};
 use tfconform_format::object::ObjectRef;
 
@@ -8,6 +8,9 @@ use super::schema::is_fixed;
 
 /// The keywords that lead to the schemas inside one, and the one that is only prose.
 const NOT_RULES: [&str; 4] = ["properties", "items", "additionalProperties", "description"];
+
+/// The field of the `spec` that a CRD gets if it has none to spare.
+const MADE_UP: &str = "madeUp";
 
 /// A field of a CRD.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -25,10 +28,21 @@ pub fn spare(crd: &Value, object: &Value) -> Vec<Vec<CrdField>> {
     let mut sorts = vec![Vec::new(); 4];
     if let Some(index) = json::items(&crd["spec"]["versions"]).iter().position(is_objects) {
         let in_crd = FieldPath::default().key("spec").key("versions").index(index).key("schema").key("openAPIV3Schema");
-        walk(crd, &CrdField { in_object: FieldPath::default(), in_crd }, &[object], "", &mut sorts);
+        let root = CrdField { in_object: FieldPath::default(), in_crd };
+        walk(crd, &root, &[object], "", &mut sorts);
+        let spec = root.inner("spec");
+        if sorts.iter().all(Vec::is_empty) && crd.pointer(&spec.in_crd.key("properties").pointer()).is_some() {
+            sorts.push(vec![spec.inner(MADE_UP)]);
+        }
     }
     sorts.retain(|fields| !fields.is_empty());
     sorts
+}
+
+impl CrdField {
+    fn inner(&self, name: &str) -> Self {
+        Self { in_object: self.in_object.key(name), in_crd: self.in_crd.key("properties").key(name) }
+    }
 }
 
 /// `values` are those that the object has at this place. `rules` is the text of all rules around it.
@@ -40,7 +54,7 @@ fn walk(crd: &Value, at: &CrdField, values: &[&Value], rules: &str, sorts: &mut 
     let item = CrdField { in_object: at.in_object.index(0), in_crd: at.in_crd.key("items") };
     walk(crd, &item, &Vec::from_iter(values.iter().flat_map(|list| json::items(list))), &rules, sorts);
     for (name, inner) in schema.get("properties").and_then(Value::as_object).into_iter().flatten() {
-        let field = CrdField { in_object: at.in_object.key(name), in_crd: at.in_crd.key("properties").key(name) };
+        let field = at.inner(name);
         if is_fixed(&field.in_object) {
             continue;
         }
@@ -61,17 +75,17 @@ fn sort(schema: &Value) -> usize {
     }
 }
 
-pub fn without(crd: &Value, fields: &[CrdField]) -> Value {
-    let mut crd = crd.clone();
+/// The CRD with these fields, and without them.
+pub fn versions(crd: &Value, fields: &[CrdField]) -> [Value; 2] {
+    let (mut with, mut without) = (crd.clone(), crd.clone());
     for CrdField { in_crd, .. } in fields {
-        let pointer = in_crd.pointer();
-        let removal = json_patch::PatchOperation::Remove(json_patch::RemoveOperation {
-            path: pointer.try_into().expect("a pointer"),
-        });
-        // It has gone already if a field around it has.
-        let _ = json_patch::patch_unsafe(&mut crd, &[removal]);
+        let path: json_patch::jsonptr::PointerBuf = in_crd.pointer().try_into().expect("a pointer");
+        if path.resolve(crd).is_err() {
+            path.assign(&mut with, json!({"type": "string"})).expect("its parent is a map");
+        }
+        path.delete(&mut without);
     }
-    crd
+    [with, without]
 }
 
 #[cfg(test)]
@@ -105,6 +119,12 @@ mod tests {
             Vec::from_iter(sorts.iter().map(names)),
             [["spec.list[0].free"], ["spec.outer"], ["spec.outer.inner"]]
         );
-        assert_eq!(spare(&without(&crd, &sorts.concat()), &object), Vec::<Vec<CrdField>>::new());
+        let [with, without] = versions(&crd, &sorts.concat());
+        assert_eq!(with, crd);
+
+        let made_up = spare(&without, &object).concat();
+        assert_eq!(names(&made_up), ["spec.madeUp"]);
+        let [larger, same] = versions(&without, &made_up);
+        assert_eq!((larger.pointer(&made_up[0].in_crd.pointer()), same), (Some(&text), without));
     }
 }

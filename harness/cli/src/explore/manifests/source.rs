@@ -166,14 +166,16 @@ impl CaseSource for Manifests<'_> {
             let name = if layout == Layout::Batch { batch_name(position) } else { served.kind().to_lowercase() };
             let [before, after] = [&case.before, &case.after]
                 .map(|form| if layout == Layout::Batch { served.renamed(form, &name) } else { form.clone() });
-            let mut crd = served.crd.as_ref().map(|crd| folder.add_crd(crd)).transpose()?;
-            if let Some(whole) = served.crd.as_ref().filter(|_| !case.crd_fields.is_empty()) {
-                let mut later = Some(folder.add_crd(&Crd::new(crd_fields::without(&whole.object, &case.crd_fields)))?);
-                if case.path == Lifecycle::CrdGains {
-                    std::mem::swap(&mut crd, &mut later);
+            let crd = match &served.crd {
+                Some(crd) if !case.crd_fields.is_empty() => {
+                    let [with, without] = crd_fields::versions(&crd.object, &case.crd_fields).map(Crd::new);
+                    let [first, later] =
+                        if case.path == Lifecycle::CrdGains { [without, with] } else { [with, without] };
+                    between.push(json!({"crds": [folder.add_crd(&later)?]}));
+                    Some(folder.add_crd(&first)?)
                 }
-                between.push(json!({"crds": [later]}));
-            }
+                crd => crd.as_ref().map(|crd| folder.add_crd(crd)).transpose()?,
+            };
             between.extend(match case.path {
                 Lifecycle::Drift => Some(json!({"patch": {"object": name, "merge": merge_patch(&before, &after)}})),
                 Lifecycle::SecondWriter => {

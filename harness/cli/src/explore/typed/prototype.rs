@@ -59,22 +59,28 @@ impl<'a> Prototype<'a> {
     pub fn starting_from(mut self, written: &Value, origin: String) -> Self {
         let mut base = json!({});
         merge(self.schema, &mut base, written);
-        self.drop_skipped(self.schema, &[], &mut base);
+        self.make_safe(self.schema, &[], &mut base);
         self.restore_fixed(&[], &self.seeds.common, &mut base);
         self.complete(self.schema, &[], &mut base);
         (self.base, self.origin) = (base, Some(origin));
         self
     }
 
-    fn drop_skipped(&self, node: &Node, names: &[String], block: &mut Value) {
+    fn make_safe(&self, node: &Node, names: &[String], block: &mut Value) {
         let Some(block) = block.as_object_mut() else { return };
-        block.retain(|name, _| self.skip_reason(&child_of(names, name)).is_none());
+        block.retain(|name, value| {
+            let place = child_of(names, name);
+            if self.seed_of(&place).is_some_and(|seed| seed.only && !seed.values.contains(value)) {
+                return configuration::get(&self.base, &place).map(|seeded| value.clone_from(seeded)).is_some();
+            }
+            self.skip_reason(&place).is_none()
+        });
         for (name, value) in block {
             let Some(child) = node.children.get(name) else { continue };
             if child.sensitive {
                 seeds::disguise(value);
             } else if child.is_group() {
-                items_mut(value).iter_mut().for_each(|item| self.drop_skipped(child, &child_of(names, name), item));
+                items_mut(value).iter_mut().for_each(|item| self.make_safe(child, &child_of(names, name), item));
             }
         }
     }
@@ -155,8 +161,13 @@ impl<'a> Prototype<'a> {
         self.seeds.of_attribute(&self.kind, names).next().map(|(_, seed)| seed)
     }
 
+    pub fn needs_of(&self, names: &[String]) -> Option<&'a Value> {
+        self.seed_of(names)?.needs.as_ref()
+    }
+
     pub fn is_always_set(&self, names: &[String]) -> bool {
-        self.seed_of(names).is_some_and(|seed| seed.always_set) && configuration::get(&self.base, names).is_some()
+        self.seed_of(names).is_some_and(|seed| seed.always_set || seed.only)
+            && configuration::get(&self.base, names).is_some()
     }
 
     /// The values that the seeds give an attribute, if they fit its type.

@@ -101,6 +101,20 @@ impl Typed<'_> {
         if symptom.is_silent() { symptom.check.to_string() } else { self.cause(case, symptom) }
     }
 
+    /// Whether a case is about a large block that many kinds have.
+    pub fn is_shared(&self, case: &Case) -> bool {
+        self.catalog.is_shared(self.prototypes[case.prototype].resource_type, &case.at)
+    }
+
+    /// A case as a batch runs it.
+    fn batched(&self, case: &Case) -> Case {
+        let (mut case, is_shared) = (case.clone(), self.is_shared(case));
+        for form in [&mut case.before, &mut case.after].into_iter().filter(|_| is_shared) {
+            configuration::merge(self.prototypes[case.prototype].schema, form, &self.assignment.seeds.idle);
+        }
+        case
+    }
+
     /// The scenario with the second configuration in full, or with this `edit` in its place.
     fn written(&self, cases: &[(String, &Case)], edit: Option<Value>) -> Value {
         let Assignment { cell, seeds, older, .. } = self.assignment;
@@ -133,7 +147,7 @@ impl Typed<'_> {
         let mut first = Vec::new();
         for (name, case) in cases {
             let own = &self.prototypes[case.prototype];
-            for object in own.seed.needs.iter().chain(own.seed_of(&case.at).and_then(|seed| seed.needs.as_ref())) {
+            for object in own.seed.needs.iter().chain(own.needs_of(&case.at)).flat_map(configuration::items) {
                 let step = json!({"create": {"object": named(object, name)}});
                 first.extend((!first.contains(&step)).then_some(step));
             }
@@ -177,10 +191,14 @@ impl CaseSource for Typed<'_> {
 
     fn scenario(&self, cases: &[&Case], layout: Layout, _: &ScenarioFolder) -> Result<Value> {
         if layout == Layout::Batch {
-            let mut scenario = self.written(&Vec::from_iter((0..).map(batch_name).zip(cases.iter().copied())), None);
+            let batched = Vec::from_iter(cases.iter().map(|case| self.batched(case)));
+            let mut scenario = self.written(&Vec::from_iter((0..).map(batch_name).zip(&batched)), None);
             if cases[0].path != Lifecycle::Create {
                 // The creations have tried the destroy, and what is sent.
                 scenario["skip_checks"] = json!(["destroys", "sends", "extras"]);
+            } else if cases.iter().all(|case| self.is_shared(case)) {
+                // So have the cases of each type's own attributes.
+                scenario["skip_checks"] = json!(["destroys"]);
             }
             return Ok(scenario);
         }

@@ -197,11 +197,11 @@ impl<'a> Slot<'a> {
         creations.chain(self.at_edges(edges::of_share(seeded))).collect()
     }
 
-    /// A configuration with its first valid value too, if that has no fault, shows in the object and does not rename it.
+    /// A configuration with its first valid value too, if that has no fault, needs no other object, shows in the object
+    /// and does not rename it.
     pub fn added_to(&self, start: Value) -> Value {
-        let Some(value) = self.valid.first().filter(|_| self.is_sound && self.prototype.is_sent(self.names)) else {
-            return start;
-        };
+        let fits = self.is_sound && self.prototype.needs_of(self.names).is_none() && self.prototype.is_sent(self.names);
+        let Some(value) = self.valid.first().filter(|_| fits) else { return start };
         let more = self.prototype.adding(&start, self.names, value.clone());
         if self.prototype.naming(&more) == self.prototype.naming(&start) { more } else { start }
     }

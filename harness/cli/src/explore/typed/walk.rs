@@ -195,6 +195,8 @@ impl<'a> Walk<'a> {
                 slots.iter().filter(|_| variations == Variations::None).filter_map(|slot| slot.unchanged(*path));
             cases.extend(changes.iter().flat_map(|change| change.cases(*path)).chain(unchanged));
         }
+        // A change from the zero value is nearly that from none, and a shared block is too large to have both.
+        cases.retain(|case| !(case.change == MutationKind::Zero && case.backwards && self.source.is_shared(case)));
         self.run_within_budget(cases).await
     }
 
@@ -320,10 +322,16 @@ impl<'a> Walk<'a> {
 
     async fn run(&self, cases: &[Case]) -> Result<Vec<Option<Assessment>>> {
         let assessments = self.search.run(cases).await?;
-        let (source, judged) =
-            (self.source, cases.iter().zip(&assessments).filter(|(case, _)| case.path != Lifecycle::Create));
+        let (source, judged) = (self.source, cases.iter().zip(&assessments));
         for (case, assessment) in judged.filter_map(|(case, assessment)| Some((case, assessment.as_ref()?))) {
             let prototype = &source.prototypes[case.prototype];
+            // A creation only opens the way for other cases, unless it has found a fault.
+            if case.path == Lifecycle::Create {
+                if !assessment.was_applied() && !assessment.symptoms().is_empty() {
+                    source.tally.borrow_mut().tried(prototype, case, assessment);
+                }
+                continue;
+            }
             if let Ruling::Refused(why) | Ruling::Unsupported(why) | Ruling::Broken(why) = &assessment.ruling {
                 self.not_tried(prototype, &case.at, why);
                 continue;
