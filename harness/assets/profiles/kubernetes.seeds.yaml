@@ -6,7 +6,7 @@ common:
   wait_for_load_balancer: false
   wait_until_bound: false
 short_wait: {timeouts: {create: 3s}}
-idle: {spec: {paused: true}}
+idle: {spec: {replicas: "0"}}
 
 upgrade_from: [2.38.0, 2.24.0, 2.12.0]
 

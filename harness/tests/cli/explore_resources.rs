@@ -97,6 +97,17 @@ fn a_type_whose_seeds_rule_out_imports_is_not_imported() {
 }
 
 #[test]
+fn a_resource_that_writes_to_anothers_object_is_moved_to_a_second_one() {
+    let project = Project::new();
+    project.tfconform("explore --resource kubernetes_node_taint --seed 1 --out found --json explore.json").exits(0);
+    let report = project.json("explore.json");
+    let is_move = |case: &&Value| case["path"] == "update" && case["at"] == "metadata.name";
+    assert_eq!(list(&report, "cases").iter().find(is_move).unwrap()["verdict"], "pass");
+    let coverage = &report["settings"][0]["coverage"]["types"]["kubernetes_node_taint"];
+    assert!(tfconform_base::json::items(&coverage["changes_nothing"]).is_empty(), "{coverage:#}");
+}
+
+#[test]
 fn the_smallest_budget_takes_each_type_through_each_path() {
     let project = Project::new();
     let types = "--resource kubernetes_limit_range_v1 --resource kubernetes_service_v1";

@@ -37,7 +37,9 @@ impl Tally {
         let place = (prototype.resource_type.to_owned(), case.at.clone());
         let is_idle =
             assessment.ruling == Ruling::Passed && assessment.effect == Effect::None && assessment.remark.is_none();
-        if case.path == Lifecycle::Update && !is_idle {
+        // An effect on an object that no resource has made is not seen.
+        let is_seen = prototype.needs(&case.at).next().is_none();
+        if case.path == Lifecycle::Update && !(is_idle && is_seen) {
             self.effective.insert(place.clone());
         } else if case.path == Lifecycle::Update && case.change == MutationKind::Scalar && prototype.is_sent(&case.at) {
             self.idle.insert(place.clone());

@@ -161,8 +161,10 @@ impl<'a> Prototype<'a> {
         self.seeds.of_attribute(&self.kind, names).next().map(|(_, seed)| seed)
     }
 
-    pub fn needs_of(&self, names: &[String]) -> Option<&'a Value> {
-        self.seed_of(names)?.needs.as_ref()
+    /// The objects that someone else must have made for a case of this attribute.
+    pub fn needs(&self, names: &[String]) -> impl Iterator<Item = &Value> {
+        let of_attribute = self.seed_of(names).and_then(|seed| seed.needs.as_ref());
+        self.seed.needs.iter().chain(of_attribute).flat_map(configuration::items)
     }
 
     pub fn is_always_set(&self, names: &[String]) -> bool {
@@ -325,5 +327,31 @@ pub fn zero(value_type: &Value) -> Option<Value> {
         "list" | "set" => Some(json!([])),
         "map" => Some(json!({})),
         _ => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rstest::rstest;
+
+    use super::{super::schema::resource_types, *};
+
+    #[rstest]
+    #[case::unsafe_values(json!({"address": "192.0.2.9", "size": "9Gi"}), json!({"size": "1Gi"}))]
+    #[case::safe_values(json!({"address": "None", "size": "1Gi"}), json!({"address": "None", "size": "1Gi"}))]
+    fn a_users_value_gives_way_where_only_the_seeds_are_safe(#[case] written: Value, #[case] expected: Value) {
+        let text = json!({"type": "string", "optional": true});
+        let schemas = json!({"lab_disk": {"block": {"attributes": {"address": text, "size": text}}}});
+        let shapes = json!({"provider_schemas": {"lab": {"resource_schemas": schemas}}});
+        let types = resource_types(&serde_json::from_value(shapes).unwrap());
+        let seeds = json!({
+            "common": {},
+            "types": {"lab_disk": {"config": {"size": "1Gi"}}},
+            "attributes": {"address": {"values": ["None"], "only": true}, "size": {"values": ["1Gi"], "only": true}},
+        });
+        let seeds = serde_json::from_value(seeds).unwrap();
+        let prototype =
+            Prototype::new("lab_disk", &types["lab_disk"], &seeds).starting_from(&written, "main.tf".into());
+        assert_eq!(prototype.base, expected);
     }
 }

@@ -146,8 +146,7 @@ impl Typed<'_> {
         };
         let mut first = Vec::new();
         for (name, case) in cases {
-            let own = &self.prototypes[case.prototype];
-            for object in own.seed.needs.iter().chain(own.needs_of(&case.at)).flat_map(configuration::items) {
+            for object in self.prototypes[case.prototype].needs(&case.at) {
                 let step = json!({"create": {"object": named(object, name)}});
                 first.extend((!first.contains(&step)).then_some(step));
             }

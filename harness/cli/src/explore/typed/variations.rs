@@ -200,7 +200,8 @@ impl<'a> Slot<'a> {
     /// A configuration with its first valid value too, if that has no fault, needs no other object, shows in the object
     /// and does not rename it.
     pub fn added_to(&self, start: Value) -> Value {
-        let fits = self.is_sound && self.prototype.needs_of(self.names).is_none() && self.prototype.is_sent(self.names);
+        let needs_more = self.prototype.needs(self.names).ne(self.prototype.needs(&[]));
+        let fits = self.is_sound && !needs_more && self.prototype.is_sent(self.names);
         let Some(value) = self.valid.first().filter(|_| fits) else { return start };
         let more = self.prototype.adding(&start, self.names, value.clone());
         if self.prototype.naming(&more) == self.prototype.naming(&start) { more } else { start }
