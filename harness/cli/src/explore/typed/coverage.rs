@@ -35,11 +35,10 @@ impl Tally {
     /// An update that passes ends in the object of a fresh create. So its effect is the difference of two creates.
     pub fn tried(&mut self, prototype: &Prototype, case: &Case, assessment: &Assessment) {
         let place = (prototype.resource_type.to_owned(), case.at.clone());
-        let is_idle =
-            assessment.ruling == Ruling::Passed && assessment.effect == Effect::None && assessment.remark.is_none();
         // An effect on an object that no resource has made is not seen.
-        let is_seen = prototype.needs(&case.at).next().is_none();
-        if case.path == Lifecycle::Update && !(is_idle && is_seen) {
+        let has_no_effect = assessment.effect == Effect::None && prototype.needs(&case.at).next().is_none();
+        let is_idle = assessment.ruling == Ruling::Passed && has_no_effect && assessment.remark.is_none();
+        if case.path == Lifecycle::Update && !is_idle {
             self.effective.insert(place.clone());
         } else if case.path == Lifecycle::Update && case.change == MutationKind::Scalar && prototype.is_sent(&case.at) {
             self.idle.insert(place.clone());

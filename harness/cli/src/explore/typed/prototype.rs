@@ -71,7 +71,9 @@ impl<'a> Prototype<'a> {
         block.retain(|name, value| {
             let place = child_of(names, name);
             if self.seed_of(&place).is_some_and(|seed| seed.only && !seed.values.contains(value)) {
-                return configuration::get(&self.base, &place).map(|seeded| value.clone_from(seeded)).is_some();
+                let Some(seeded) = configuration::get(&self.base, &place) else { return false };
+                value.clone_from(seeded);
+                return true;
             }
             self.skip_reason(&place).is_none()
         });

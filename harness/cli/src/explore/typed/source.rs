@@ -108,9 +108,11 @@ impl Typed<'_> {
 
     /// A case as a batch runs it.
     fn batched(&self, case: &Case) -> Case {
-        let (mut case, is_shared) = (case.clone(), self.is_shared(case));
-        for form in [&mut case.before, &mut case.after].into_iter().filter(|_| is_shared) {
-            configuration::merge(self.prototypes[case.prototype].schema, form, &self.assignment.seeds.idle);
+        let mut case = case.clone();
+        if self.is_shared(&case) {
+            let (schema, idle) = (self.prototypes[case.prototype].schema, &self.assignment.seeds.idle);
+            configuration::merge(schema, &mut case.before, idle);
+            configuration::merge(schema, &mut case.after, idle);
         }
         case
     }
@@ -196,7 +198,7 @@ impl CaseSource for Typed<'_> {
                 // The creations have tried the destroy, and what is sent.
                 scenario["skip_checks"] = json!(["destroys", "sends", "extras"]);
             } else if cases.iter().all(|case| self.is_shared(case)) {
-                // So have the cases of each type's own attributes.
+                // The creations of each type's own attributes try its destroy.
                 scenario["skip_checks"] = json!(["destroys"]);
             }
             return Ok(scenario);
