@@ -32,4 +32,4 @@ pub use measurement::{Measurement, Observed};
 pub use party::{Party, provider_of, provider_of_type};
 pub use precedence::{Judgement, judge};
 pub use progress::{after_step, is_decided};
-pub use twin::needs_second_twin;
+pub use twin::in_need_of_second_twin;

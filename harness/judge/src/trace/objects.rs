@@ -113,6 +113,14 @@ impl FreshApply {
     pub fn has_made(&self, address: &str) -> bool {
         self.completed.contains(address)
     }
+
+    /// Takes these resources and their objects from another fresh apply.
+    pub fn take_over(&mut self, addresses: &BTreeSet<String>, other: &Self) {
+        let is_taken = |object: &FreshObject| object.owner.as_ref().is_some_and(|owner| addresses.contains(owner));
+        self.objects.retain(|object| !is_taken(object));
+        self.objects.extend(other.objects.iter().filter(|object| is_taken(object)).cloned());
+        self.completed.extend(addresses.iter().cloned());
+    }
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]

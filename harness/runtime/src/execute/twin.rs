@@ -1,7 +1,7 @@
 //! Makes twins: applies the run's configuration to an empty state, behind a recorder that makes its writes dry runs.
 
 use std::{
-    collections::HashMap,
+    collections::{BTreeSet, HashMap},
     path::Path,
     sync::Arc,
     time::{Duration, Instant},
@@ -14,7 +14,7 @@ use tfconform_base::{
     scratch,
 };
 use tfconform_format::{
-    program::Configuration,
+    program::{Configuration, Stop},
     provider::{Profile, ResourceRules, Role, for_fresh_create},
     scenario::Action,
 };
@@ -127,8 +127,10 @@ struct FreshCreate<'d, 'a, 's> {
 impl FreshCreate<'_, '_, '_> {
     async fn fill(&mut self, twins: &mut Twins, steps: &mut [StepTrace]) -> Result<()> {
         let began = Instant::now();
-        twins.fresh = self.apply(false).await?;
-        if !judge::needs_second_twin(steps, twins) {
+        let with_history = twins.originals.iter().filter(|it| it.has_history).filter_map(|it| it.owner.clone());
+        twins.fresh = self.apply(&self.targets(twins, &with_history.collect())?, false).await?;
+        let differing = judge::in_need_of_second_twin(steps, twins);
+        if differing.is_empty() {
             return Ok(());
         }
         let written = steps.iter_mut().flat_map(StepTrace::exchanges_mut).chain(&mut twins.fresh[0].writes);
@@ -139,12 +141,28 @@ impl FreshCreate<'_, '_, '_> {
             twins.write_only = write_only.filter(|(_, names)| !names.is_empty()).collect();
         }
         tokio::time::sleep(SECOND_TWIN_AFTER.saturating_sub(began.elapsed())).await;
-        twins.fresh.extend(self.apply(true).await?);
+        let only = self.targets(twins, &differing)?;
+        for mut part in self.apply(&only, true).await? {
+            // What was left out equals its first twin, which stands in for a second.
+            let is_left_out = |it: &&String| !only.is_empty() && !only.contains(it) && !part.has_made(it);
+            let left_out = twins.fresh[0].completed.iter().filter(is_left_out).cloned().collect();
+            part.take_over(&left_out, &twins.fresh[0]);
+            twins.fresh.push(part);
+        }
         Ok(())
     }
 
+    /// What to make for a twin of the `wanted` resources. None stands for all, since any resource may write to another's
+    /// object. In a batch only those do that which have no object of their own.
+    fn targets(&self, twins: &Twins, wanted: &BTreeSet<String>) -> Result<Vec<String>> {
+        let is_batch = self.driver.context.job.program.stop == Stop::AtSharedError;
+        let owners = BTreeSet::from_iter(twins.originals.iter().filter_map(|it| it.owner.as_ref()));
+        let all = self.driver.session.workspace.state()?.instances().map(|instance| instance.address);
+        Ok(all.filter(|it| is_batch && (wanted.contains(it) || !owners.contains(it))).collect())
+    }
+
     /// One fresh apply. `in_depth` adds its plan, and an update with no change where a profile says how to get one.
-    async fn apply(&mut self, in_depth: bool) -> Result<Vec<FreshApply>> {
+    async fn apply(&mut self, targets: &[String], in_depth: bool) -> Result<Vec<FreshApply>> {
         let (context, workspace) = (self.driver.context, &self.driver.session.workspace);
         let folder = tempfile::tempdir_in(&workspace.root).context("cannot make a folder for a second state")?;
         let (state, plan) = (folder.path().join("terraform.tfstate"), folder.path().join("plan").display().to_string());
@@ -153,9 +171,9 @@ impl FreshCreate<'_, '_, '_> {
             scratch::write(&state, seed)?;
         }
         let commands: &[Command] = match in_depth {
-            false => &[Command::PlanAndApply { only: &[] }],
+            false => &[Command::PlanAndApply { only: targets }],
             true => &[
-                Command::Plan { out: &plan, refresh: true, destroy: false },
+                Command::PlanOnly { out: &plan, targets },
                 Command::Show { plan: Some(&plan) },
                 Command::Apply { plan: &plan },
             ],
@@ -194,11 +212,9 @@ impl FreshCreate<'_, '_, '_> {
         let only = Vec::from_iter(updated.keys().cloned());
         let mut after = self.run(twin, state, &[Command::PlanAndApply { only: &only }]).await?;
 
-        let is_updated = |object: &FreshObject| object.owner.as_ref().is_some_and(|owner| updated.contains_key(owner));
-        after.objects.retain(is_updated);
-        after.objects.extend(created.objects.iter().filter(|object| !is_updated(object)).cloned());
-        after.completed = created.completed.clone();
-        after.completed.retain(|address| after.failure.is_none() || !updated.contains_key(address));
+        let (updated, others): (_, BTreeSet<_>) = created.completed.iter().cloned().partition(|it| only.contains(it));
+        after.completed = if after.failure.is_none() { updated } else { BTreeSet::new() };
+        after.take_over(&others, created);
         Ok(Some(after))
     }
 

@@ -9,8 +9,8 @@ use tfconform_judge::engine::{Command, Diagnostic, Reply};
 
 use super::{Engine, Invocation, ProviderBinary, Schemas, Whole, Workspace, plugin::Plugin};
 
-/// An engine ends long before it has this much garbage.
-const ENGINE_COLLECTOR: [(&str, &str); 2] = [("GOGC", "off"), ("GOMEMLIMIT", "400MiB")];
+/// A small command ends before its first collection. A large one would lose more in page faults with none.
+const ENGINE_COLLECTOR: [(&str, &str); 2] = [("GOGC", "800"), ("GOMEMLIMIT", "400MiB")];
 /// With no collection at all, a provider loses as much in page faults as it saves.
 const COLLECTOR: (&str, &str) = ("GOGC", "400");
 /// The SDKs write trace logs unless told not to, and an engine would only throw them away.

@@ -1,6 +1,6 @@
-//! Two versions of a CRD, made up from one: they differ in some fields that the object does not use.
+//! Other versions of a CRD, which differ from it in fields that the object does not use.
 
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 use tfconform_base::json::{self, FieldPath};
 use tfconform_format::object::ObjectRef;
 
@@ -48,8 +48,7 @@ impl CrdField {
 /// `values` are those that the object has at this place. `rules` is the text of all rules around it.
 fn walk(crd: &Value, at: &CrdField, values: &[&Value], rules: &str, sorts: &mut [Vec<CrdField>]) {
     let Some(Value::Object(schema)) = crd.pointer(&at.in_crd.pointer()) else { return };
-    let own_rules = schema.iter().filter(|(keyword, _)| !NOT_RULES.contains(&keyword.as_str()));
-    let rules = own_rules.fold(rules.to_owned(), |text, (_, rule)| text + &rule.to_string());
+    let rules = rules.to_owned() + &rules_of(schema);
 
     let item = CrdField { in_object: at.in_object.index(0), in_crd: at.in_crd.key("items") };
     walk(crd, &item, &Vec::from_iter(values.iter().flat_map(|list| json::items(list))), &rules, sorts);
@@ -64,6 +63,10 @@ fn walk(crd: &Value, at: &CrdField, values: &[&Value], rules: &str, sorts: &mut 
         }
         walk(crd, &field, &used, &rules, sorts);
     }
+}
+
+fn rules_of(schema: &Map<String, Value>) -> String {
+    schema.iter().filter(|(keyword, _)| !NOT_RULES.contains(&keyword.as_str())).map(|(_, it)| it.to_string()).collect()
 }
 
 fn sort(schema: &Value) -> usize {
@@ -88,8 +91,23 @@ pub fn versions(crd: &Value, fields: &[CrdField]) -> [Value; 2] {
     [with, without]
 }
 
+/// The CRD without its `status`, in each version where no rule or default needs that.
+pub fn without_status(crd: &Value) -> Value {
+    let mut lean = crd.clone();
+    for version in lean["spec"]["versions"].as_array_mut().into_iter().flatten() {
+        let Some(Value::Object(schema)) = version.pointer_mut("/schema/openAPIV3Schema") else { continue };
+        if !rules_of(schema).contains("status")
+            && let Some(Value::Object(fields)) = schema.get_mut("properties")
+        {
+            fields.retain(|name, field| name != "status" || !field["default"].is_null());
+        }
+    }
+    lean
+}
+
 #[cfg(test)]
 mod tests {
+    use rstest::rstest;
     use serde_json::json;
 
     use super::*;
@@ -97,6 +115,19 @@ mod tests {
     fn crd(spec: Value) -> Value {
         let schema = json!({"properties": {"spec": spec, "status": {"type": "object"}}});
         json!({"spec": {"versions": [{"name": "v0"}, {"name": "v1", "schema": {"openAPIV3Schema": schema}}]}})
+    }
+
+    #[rstest]
+    #[case::nothing_needs_it(json!({}), false)]
+    #[case::it_is_required(json!({"required": ["status"]}), true)]
+    #[case::a_rule(json!({"x-kubernetes-validations": [{"rule": "has(self.status)"}]}), true)]
+    #[case::a_default(json!({"properties": {"status": {"default": {}}}}), true)]
+    fn the_status_stays_where_it_is_needed(#[case] more: Value, #[case] stays: bool) {
+        let (mut crd, root) = (crd(json!({})), "/spec/versions/1/schema/openAPIV3Schema");
+        json_patch::merge(crd.pointer_mut(root).unwrap(), &more);
+        let lean = without_status(&crd);
+        assert_eq!(lean == crd, stays);
+        assert!(lean.pointer(&format!("{root}/properties/spec")).is_some());
     }
 
     #[test]

@@ -12,6 +12,7 @@ use tfconform_judge::judge::batch::{Member, Sign, Symptom};
 
 use super::{
     crd_fields,
+    input::serving,
     plain::{Plain, merge_patch},
     schedule::{PATHS, Schedule},
     schema::is_fixed,
@@ -54,7 +55,7 @@ impl<'a> Manifests<'a> {
                 "{source} has no resource that takes a manifest; name another --provider"
             )));
         }
-        let (plain, mut documents) = (Plain::open(assignment).await?, Documents::default());
+        let (plain, mut documents) = (Plain::open(assignment, &assignment.cell.scenario).await?, Documents::default());
         let mut all = Self { assignment, served: Vec::new(), left_out: input.left_out.clone() };
         for manifest in &input.manifests {
             let alone = json!({"description": "A check.", "manifests": {"it": manifest.object}, "steps": ["plan"]});
@@ -69,6 +70,12 @@ impl<'a> Manifests<'a> {
         }
         plain.lease.release().await?;
         if all.served.is_empty() { Err(nothing_to_explore(&all.left_out)) } else { Ok(all) }
+    }
+
+    /// It has the CRDs that most batches have, so that they stay installed.
+    async fn plain(&self) -> Result<Plain> {
+        let crds = self.served.iter().filter_map(|served| served.lean_crd.as_ref());
+        Plain::open(self.assignment, &*serving(crds, self.assignment.request.drafts)?).await
     }
 
     /// The cases in which something happens around a manifest. The manifests take turns.
@@ -118,6 +125,11 @@ impl<'a> Manifests<'a> {
     }
 }
 
+/// A fault that comes from the schema of the `status` shows with any manifest, so one case of each is enough.
+fn tries_whole_crd(case: &Case) -> bool {
+    case.change == MutationKind::Nothing && case.at.is_empty() && case.path <= Lifecycle::Adopt
+}
+
 impl CaseSource for Manifests<'_> {
     async fn walk(&self, search: &Search<'_, Self>) -> Result<()> {
         let (Assignment { request, older, .. }, seed) = (self.assignment, self.assignment.report.borrow().seed);
@@ -128,7 +140,7 @@ impl CaseSource for Manifests<'_> {
         let (mut schedule, mut unchanged, mut met) =
             (Schedule::new(&objects, &paths, seed), self.unchanged(), HashSet::new());
         loop {
-            let (plain, mut cases) = (Plain::open(self.assignment).await?, Vec::new());
+            let (plain, mut cases) = (self.plain().await?, Vec::new());
             // A batch has only one path, so this many fill the batches by a third.
             while cases.len() < UNCHANGED_EVERY * request.batch_size.div_ceil(2) && search.cases_left(DEFAULT_CASES) > 0
             {
@@ -151,7 +163,7 @@ impl CaseSource for Manifests<'_> {
     }
 
     async fn valid(&self, cases: &[Case], trials: &Trials<'_, Self>) -> Result<Vec<bool>> {
-        let (plain, mut valid) = (Plain::open(self.assignment).await?, Vec::new());
+        let (plain, mut valid) = (self.plain().await?, Vec::new());
         for case in cases {
             valid.push(trials.is_known(case)? || plain.refuses(case).await?.is_none());
         }
@@ -166,12 +178,13 @@ impl CaseSource for Manifests<'_> {
             let name = if layout == Layout::Batch { batch_name(position) } else { served.kind().to_lowercase() };
             let [before, after] = [&case.before, &case.after]
                 .map(|form| if layout == Layout::Batch { served.renamed(form, &name) } else { form.clone() });
-            let crd = match &served.crd {
+            let is_lean = layout == Layout::Batch && !tries_whole_crd(case);
+            let crd = match if is_lean { &served.lean_crd } else { &served.crd } {
                 Some(crd) if !case.crd_fields.is_empty() => {
                     let [with, without] = crd_fields::versions(&crd.object, &case.crd_fields).map(Crd::new);
                     let [first, later] =
                         if case.path == Lifecycle::CrdGains { [without, with] } else { [with, without] };
-                    between.push(json!({"crds": [folder.add_crd(&later)?]}));
+                    between.extend((position == 0).then_some(json!({"crds": [folder.add_crd(&later)?]})));
                     Some(folder.add_crd(&first)?)
                 }
                 crd => crd.as_ref().map(|crd| folder.add_crd(crd)).transpose()?,
@@ -208,8 +221,9 @@ impl CaseSource for Manifests<'_> {
 
     fn company(&self, case: &Case) -> Company {
         let served = &self.served[case.prototype];
-        let is_alone = served.needs_its_name || case.path > Lifecycle::Upgrade;
-        let key = if is_alone || APART.contains(&served.kind()) { case.prototype.to_string() } else { String::new() };
+        let is_alone = served.needs_its_name || case.path == Lifecycle::SecondWriter || tries_whole_crd(case);
+        let is_apart = is_alone || APART.contains(&served.kind()) || !case.crd_fields.is_empty();
+        let key = if is_apart { format!("{} {:?}", case.prototype, case.crd_fields) } else { String::new() };
         Company { key, most: if is_alone { 1 } else { usize::MAX } }
     }
 

@@ -1,6 +1,6 @@
 //! The findings of `live`, `clears` and `repairs` that come from comparing objects with their twins.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use serde_json::Value;
 use tfconform_format::{object::Location, provider::Role, scenario::Check};
@@ -14,9 +14,9 @@ use crate::{
     trace::{Exchange, FreshApply, Original, StepTrace, Twins},
 };
 
-/// Whether the first fresh apply has left a difference. Only more of them, and a plan, can say what that means.
-pub fn needs_second_twin(steps: &[StepTrace], twins: &Twins) -> bool {
-    !differences(steps, twins).is_empty()
+/// The resources that differ from their first twin. Only a second, and its plan, can say what that means.
+pub fn in_need_of_second_twin(steps: &[StepTrace], twins: &Twins) -> BTreeSet<String> {
+    differences(steps, twins).into_iter().filter_map(|(owner, _)| owner).collect()
 }
 
 pub fn findings(steps: &[StepTrace], step: &StepTrace) -> Vec<Finding> {
@@ -27,10 +27,12 @@ pub fn findings(steps: &[StepTrace], step: &StepTrace) -> Vec<Finding> {
         let cause = fresh.failure.as_deref().unwrap_or("that did not make its resource");
         Some(Finding::Unchecked(format!("{} was not compared with a fresh create: {cause}", original.location)))
     };
-    twins.originals.iter().filter_map(left_out).chain(differences(steps, twins)).collect()
+    let differences = differences(steps, twins).into_iter().map(|(_, finding)| finding);
+    twins.originals.iter().filter_map(left_out).chain(differences).collect()
 }
 
-fn differences(steps: &[StepTrace], twins: &Twins) -> Vec<Finding> {
+/// Each comes with the resource that it is about.
+fn differences(steps: &[StepTrace], twins: &Twins) -> Vec<(Option<String>, Finding)> {
     let (Some(first), Some(step)) = (twins.fresh.first(), steps.last()) else { return Vec::new() };
     let pairs: Vec<Pairs> = twins.fresh.iter().map(|fresh| Pairs::of(&twins.originals, fresh)).collect();
     let mut writes: HashMap<Location, Vec<&Exchange>> = HashMap::new();
@@ -45,23 +47,24 @@ fn differences(steps: &[StepTrace], twins: &Twins) -> Vec<Finding> {
     let mut found = Vec::new();
     for (index, original) in twins.originals.iter().enumerate().filter(|(_, original)| is_compared(&original.owner)) {
         let fresh: Vec<Value> = pairs.iter().filter_map(|pairs| pairs.twin(index)).collect();
-        match (&original.now, fresh.len()) {
+        let own = match (&original.now, fresh.len()) {
             // Whether it is made at all differs between fresh applies.
-            (_, made) if made > 0 && made < pairs.len() => {}
+            (_, made) if made > 0 && made < pairs.len() => continue,
             (Some(now), 1..) => {
                 let writes = writes.get(&original.location.identity()).map_or(&[][..], Vec::as_slice);
                 let comparison = Comparison { step, twins, original, now, fresh, managers: &managers, writes };
-                found.extend(comparison.fields().into_iter().map(|(field, class)| of_field(original, field, class)));
+                comparison.fields().into_iter().map(|(field, class)| of_field(original, field, class)).collect()
             }
-            (_, made) => found.extend(unmatched(twins, original, made > 0)),
-        }
+            (_, made) => Vec::from_iter(unmatched(twins, original, made > 0)),
+        };
+        found.extend(own.into_iter().map(|finding| (original.owner.clone(), finding)));
     }
     let later: Vec<HashSet<_>> =
         pairs[1..].iter().map(|pairs| pairs.unpaired.iter().map(|made| made.key()).collect()).collect();
     for made in pairs[0].unpaired.iter().filter(|made| is_compared(&made.owner)) {
         if later.iter().all(|unpaired| unpaired.contains(&made.key())) {
             let text = format!("{} does not exist, but a fresh create makes it", made.location);
-            found.push(of_object(twins, Check::Live, &made.location, &made.owner, text));
+            found.push((made.owner.clone(), of_object(twins, Check::Live, &made.location, &made.owner, text)));
         }
     }
     found

@@ -9,4 +9,4 @@ mod pairs;
 mod plans;
 
 pub use classes::carries;
-pub use findings::{findings, needs_second_twin};
+pub use findings::{findings, in_need_of_second_twin};
