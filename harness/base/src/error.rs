@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use crate::exit::Exit;
+use crate::Exit;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 

@@ -1,6 +1,6 @@
 //! The exit codes.
 
-use crate::{error::Result, terminal};
+use crate::{Result, terminal};
 
 /// How the process ends. Where several apply, the greatest wins.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

@@ -31,21 +31,15 @@ impl FieldPath {
     }
 
     /// Its keys, without the positions in lists.
-    pub fn keys(&self) -> Vec<String> {
-        self.0
-            .iter()
-            .filter_map(|segment| if let Segment::Key(key) = segment { Some(key.clone()) } else { None })
-            .collect()
+    pub fn keys(&self) -> Vec<&str> {
+        Vec::from_iter(self.0.iter().filter_map(|it| if let Segment::Key(key) = it { Some(&**key) } else { None }))
     }
 
     /// Reads a JSON Pointer, taking each number for an index.
     pub fn of_pointer(pointer: &str) -> Self {
         let tokens = json_patch::jsonptr::Pointer::parse(pointer).into_iter().flat_map(|pointer| pointer.tokens());
-        Self(
-            tokens
-                .map(|token| token.decoded().parse().map_or(Segment::Key(token.decoded().into()), Segment::Index))
-                .collect(),
-        )
+        let segment = |text: &str| text.parse().map_or(Segment::Key(text.into()), Segment::Index);
+        Self(tokens.map(|token| segment(&token.decoded())).collect())
     }
 
     /// The same place as a JSON Pointer.

@@ -1,7 +1,7 @@
 //! Small helpers that every part of tfconform uses.
 
-pub mod error;
-pub mod exit;
+mod error;
+mod exit;
 pub mod json;
 pub mod output;
 pub mod platform;
@@ -9,3 +9,6 @@ pub mod scratch;
 pub mod suggestion;
 pub mod terminal;
 pub mod version;
+
+pub use error::{Context, Error, Result, causes};
+pub use exit::Exit;

@@ -10,7 +10,7 @@ use std::{
 
 use tempfile::TempDir;
 
-use crate::error::{Context, Result};
+use crate::{Context, Result};
 
 const PREFIX: &str = "tfconform-";
 /// Locked while its owner lives. A folder without one is kept on purpose, or is only now being made.
@@ -143,12 +143,8 @@ fn undo(record: &Path) {
     // In a group of its own, so that a second Ctrl-C does not stop it half-way.
     let done = command.split_first().is_none_or(|(program, arguments)| {
         let mut command = Command::new(program);
-        command
-            .args(arguments)
-            .stdin(Stdio::null())
-            .process_group(0)
-            .output()
-            .is_ok_and(|output| output.status.success())
+        command.args(arguments).stdin(Stdio::null()).process_group(0);
+        command.output().is_ok_and(|output| output.status.success())
     });
     if done {
         let _ = fs::remove_file(record);

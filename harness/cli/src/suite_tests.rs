@@ -8,7 +8,7 @@ use std::{
 };
 
 use clap::Parser;
-use tfconform_base::exit::Exit;
+use tfconform_base::Exit;
 use tfconform_runtime::runner::Runner;
 use tokio::runtime::Runtime;
 

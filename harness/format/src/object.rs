@@ -48,7 +48,7 @@ pub fn is_version(word: &str) -> bool {
 }
 
 /// An object's place in the API. With an empty `name` it is the collection.
-#[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Location {
     pub group: String,
     pub version: String,
@@ -66,7 +66,7 @@ pub fn url_encode(text: &str) -> impl fmt::Display {
 }
 
 impl Location {
-    fn cluster_scoped(group: &str, plural: &str, name: &str) -> Self {
+    pub fn cluster_scoped(group: &str, plural: &str, name: &str) -> Self {
         let (group, plural, name) = (group.into(), plural.into(), name.into());
         Self { group, version: "v1".into(), plural, namespace: None, name, subresource: None }
     }
@@ -110,11 +110,8 @@ impl Location {
         segments.push(&self.version);
         segments.extend(self.namespace.iter().flat_map(|namespace| ["namespaces", namespace]));
         segments.extend([self.plural.as_str(), &self.name, self.subresource.as_deref().unwrap_or_default()]);
-        segments
-            .iter()
-            .filter(|segment| !segment.is_empty())
-            .map(|segment| format!("/{}", url_encode(segment)))
-            .collect()
+        let named = segments.iter().filter(|segment| !segment.is_empty());
+        named.map(|segment| format!("/{}", url_encode(segment))).collect()
     }
 
     pub fn collection(&self) -> Self {

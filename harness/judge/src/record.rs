@@ -5,7 +5,7 @@ use std::fmt;
 use parse_display::Display;
 use serde::{Deserialize, Serialize};
 use serde_with::{rust::double_option, skip_serializing_none};
-use tfconform_base::{exit::Exit, version::Version};
+use tfconform_base::{Exit, version::Version};
 use tfconform_format::scenario::{Check, EngineName};
 
 pub const FORMAT: u32 = 1;

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use tfconform_base::error::Result;
+use tfconform_base::Result;
 use tokio::process::Command;
 
 use crate::process;

@@ -14,10 +14,7 @@ use std::{
 };
 
 use nix::sys::wait::{WaitPidFlag, WaitStatus, waitpid};
-use tfconform_base::{
-    error::{Context, Result},
-    exit::Exit,
-};
+use tfconform_base::{Context, Exit, Result};
 use tokio::{
     signal::unix::{SignalKind, signal},
     sync::watch,

@@ -12,7 +12,7 @@ use nix::{
     sys::signal::{Signal, killpg},
     unistd::Pid,
 };
-use tfconform_base::error::{Context, Result};
+use tfconform_base::{Context, Result};
 use tokio::{
     io::{AsyncRead, AsyncReadExt},
     process::{Child, Command},

@@ -3,7 +3,7 @@
 use base64::{Engine, prelude::BASE64_STANDARD};
 use rustls::pki_types::{CertificateDer, PrivateKeyDer, pem::PemObject};
 use serde_json::json;
-use tfconform_base::error::{Context, Result};
+use tfconform_base::{Context, Result};
 use tokio_rustls::TlsAcceptor;
 
 const NO_CERTIFICATE: &str = "cannot make a certificate";

@@ -9,7 +9,7 @@ use std::{
 
 use tempfile::NamedTempFile;
 
-use crate::error::{Context, Error, Result};
+use crate::{Context, Error, Result};
 
 /// Who may read a file, and enter the folders that are made for it.
 #[derive(Debug, Clone, Copy, PartialEq)]

@@ -11,7 +11,7 @@ use std::{
 use sha2::{Digest, Sha256};
 
 use super::file::{Access, cannot_write, check_update, not_ours, numbered, replace};
-use crate::error::{Context, Result};
+use crate::{Context, Result};
 
 /// The list's first line. Each other line is a digest and a path, as a JSON array.
 const HEADING: &str = "# The files that tfconform wrote here. It replaces one only if it still has this SHA-256.";

@@ -15,7 +15,7 @@ use std::{
 };
 
 use super::file::{Access, cannot_write, replace};
-use crate::error::{Context, Error, Result};
+use crate::{Context, Error, Result};
 
 const CONFIGURATION: [&str; 4] = [".tf", ".tf.json", ".tofu", ".tofu.json"];
 /// Parts of the names of the other files that an engine reads by itself.

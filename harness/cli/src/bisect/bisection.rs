@@ -1,9 +1,6 @@
 //! What is bisected, and a run of one candidate.
 
-use tfconform_base::{
-    error::{Error, Result},
-    version::Version,
-};
+use tfconform_base::{Error, Result, version::Version};
 use tfconform_judge::judge::Ending;
 use tfconform_runtime::{
     runner::{Cell, Runner},

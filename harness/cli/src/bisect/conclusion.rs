@@ -3,11 +3,7 @@
 use futures::{StreamExt, TryStreamExt, stream};
 use itertools::Itertools;
 use serde::Serialize;
-use tfconform_base::{
-    error::{Error, Result},
-    exit::Exit,
-    terminal,
-};
+use tfconform_base::{Error, Exit, Result, terminal};
 use tfconform_runtime::{runner::Runner, session::Mode};
 
 use super::{

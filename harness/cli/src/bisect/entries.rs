@@ -68,11 +68,10 @@ pub fn known_bugs(bisection: &Bisection, known: &Known<FailureKind>) -> Option<S
         let Some(Seen::Fail(kind)) = &known[first] else { continue };
         ranges.entry(kind.clone()).or_default().push(match &bisection.candidates {
             Candidates::Commits { .. } => "*".to_owned(),
-            Candidates::Releases(all) => flips::range(
-                &all[first],
-                &all[last],
-                (&bisection.cell.provider.profile.pinned).max(&all[all.len() - 1]),
-            ),
+            Candidates::Releases(all) => {
+                let newest = (&bisection.cell.provider.profile.pinned).max(&all[all.len() - 1]);
+                flips::range(&all[first], &all[last], newest)
+            }
         });
     }
     let entries: Vec<Value> = ranges.into_iter().map(|(kind, ranges)| entry(bisection, kind, ranges)).collect();

@@ -6,10 +6,7 @@ use std::{
 };
 
 use tempfile::TempDir;
-use tfconform_base::{
-    error::{Context, Error, Result},
-    scratch::Scratch,
-};
+use tfconform_base::{Context, Error, Result, scratch::Scratch};
 use tfconform_runtime::{git, process};
 use tokio::sync::Mutex;
 

@@ -6,11 +6,7 @@
 use std::{collections::HashMap, fs, io::Write, os::unix::net::UnixStream, path::PathBuf, sync::Arc};
 
 use serde::{Deserialize, Serialize};
-use tfconform_base::{
-    error::{Context, Error, Result},
-    terminal,
-    version::Version,
-};
+use tfconform_base::{Context, Error, Result, terminal, version::Version};
 use tfconform_format::{
     provider::{Profile, Profiles},
     scenario::Scenario,

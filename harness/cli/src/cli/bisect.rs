@@ -4,8 +4,7 @@ use std::path::PathBuf;
 
 use itertools::Itertools;
 use tfconform_base::{
-    error::{Error, Result},
-    exit::Exit,
+    Error, Exit, Result,
     output::{self, Access},
     terminal::{self, printable},
     version::{self, Range, Version},

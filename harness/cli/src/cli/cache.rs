@@ -1,13 +1,7 @@
 //! `tfconform cache`: shows, fills and empties the cache of downloaded programs.
 
 use indicatif::HumanBytes;
-use tfconform_base::{
-    error::{Error, Result},
-    exit::Exit,
-    platform::Platform,
-    terminal::say,
-    version::Range,
-};
+use tfconform_base::{Error, Exit, Result, platform::Platform, terminal::say, version::Range};
 use tfconform_format::{
     provider::Profiles,
     scenario::{DEFAULT_PROVIDER, EngineName},

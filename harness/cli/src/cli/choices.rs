@@ -2,10 +2,7 @@
 
 use std::path::Path;
 
-use tfconform_base::{
-    error::{Error, Result},
-    version::Range,
-};
+use tfconform_base::{Error, Result, version::Range};
 use tfconform_format::scenario::EngineName;
 use tfconform_runtime::{
     runner::Runner,

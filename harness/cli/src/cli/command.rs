@@ -3,11 +3,7 @@
 use std::{path::PathBuf, process::ExitCode};
 
 use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser};
-use tfconform_base::{
-    error::{Context, Result},
-    exit::Exit,
-    output, scratch, terminal,
-};
+use tfconform_base::{Context, Exit, Result, output, scratch, terminal};
 use tfconform_format::scenario;
 use tfconform_runtime::{interrupt, tls};
 

@@ -4,8 +4,7 @@ use std::fs;
 
 use clap::ValueEnum;
 use tfconform_base::{
-    error::{Context, Error, Result},
-    exit::Exit,
+    Context, Error, Exit, Result,
     platform::{self, Platform},
     terminal::{self, BAD, GOOD},
 };

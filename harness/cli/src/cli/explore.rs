@@ -4,8 +4,7 @@ use std::{cell::RefCell, num::NonZeroUsize, path::PathBuf, time::Duration};
 
 use itertools::Itertools;
 use tfconform_base::{
-    error::{Context, Error, Result},
-    exit::Exit,
+    Context, Error, Exit, Result,
     output::{self, Access},
     version::{self, Version},
 };
@@ -141,8 +140,6 @@ pub async fn run(args: Args) -> Result<Exit> {
 async fn baseline(text: &str, cell: &Cell, runner: &Runner) -> Result<ProviderChoice> {
     let found = choices::providers(text, &cell.provider.profile.source, &cell.engine, runner).await;
     let found = found.map_err(|error| choices::about_flag("--baseline", error))?;
-    found
-        .into_iter()
-        .exactly_one()
-        .map_err(|_| Error::Usage(format!("--baseline {text} is several releases; name one")))
+    let several = |_| Error::Usage(format!("--baseline {text} is several releases; name one"));
+    found.into_iter().exactly_one().map_err(several)
 }

@@ -3,8 +3,7 @@
 use std::{fs, path::PathBuf};
 
 use tfconform_base::{
-    error::{Error, Result},
-    exit::Exit,
+    Error, Exit, Result,
     output::{self, Access},
     terminal::say,
 };
@@ -39,13 +38,9 @@ pub async fn run(args: Args) -> Result<Exit> {
     if fs::read_dir(&out).is_ok_and(|mut entries| entries.next().is_some()) {
         return Err(Error::Usage(format!("{} is not empty; name a new folder", out.display())));
     }
-    let setting = Setting {
-        providers: Vec::from_iter(provider),
-        engines: Vec::from_iter(engine),
-        profiles,
-        timeout: std::time::Duration::from_secs(180),
-        ..Setting::default()
-    };
+    let (providers, engines) = (Vec::from_iter(provider), Vec::from_iter(engine));
+    let setting =
+        Setting { providers, engines, profiles, timeout: std::time::Duration::from_secs(180), ..Setting::default() };
     let runner = setting.runner(false)?;
     let scenarios = [suite.open(&runner.scratch)?.select_one(&scenario)?];
     let cells = setting.axes(&runner, &scenarios).await?.cells(&scenarios)?;

@@ -3,8 +3,7 @@
 use std::sync::Arc;
 
 use tfconform_base::{
-    error::Result,
-    exit::Exit,
+    Exit, Result,
     scratch::Scratch,
     terminal::{BOLD, DIM, printable, say},
 };

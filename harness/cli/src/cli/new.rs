@@ -6,8 +6,7 @@ use itertools::Itertools;
 use minijinja::{Environment, context};
 use serde_json::{Map, Value, json};
 use tfconform_base::{
-    error::{Context, Error, Result},
-    exit::Exit,
+    Context, Error, Exit, Result,
     output::{self, Access},
     terminal,
 };

@@ -4,8 +4,7 @@ use std::{collections::BTreeSet, path::PathBuf, sync::Arc, time::Duration};
 
 use indexmap::IndexMap;
 use tfconform_base::{
-    error::{Error, Result},
-    exit::Exit,
+    Error, Exit, Result,
     output::{self, Access},
     terminal::{self, printable},
     version::{self, Range},

@@ -3,8 +3,7 @@
 use std::path::PathBuf;
 
 use tfconform_base::{
-    error::Result,
-    exit::Exit,
+    Exit, Result,
     terminal::{self, say},
 };
 

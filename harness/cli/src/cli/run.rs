@@ -8,11 +8,7 @@ use std::{
     time::Instant,
 };
 
-use tfconform_base::{
-    error::{Error, Result},
-    exit::Exit,
-    terminal,
-};
+use tfconform_base::{Error, Exit, Result, terminal};
 use tfconform_format::scenario::Scenario;
 use tfconform_runtime::{
     interrupt,

@@ -10,8 +10,7 @@ use std::{
 use clap::Args;
 use itertools::Itertools;
 use tfconform_base::{
-    error::{Error, Result},
-    exit::Exit,
+    Error, Exit, Result,
     platform::{self, Platform},
     scratch::{self, Scratch},
     terminal,

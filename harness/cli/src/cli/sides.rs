@@ -7,7 +7,7 @@ use std::{
 
 use itertools::Itertools;
 use tfconform_base::{
-    error::{Error, Result},
+    Error, Result,
     version::{self, Range, Version},
 };
 use tfconform_format::{
@@ -226,11 +226,8 @@ impl Chooser<'_> {
             };
             if pair.moves() || is_named {
                 let is_typed = |text: &&String| text.ends_with(&choice.build.to_string());
-                let what = flag
-                    .values
-                    .iter()
-                    .find(is_typed)
-                    .map_or(choice.to_string(), |text| format!("{} {text}", flag.flag));
+                let typed = flag.values.iter().find(is_typed);
+                let what = typed.map_or(choice.to_string(), |text| format!("{} {text}", flag.flag));
                 let is_advised = binaries.origin == Origin::Registry || cause.contains("--origin");
                 let advice = if is_advised { "" } else { ". --origin registry takes it from the provider's registry" };
                 return Err(Error::Usage(format!("{what}: {cause}{advice}")));

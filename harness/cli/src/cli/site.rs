@@ -3,8 +3,7 @@
 use std::path::PathBuf;
 
 use tfconform_base::{
-    error::{Error, Result},
-    exit::Exit,
+    Error, Exit, Result,
     scratch::Scratch,
     terminal::{printable, say},
 };

@@ -3,8 +3,7 @@
 use std::{path::PathBuf, sync::Arc};
 
 use tfconform_base::{
-    error::{Error, Result},
-    exit::Exit,
+    Error, Exit, Result,
     output::{self, Access},
 };
 use tfconform_format::scenario::{EngineName, Scenario};

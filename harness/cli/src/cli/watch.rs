@@ -8,10 +8,7 @@ use std::{
     time::Duration,
 };
 
-use tfconform_base::{
-    error::{Context, Result},
-    terminal,
-};
+use tfconform_base::{Context, Result, terminal};
 use tfconform_format::scenario::Scenario;
 use tfconform_runtime::process;
 use tokio::time::{sleep, timeout};

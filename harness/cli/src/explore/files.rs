@@ -9,7 +9,7 @@ use std::{
 
 use serde_json::Value;
 use tfconform_base::{
-    error::{Context, Result},
+    Context, Result,
     output::{self, Access},
 };
 use tfconform_format::{

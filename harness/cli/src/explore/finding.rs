@@ -7,7 +7,7 @@ use std::{
 };
 
 use serde_json::{Value, json};
-use tfconform_base::error::Result;
+use tfconform_base::Result;
 use tfconform_format::{scenario::Scenario, yaml};
 use tfconform_judge::judge::{
     Failure,

@@ -8,7 +8,7 @@ use std::{
 };
 
 use serde::{Deserialize, Serialize};
-use tfconform_base::error::{Context, Result};
+use tfconform_base::{Context, Result};
 use tfconform_judge::judge::batch::{Assessment, Ruling};
 
 use super::files::ScenarioFolder;

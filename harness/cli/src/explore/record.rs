@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, path::PathBuf};
 
 use indexmap::IndexMap;
 use serde::Serialize;
-use tfconform_base::exit::Exit;
+use tfconform_base::Exit;
 use tfconform_format::scenario::Check;
 
 use super::case::{Lifecycle, MutationKind};

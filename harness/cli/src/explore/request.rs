@@ -2,10 +2,7 @@
 
 use std::{cell::RefCell, path::Path, sync::Arc, time::Duration};
 
-use tfconform_base::{
-    error::{Error, Result},
-    version::Version,
-};
+use tfconform_base::{Error, Result, version::Version};
 use tfconform_format::scenario::Scenario;
 use tfconform_runtime::{
     runner::{Cell, Runner},

@@ -8,7 +8,7 @@ use std::{
 
 use futures::{StreamExt, TryStreamExt, future::try_join_all, stream};
 use indexmap::IndexMap;
-use tfconform_base::{error::Result, terminal};
+use tfconform_base::{Result, terminal};
 use tfconform_judge::judge::{
     Ending, baseline,
     batch::{Assessment, Ruling, Symptom},
@@ -138,10 +138,8 @@ impl<'a, S: CaseSource> Search<'a, S> {
         for (case, symptoms, number) in std::mem::take(&mut state.loose) {
             let general = state.general.entry(case.prototype).or_default();
             let general_key = |own: &Symptom| {
-                general
-                    .iter()
-                    .find(|(other, _)| (other.check, &other.sign) == (own.check, &own.sign))
-                    .map(|(_, key)| key)
+                let same = general.iter().find(|(other, _)| (other.check, &other.sign) == (own.check, &own.sign));
+                same.map(|(_, key)| key)
             };
             // What is wrong in all cases must not hide what else is wrong in this one.
             let symptom = symptoms.iter().find(|own| general_key(own).is_none()).unwrap_or(&symptoms[0]).clone();

@@ -6,7 +6,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use indexmap::IndexMap;
 use serde::Deserialize;
 use serde_json::Value;
-use tfconform_base::{error::Result, version::Version};
+use tfconform_base::{Result, version::Version};
 use tfconform_format::{object::kind_in, provider::Profile, yaml};
 
 const BUILT_IN: [(&str, &str); 2] = [

@@ -43,12 +43,8 @@ pub fn case(case: &CaseRecord) {
 pub fn summary(report: &Exploration) {
     for (index, setting) in report.settings.iter().enumerate() {
         let cases: Vec<&CaseRecord> = report.cases.iter().filter(|case| case.setting == index).collect();
-        say(format_args!(
-            "\n{BOLD}{}{BOLD:#} in {:.0}s on {}",
-            text::count(cases.len(), "case"),
-            setting.seconds,
-            named(setting)
-        ));
+        let count = text::count(cases.len(), "case");
+        say(format_args!("\n{BOLD}{count}{BOLD:#} in {:.0}s on {}", setting.seconds, named(setting)));
         tally("verdicts", cases.iter().map(|case| case.verdict));
         tally("changes", cases.iter().map(|case| case.change));
         tally("paths", cases.iter().map(|case| case.path));
@@ -80,11 +76,8 @@ pub fn summary(report: &Exploration) {
         count => format!(" and {} of the schema", text::count(count, "breaking change")),
     };
     let interrupted = if report.interrupted { ", interrupted" } else { "" };
-    say(format_args!(
-        "\n{style}{}{breaking}{style:#} with --seed {}{interrupted}",
-        text::count(report.findings.len(), "finding"),
-        report.seed
-    ));
+    let count = text::count(report.findings.len(), "finding");
+    say(format_args!("\n{style}{count}{breaking}{style:#} with --seed {}{interrupted}", report.seed));
     if report.judged_nothing() {
         terminal::error("no case was judged: none was valid and supported here, or the time ran out first");
     }

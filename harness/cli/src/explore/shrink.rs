@@ -31,14 +31,8 @@ pub struct Shrinker<F> {
 
 impl<F: Fn(&Case, &FieldPath) -> bool> Shrinker<F> {
     pub fn new(failing: Case, may_cut: F) -> Self {
-        let mut shrinker = Self {
-            best: failing.clone(),
-            uncut: failing,
-            may_cut,
-            open: Vec::new(),
-            made: Vec::new(),
-            round: Round::Paths,
-        };
+        let (best, open, made) = (failing.clone(), Vec::new(), Vec::new());
+        let mut shrinker = Self { best, uncut: failing, may_cut, open, made, round: Round::Paths };
         if shrinker.candidates().is_empty() {
             shrinker.learn(&[]);
         }

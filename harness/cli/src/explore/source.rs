@@ -1,7 +1,7 @@
 //! What the search needs from the manifests or the resources that it explores.
 
 use serde_json::Value;
-use tfconform_base::{error::Result, json::FieldPath};
+use tfconform_base::{Result, json::FieldPath};
 use tfconform_judge::judge::batch::{Member, Symptom};
 
 use super::{case::Case, files::ScenarioFolder, record::SettingRecord, search::Search, trials::Trials};

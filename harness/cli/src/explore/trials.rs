@@ -11,7 +11,7 @@ use futures::future::try_join_all;
 use indexmap::IndexMap;
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
-use tfconform_base::error::{Error, Result};
+use tfconform_base::{Error, Result};
 use tfconform_format::scenario::Check;
 use tfconform_judge::{
     judge::{

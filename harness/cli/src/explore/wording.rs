@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeSet, sync::LazyLock};
 
-use regex::Regex;
+use regex::{Regex, regex};
 
 /// What stands for a name or a value, in the order in which they are taken out.
 static PARTICULARS: LazyLock<[Regex; 6]> = LazyLock::new(|| {
@@ -18,10 +18,10 @@ static PARTICULARS: LazyLock<[Regex; 6]> = LazyLock::new(|| {
     ]
     .map(|pattern| Regex::new(pattern).expect("valid"))
 });
-static CLAUSE_END: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"[:,.;](?:\s|$)|[\n\[\]]").expect("valid"));
 
 /// An error's own words, on one line. They are sorted, since errors and their causes come in varying order and number.
 pub fn wording(message: &str, kind: &str) -> String {
+    let clause_end = regex!(r"[:,.;](?:\s|$)|[\n\[\]]");
     let mut text = message.to_owned();
     for particular in PARTICULARS.iter() {
         while let Some(next) = Some(particular.replace_all(&text, "_")).filter(|next| *next != text) {
@@ -31,7 +31,7 @@ pub fn wording(message: &str, kind: &str) -> String {
     let is_general = |word: &&str| *word != "_" && !word.eq_ignore_ascii_case(kind);
     let clause = |clause: &str| clause.split_whitespace().filter(is_general).collect::<Vec<_>>().join(" ");
     // A single word is a field's name more often than not.
-    let clauses: BTreeSet<String> = CLAUSE_END.split(&text).map(clause).filter(|clause| clause.contains(' ')).collect();
+    let clauses: BTreeSet<String> = clause_end.split(&text).map(clause).filter(|clause| clause.contains(' ')).collect();
     Vec::from_iter(clauses).join("; ")
 }
 

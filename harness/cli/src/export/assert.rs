@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 use tfconform_base::{
-    error::Result,
+    Result,
     json::{self, FieldPath, Segment},
 };
 use tfconform_format::program::{Assertion, Configuration, Wanted};

@@ -1,7 +1,7 @@
 //! The steps that run the engine, and the checks after them, as lines of the script.
 
 use itertools::Itertools;
-use tfconform_base::error::Result;
+use tfconform_base::Result;
 use tfconform_format::{
     program::{Errors, Expected, PlanFlags, Resource},
     scenario::{Action, Check, Expect},
@@ -55,11 +55,8 @@ pub fn apply(
         return Ok(());
     }
     // Where `hcl` may write to the object too, the manager of the dry run must be one of our own.
-    let manager = script
-        .rendering
-        .manifest_manager()
-        .filter(|_| stages.configuration.hcl.is_none())
-        .unwrap_or("plain-client".into());
+    let own = script.rendering.manifest_manager().filter(|_| stages.configuration.hcl.is_none());
+    let manager = own.unwrap_or("plain-client".into());
     for (manifest_name, manifest) in stages.configuration.manifests.iter().filter(|_| !expected.skips(Check::Live)) {
         let file = script.object_file(&format!("{name}-{manifest_name}"), manifest);
         script.say(format!("look as_declared {file} {}", word(&manager)));

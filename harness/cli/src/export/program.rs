@@ -1,10 +1,7 @@
 //! The walk over a program, and the frame of its script. An error names the first step that a script cannot do.
 
 use indexmap::IndexMap;
-use tfconform_base::{
-    error::{Error, Result},
-    terminal::printable,
-};
+use tfconform_base::{Error, Result, terminal::printable};
 use tfconform_format::{
     hcl::Shapes,
     program::{Instruction, Operation, Program},

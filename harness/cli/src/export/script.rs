@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 use serde_json::Value;
-use tfconform_base::error::Error;
+use tfconform_base::Error;
 use tfconform_format::{provider::Rendering, scenario::Crd, yaml};
 use tfconform_runtime::process::quote;
 

@@ -1,7 +1,7 @@
 //! The configuration and the release that a script has come to, and the folders that hold each configuration.
 
 use indexmap::IndexMap;
-use tfconform_base::{error::Result, version::Version};
+use tfconform_base::{Result, version::Version};
 use tfconform_format::{
     hcl::{self, Shapes},
     program::Configuration,

@@ -1,7 +1,7 @@
 //! Names the object of a step. A script cannot watch which object a resource makes, so that is read from its text.
 
 use serde_json::{Value, json};
-use tfconform_base::error::Result;
+use tfconform_base::Result;
 use tfconform_format::{
     object::ObjectRef,
     program::{Configuration, Target},

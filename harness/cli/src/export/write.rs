@@ -1,6 +1,6 @@
 //! The steps that go behind the provider's back, as kubectl commands.
 
-use tfconform_base::error::Result;
+use tfconform_base::Result;
 use tfconform_format::program::{Configuration, Patch, Write};
 
 use super::{

@@ -4,7 +4,7 @@ use std::{str::FromStr, sync::Arc};
 
 use itertools::iproduct;
 use sha2::{Digest, Sha256};
-use tfconform_base::{error::Result, version::Range};
+use tfconform_base::{Result, version::Range};
 use tfconform_format::{
     provider::Profiles,
     scenario::{DEFAULT_PROVIDER, Scenario},

@@ -2,7 +2,7 @@
 
 use futures::{StreamExt, TryStreamExt, stream};
 use itertools::Itertools;
-use tfconform_base::error::Result;
+use tfconform_base::Result;
 use tfconform_runtime::runner::{Cell, Outcome, Runner};
 
 use super::{Snapshots, record_of};

@@ -6,11 +6,7 @@ use std::{
 };
 
 use itertools::Itertools;
-use tfconform_base::{
-    error::{Error, Result},
-    output,
-    version::Version,
-};
+use tfconform_base::{Error, Result, output, version::Version};
 use tfconform_runtime::runner::Cell;
 
 use crate::report::{Concern, EngineRecord, Record, SnapshotStatus, Verdict};

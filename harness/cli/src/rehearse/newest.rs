@@ -1,6 +1,6 @@
 //! `--newest-safe`: the newest release of a provider for which the answer is "Safe".
 
-use tfconform_base::{error::Result, version::Range};
+use tfconform_base::{Result, version::Range};
 use tfconform_format::module::{Survey, bare_source};
 use tfconform_judge::judge::rehearsal::{Answer, NewestSafe, RiskKind};
 use tfconform_runtime::{

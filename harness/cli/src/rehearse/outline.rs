@@ -113,20 +113,14 @@ fn remarks<'a>(remarks: impl IntoIterator<Item = &'a Remark>) -> Vec<Item> {
 }
 
 fn newest(NewestSafe { provider, release }: &NewestSafe) -> Item {
-    line(
-        release
-            .as_ref()
-            .map_or_else(|| format!("{provider}: none is newer than yours"), |it| format!("{provider} {it}")),
-    )
+    let newer = release.as_ref().map(|it| format!("{provider} {it}"));
+    line(newer.unwrap_or_else(|| format!("{provider}: none is newer than yours")))
 }
 
 fn bugs(bugs: &[MovedBug]) -> Vec<Item> {
     let describe = |bug: &MovedBug| {
-        let workaround = bug
-            .workaround
-            .as_ref()
-            .filter(|_| bug.was_seen || bug.may_be_seen)
-            .map(|text| format!("\n  Workaround: {text}"));
+        let workaround = bug.workaround.as_ref().filter(|_| bug.was_seen || bug.may_be_seen);
+        let workaround = workaround.map(|text| format!("\n  Workaround: {text}"));
         format!("{} breaks this: {}{}", bug.scenario, bug.description, workaround.unwrap_or_default())
     };
     let headline = |bug: &MovedBug| match (bug.was_seen, bug.may_be_seen) {

@@ -4,8 +4,7 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 use tfconform_base::{
-    error::{Context, Result},
-    json,
+    Context, Result, json,
     output::{Access, Folder},
 };
 use tfconform_format::{
@@ -113,12 +112,8 @@ pub fn bisect_commands(
 pub fn write(question: &Question, rehearsal: &Rehearsal, surveys: [&Survey; 2], folder: &mut Folder) -> Result<()> {
     // Which modules are read depends on which addresses have a stand-in. A scenario gets shared, so it holds no value
     // that is unused or marked sensitive.
-    let unused = question
-        .inputs
-        .stand_ins
-        .all()
-        .filter(|(address, _)| address.starts_with("module."))
-        .map(|(it, _)| (it, json!({})));
+    let modules = question.inputs.stand_ins.all().filter(|(address, _)| address.starts_with("module."));
+    let unused = modules.map(|(address, _)| (address, json!({})));
     let used =
         surveys.into_iter().flat_map(Survey::stand_ins).map(|(address, value)| (address, with_secrets_replaced(value)));
     let stand_ins: Value = unused.chain(used).collect();

@@ -1,6 +1,6 @@
 //! Tries again with another guess, where the old release can't apply a folder with what tfconform assumed.
 
-use tfconform_base::error::Result;
+use tfconform_base::Result;
 use tfconform_format::module::{MadeUp, Survey};
 use tfconform_judge::judge::{
     holds,

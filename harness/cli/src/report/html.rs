@@ -8,7 +8,7 @@ use std::{
 
 use itertools::Itertools;
 use serde_json::{Value, json};
-use tfconform_base::error::Result;
+use tfconform_base::Result;
 
 use super::{
     Record, Report, Verdict,

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use indexmap::IndexMap;
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
-use tfconform_base::error::{Context, Result};
+use tfconform_base::{Context, Result};
 
 use super::{
     Record, Report, Verdict,

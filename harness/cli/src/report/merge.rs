@@ -8,7 +8,7 @@ use std::{
 use indexmap::IndexMap;
 use itertools::Itertools;
 use serde::Deserialize;
-use tfconform_base::error::{Context, Error, Result};
+use tfconform_base::{Context, Error, Result};
 
 use super::{FORMAT, Record, Report, Shard};
 

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use tfconform_base::{
-    error::Result,
+    Result,
     output::{self, Access},
     terminal::{printable, say},
 };

@@ -5,7 +5,7 @@ use base64::{Engine, prelude::BASE64_STANDARD};
 use minijinja::{Environment, UndefinedBehavior, value::Serde};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
-use tfconform_base::error::{Context, Result};
+use tfconform_base::{Context, Result};
 
 use super::text::{is_web_address, one_line};
 

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use anstyle::Style;
 use itertools::Itertools;
 use tfconform_base::{
-    exit::Exit,
+    Exit,
     terminal::{BAD, DIM, GOOD, NOTABLE},
 };
 use tfconform_format::scenario::Check;

@@ -4,7 +4,7 @@ use std::{collections::BTreeSet, path::Path};
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
-use tfconform_base::error::Result;
+use tfconform_base::Result;
 
 use super::{
     recipe::Recipe,

@@ -4,7 +4,7 @@
 use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
-use tfconform_base::error::Result;
+use tfconform_base::Result;
 use tfconform_format::scenario::Check;
 
 use super::{bug_page::BugPage, effect::Harm};
@@ -74,13 +74,8 @@ fn bug_data(provider: &Compatibility, bug: &Bug, pages: &[BugPage]) -> Value {
         let (page, scenario) = (&pages[page], pages[page].results.scenario);
         let symptom = &page.results.symptoms[index];
         let has_workaround = symptom.known_bug.is_some_and(|bug| bug.workaround.is_some());
-        (
-            page.symptoms[index].effect,
-            !has_workaround,
-            symptom.links != scenario.links,
-            scenario.steps.len(),
-            scenario.id.len(),
-        )
+        let has_other_links = symptom.links != scenario.links;
+        (page.symptoms[index].effect, !has_workaround, has_other_links, scenario.steps.len(), scenario.id.len())
     });
     json!({
         "source": provider.source,

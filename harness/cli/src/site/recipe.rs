@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 use serde::Serialize;
 use serde_json::{Value, json};
-use tfconform_base::{error::Result, version::Version};
+use tfconform_base::{Result, version::Version};
 use tfconform_format::{
     hcl,
     program::{Instruction, Operation, Write, compile},
@@ -137,11 +137,8 @@ fn describe(rendering: &Rendering, instruction: &Instruction, written: &Value) -
 fn difference(before: &IndexMap<String, String>, after: &IndexMap<String, String>) -> String {
     let of_file = |name: &String| {
         let [old, new] = [before, after].map(|files| files.get(name).map_or("", String::as_str));
-        similar::TextDiff::from_lines(old, new)
-            .unified_diff()
-            .missing_newline_hint(false)
-            .header(name, name)
-            .to_string()
+        let diff = similar::TextDiff::from_lines(old, new);
+        diff.unified_diff().missing_newline_hint(false).header(name, name).to_string()
     };
     after.keys().chain(before.keys().filter(|name| !after.contains_key(*name))).map(of_file).collect()
 }

@@ -5,7 +5,7 @@ use std::{collections::BTreeSet, path::Path, sync::LazyLock};
 use itertools::Itertools;
 use regex::Regex;
 use serde::Serialize;
-use tfconform_base::{error::Result, json::FieldPath};
+use tfconform_base::{Result, json::FieldPath};
 use tfconform_format::{
     program::compile,
     scenario::{Check, Step},

@@ -4,7 +4,7 @@
 use std::path::Path;
 
 use serde::Serialize;
-use tfconform_base::error::Result;
+use tfconform_base::Result;
 use tfconform_format::scenario::Check;
 
 use crate::{

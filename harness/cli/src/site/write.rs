@@ -3,7 +3,7 @@
 use std::{collections::HashSet, path::Path, sync::Arc};
 
 use tfconform_base::{
-    error::Result,
+    Result,
     output::{Access, Folder},
 };
 use tfconform_format::scenario::Scenario;

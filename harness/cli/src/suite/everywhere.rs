@@ -14,11 +14,8 @@ pub fn everywhere(root: Option<&Path>) -> Vec<KnownBug> {
     let files = files.filter(|file| super::select::is_yaml(file.path()));
     let own = Vec::from_iter(files.filter_map(|file| tfconform_format::yaml::read(file.path()).ok()));
     let texts = own.iter().map(String::as_str).chain(texts(&BUILT_IN[0].1));
-    texts
-        .filter(|text| text.contains("everywhere"))
-        .flat_map(scenario::known_bugs)
-        .filter(|bug| bug.everywhere)
-        .collect()
+    let bugs = texts.filter(|text| text.contains("everywhere")).flat_map(scenario::known_bugs);
+    bugs.filter(|bug| bug.everywhere).collect()
 }
 
 fn texts<'a>(folder: &'a Dir<'a>) -> Vec<&'a str> {

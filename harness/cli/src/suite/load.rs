@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use tfconform_base::error::Result;
+use tfconform_base::Result;
 use tfconform_format::{
     program,
     scenario::{self, CrdFolders, Scenario},

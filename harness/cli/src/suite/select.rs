@@ -8,11 +8,7 @@ use std::{
 };
 
 use include_dir::{Dir, include_dir};
-use tfconform_base::{
-    error::{Context, Error, Result},
-    scratch::Scratch,
-    suggestion, terminal,
-};
+use tfconform_base::{Context, Error, Result, scratch::Scratch, suggestion, terminal};
 use tfconform_format::{
     scenario::{CrdFolders, Scenario},
     yaml,
@@ -167,11 +163,8 @@ impl Suite {
         let own =
             path.strip_prefix(&scenarios).ok().filter(|rest| !rest.starts_with("..")).map(Path::to_owned).or_else(real);
         let relative = own.as_deref().or(path.strip_prefix(base).ok()).unwrap_or(path);
-        ScenarioFile {
-            id: relative.with_extension("").to_string_lossy().into_owned(),
-            path: path.to_owned(),
-            in_suite: own.is_some(),
-        }
+        let id = relative.with_extension("").to_string_lossy().into_owned();
+        ScenarioFile { id, path: path.to_owned(), in_suite: own.is_some() }
     }
 }
 

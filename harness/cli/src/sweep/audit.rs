@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 use tfconform_base::{
-    exit::Exit,
+    Exit,
     terminal::{self, BAD, BOLD, printable},
     version::Version,
 };

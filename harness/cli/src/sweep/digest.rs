@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 use sha2::{Digest, Sha256};
-use tfconform_base::error::{Context, Result};
+use tfconform_base::{Context, Result};
 use tfconform_format::{
     provider::Profile,
     scenario::{Check, Scenario},

@@ -21,14 +21,8 @@ pub fn measurement(letter: char, fresh: bool) -> Option<Measurement> {
         'u' => Observed::Unsupported,
         _ => return None,
     };
-    Some(Measurement {
-        seen,
-        fresh,
-        cluster: None,
-        crash_site: None,
-        engine_version: Version::new(1, 11, 5),
-        kubernetes: Version::new(1, 34, 3),
-    })
+    let (engine_version, kubernetes) = (Version::new(1, 11, 5), Version::new(1, 34, 3));
+    Some(Measurement { seen, fresh, cluster: None, crash_site: None, engine_version, kubernetes })
 }
 
 impl Series {

@@ -9,11 +9,7 @@ use std::{
 
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
-use tfconform_base::{
-    error::{Context, Result},
-    output,
-    version::Version,
-};
+use tfconform_base::{Context, Result, output, version::Version};
 use tfconform_format::{
     provider::{Profile, Profiles},
     scenario::{EngineName, Scenario},
@@ -82,14 +78,8 @@ impl Line {
         let pending = series.releases.iter().filter(|(_, it)| it.is_none()).map(|(release, _)| release.clone());
         let (pending, measured) = (Vec::from_iter(pending), grouped(series.measured()));
         let earlier = grouped(series.earlier.iter().filter(|_| !pending.is_empty()));
-        Self {
-            key: key.clone(),
-            digest: series.digest.clone(),
-            flags: series.flags.clone(),
-            pending,
-            measured,
-            earlier,
-        }
+        let (digest, flags) = (series.digest.clone(), series.flags.clone());
+        Self { key: key.clone(), digest, flags, pending, measured, earlier }
     }
 }
 

@@ -4,8 +4,7 @@ use std::{collections::BTreeSet, path::PathBuf};
 
 use futures::{StreamExt, stream::FuturesUnordered};
 use tfconform_base::{
-    error::Result,
-    exit::Exit,
+    Exit, Result,
     terminal::{self, BOLD, DIM, printable},
     version::{Range, Version},
 };

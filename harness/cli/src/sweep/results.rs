@@ -95,15 +95,9 @@ impl<'a> ScenarioResults<'a> {
         let mut symptoms: Vec<Symptom> = failures.into_iter().map(symptom).collect();
         symptoms.sort_by_key(|symptom| Reverse(symptom.runs[0].release));
         let any_failure = |all: &[&'a Series]| Timeline::of(all, axis, |_, _| Status::Fails);
-        Self {
-            scenario,
-            provider,
-            resources: resources::used_by(scenario, provider),
-            timeline: any_failure(all),
-            by_engine: all.iter().map(|series| (series.engine, any_failure(&[*series]))).collect(),
-            symptoms,
-            passes,
-        }
+        let by_engine = all.iter().map(|series| (series.engine, any_failure(&[*series]))).collect();
+        let resources = resources::used_by(scenario, provider);
+        Self { scenario, provider, resources, timeline: any_failure(all), by_engine, symptoms, passes }
     }
 
     /// The engine that a failure needs, if another engine was run and never failed.

@@ -4,11 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 use serde_json::Value;
-use tfconform_base::{
-    error::{Error, Result},
-    json::FieldPath,
-    output, terminal,
-};
+use tfconform_base::{Error, Result, json::FieldPath, output, terminal};
 use tfconform_format::yaml;
 
 use super::{

@@ -3,11 +3,10 @@
 use std::{
     collections::{BTreeMap, BTreeSet, HashMap},
     path::{Path, PathBuf},
-    sync::LazyLock,
 };
 
 use indexmap::IndexMap;
-use regex::{Captures, Regex};
+use regex::{Captures, regex};
 use serde_json::{Value, json};
 
 use super::{
@@ -17,9 +16,6 @@ use crate::hcl;
 
 /// How many references are followed for one block. A local may refer to itself.
 const MOST_REFERENCES: usize = 200;
-static REFERENCE: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"\b(?:data\.)?[A-Za-z_][\w-]*\.[\w-]+").expect("valid"));
-static KUBECONFIG: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"/kubeconfig\.([0-9a-f]{32,})").expect("valid"));
 
 /// The file that leads to a cluster. `first` leads to the run's own, whose name is empty.
 pub fn kubeconfig_of(first: &Path, cluster: &str) -> PathBuf {
@@ -29,7 +25,8 @@ pub fn kubeconfig_of(first: &Path, cluster: &str) -> PathBuf {
 /// Only the engine knows the instances of a block with `for_each`. Each fails with an error that names its cluster,
 /// until that has a kubeconfig.
 pub fn cluster_asked_for(error: &str) -> Option<String> {
-    Some(KUBECONFIG.captures(error)?[1].to_owned())
+    let kubeconfig_pattern = regex!(r"/kubeconfig\.([0-9a-f]{32,})");
+    Some(kubeconfig_pattern.captures(error)?[1].to_owned())
 }
 
 /// The clusters that blocks were given.
@@ -156,7 +153,8 @@ struct Speller<'r, 'a> {
 impl Speller<'_, '_> {
     /// Puts the definition in the place of each local, variable and data source.
     fn spell_out(&mut self, prefix: &str, code: &str) -> String {
-        REFERENCE.replace_all(code, |found: &Captures<'_>| self.reference(prefix, &found[0])).into_owned()
+        let reference_pattern = regex!(r"\b(?:data\.)?[A-Za-z_][\w-]*\.[\w-]+");
+        reference_pattern.replace_all(code, |found: &Captures<'_>| self.reference(prefix, &found[0])).into_owned()
     }
 
     fn reference(&mut self, prefix: &str, address: &str) -> String {

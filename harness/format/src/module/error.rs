@@ -1,7 +1,7 @@
 //! Why no copy could be made.
 
 use itertools::Itertools;
-use tfconform_base::error::Error;
+use tfconform_base::Error;
 
 use super::{Missing, Place, Remote};
 

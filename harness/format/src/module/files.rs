@@ -7,7 +7,7 @@ use std::{
 };
 
 use itertools::Itertools;
-use tfconform_base::error::{Error, Result};
+use tfconform_base::{Error, Result};
 use walkdir::WalkDir;
 
 use super::{address, folder, terragrunt};

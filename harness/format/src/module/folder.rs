@@ -7,7 +7,7 @@ use std::{
 };
 
 use indexmap::IndexMap;
-use tfconform_base::error::{Context, Error, Result};
+use tfconform_base::{Context, Error, Result};
 
 use super::{
     Place, bare_source,

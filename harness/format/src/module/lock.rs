@@ -4,7 +4,7 @@ use std::path::Path;
 
 use indexmap::IndexMap;
 use tfconform_base::{
-    error::{Error, Result},
+    Error, Result,
     version::{self, Version},
 };
 

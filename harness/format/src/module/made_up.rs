@@ -1,12 +1,10 @@
 //! Values for the variables and stand-ins that nobody gave. The shape comes from a declared type and from how the
 //! folder uses the value, and the contents from its name.
 
-use std::sync::LazyLock;
-
 use base64::prelude::{BASE64_STANDARD, Engine};
 use hcl_edit::expr::{Expression, ObjectKey};
 use indexmap::IndexMap;
-use regex::Regex;
+use regex::regex;
 use serde_json::{Value, json};
 
 use super::{
@@ -63,19 +61,6 @@ const BY_NAME: [(&str, &str); 19] = [
     ("file|file_path", FILE.0),
 ];
 
-static CALL: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(\w*)\(\s*$").expect("valid"));
-static LISTED: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r#"(?:\bjoin\(\s*"[^"]*",|\bfor\s+\w+\s+in)\s*$"#).expect("valid"));
-static KEYED: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"(?:\bfor_each\s*=|\bfor\s+\w+,\s*\w+\s+in)\s*$").expect("valid"));
-static COMPARED: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(?:[=!<>]=|[^=]>|<)\s*$").expect("valid"));
-static STEP: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r#"^(?:\.([A-Za-z_][\w-]*)|\["([^"$]+)"\]|\[[^\]]*\])"#).expect("valid"));
-static KEY: LazyLock<Regex> = LazyLock::new(|| Regex::new(r#"^\s*,\s*"([^"$]+)""#).expect("valid"));
-static CAUGHT: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\b(?:try|can|coalesce|fileexists)\(").expect("valid"));
-static NULL_TEST: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"[=!]=\s*null\b|\bnull\s*[=!]=").expect("valid"));
-static FIRST_CHOICE: LazyLock<Regex> = LazyLock::new(|| Regex::new(r#"contains\(\s*\[\s*"([^"$]+)""#).expect("valid"));
-
 /// One thing that the folder does with a value. A list of them is one use, such as: take `secret`, decode it, and
 /// take `password`.
 #[derive(Debug, Clone, PartialEq)]
@@ -96,6 +81,12 @@ pub enum Turn {
 /// What the text around a reference does with it, after its first `taken` steps. The second value is the part of the
 /// text that those turns cover.
 pub fn turns(file: &File, reference: &Reference, taken: usize) -> (Vec<Turn>, std::ops::Range<usize>) {
+    let key_pattern = regex!(r#"^\s*,\s*"([^"$]+)""#);
+    let step_pattern = regex!(r#"^(?:\.([A-Za-z_][\w-]*)|\["([^"$]+)"\]|\[[^\]]*\])"#);
+    let compared = regex!(r"(?:[=!<>]=|[^=]>|<)\s*$");
+    let keyed = regex!(r"(?:\bfor_each\s*=|\bfor\s+\w+,\s*\w+\s+in)\s*$");
+    let listed = regex!(r#"(?:\bjoin\(\s*"[^"]*",|\bfor\s+\w+\s+in)\s*$"#);
+    let call_pattern = regex!(r"(\w*)\(\s*$");
     let step = |(step, _): &(Step, usize)| match step {
         Step::Name(name) | Step::Key(name) => Turn::Field(name.clone()),
         Step::Index => Turn::Item,
@@ -105,7 +96,7 @@ pub fn turns(file: &File, reference: &Reference, taken: usize) -> (Vec<Turn>, st
     loop {
         let from = file.text.floor_char_boundary(span.start.saturating_sub(CONTEXT));
         let (before, after) = (&file.text[from..span.start], &file.text[span.end..]);
-        let call = CALL.captures(before).map(|found| (found.get_match().len(), found.extract::<1>().1[0]));
+        let call = call_pattern.captures(before).map(|found| (found.get_match().len(), found.extract::<1>().1[0]));
         let is_closed = after.trim_start().starts_with(')');
         let last = match call {
             Some((length, name @ ("jsondecode" | "yamldecode" | "base64decode"))) if is_closed => {
@@ -117,13 +108,15 @@ pub fn turns(file: &File, reference: &Reference, taken: usize) -> (Vec<Turn>, st
                 span.start -= length;
                 None
             }
-            Some((_, "lookup")) => Some(KEY.captures(after).map_or(Turn::Entry, |key| Turn::Field(key[1].to_owned()))),
+            Some((_, "lookup")) => {
+                Some(key_pattern.captures(after).map_or(Turn::Entry, |key| Turn::Field(key[1].to_owned())))
+            }
             Some((_, name)) if TAKES_FILE.contains(&name) => Some(Turn::Read),
             Some((_, name)) if TAKES_LIST.contains(&name) => Some(Turn::Item),
             Some((_, name)) if TAKES_MAP.contains(&name) => Some(Turn::Entry),
-            _ if LISTED.is_match(before) => Some(Turn::Item),
-            _ if after.trim_start().starts_with('?') && !COMPARED.is_match(before) => Some(Turn::Condition),
-            _ if KEYED.is_match(before) => Some(Turn::Entry),
+            _ if listed.is_match(before) => Some(Turn::Item),
+            _ if after.trim_start().starts_with('?') && !compared.is_match(before) => Some(Turn::Condition),
+            _ if keyed.is_match(before) => Some(Turn::Entry),
             _ => return (turns, span),
         };
         if let Some(last) = last {
@@ -131,7 +124,7 @@ pub fn turns(file: &File, reference: &Reference, taken: usize) -> (Vec<Turn>, st
             return (turns, 0..0);
         }
         span.end += after.find(')').expect("it is closed") + 1;
-        while let Some(found) = STEP.captures(&file.text[span.end..]) {
+        while let Some(found) = step_pattern.captures(&file.text[span.end..]) {
             turns.push(found.get(1).or(found.get(2)).map_or(Turn::Item, |name| Turn::Field(name.as_str().to_owned())));
             span.end += found.get_match().len();
         }
@@ -140,14 +133,17 @@ pub fn turns(file: &File, reference: &Reference, taken: usize) -> (Vec<Turn>, st
 
 /// Whether the text near a reference may allow for a null, or for a file that is not there.
 pub fn is_guarded(file: &File, reference: &Reference) -> bool {
+    let null_test = regex!(r"[=!]=\s*null\b|\bnull\s*[=!]=");
+    let caught = regex!(r"\b(?:try|can|coalesce|fileexists)\(");
     let end = reference.steps.last().map_or(reference.start, |(_, end)| *end);
     let [from, to] = [reference.start.saturating_sub(CONTEXT), end + 10].map(|at| file.text.floor_char_boundary(at));
-    CAUGHT.is_match(&file.text[from..end]) || NULL_TEST.is_match(&file.text[from..to])
+    caught.is_match(&file.text[from..end]) || null_test.is_match(&file.text[from..to])
 }
 
 /// The first value that a variable's validation lists, as in `contains(["dev", "prod"], var.env)`.
 pub fn first_choice(condition: &str) -> Option<Value> {
-    Some(FIRST_CHOICE.captures(condition)?[1].into())
+    let first_choice_pattern = regex!(r#"contains\(\s*\[\s*"([^"$]+)""#);
+    Some(first_choice_pattern.captures(condition)?[1].into())
 }
 
 /// A value for `address` that fits these uses.

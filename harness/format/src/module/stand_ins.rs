@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, path::Path};
 use indexmap::IndexMap;
 use serde_json::Value;
 use tfconform_base::{
-    error::{Context, Error, Result},
+    Context, Error, Result,
     json::{self, FieldPath},
 };
 

@@ -339,12 +339,8 @@ resource "kubernetes_secret" "a" { data = local.data }
         ("terraform.tfvars", "marked = \"one\"\ntoken = \"DANGER\""),
     ]);
     let copy = make(&top, json!({"list": "[\"a\"]"}), &StandIns::default()).unwrap();
-    let files: Vec<String> = copy
-        .texts
-        .iter()
-        .filter(|(name, _)| name.contains("tfvars"))
-        .map(|(_, text)| text.replace([' ', '\n'], ""))
-        .collect();
+    let of_variables = copy.texts.iter().filter(|(name, _)| name.contains("tfvars"));
+    let files: Vec<String> = of_variables.map(|(_, text)| text.replace([' ', '\n'], "")).collect();
     assert_eq!(files, [r#"marked="one""#, r#"{"in_secret":"two","//":null}"#, r#"{"list":["a"]}"#]);
     assert_eq!(copy.sensitive, ["one", "two"]);
 }

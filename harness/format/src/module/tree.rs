@@ -7,7 +7,7 @@ use std::{
 };
 
 use indexmap::IndexMap;
-use tfconform_base::error::{Context, Error};
+use tfconform_base::{Context, Error};
 
 use super::{
     CopyError, Remote, Request, Runnable, address, folder::Folder, left_out::digest, remote::Installed, terragrunt,
@@ -86,12 +86,8 @@ pub fn owner<'a>(request: &Request<'a>, folder: &Folder, address: &str) -> Optio
 impl Tree {
     pub fn read(request: &Request<'_>) -> Result<Self, CopyError> {
         let mut reader = Reader { request, modules: IndexMap::new(), open: Vec::new() };
-        reader.read(
-            "",
-            &request.inputs.folder,
-            "",
-            &Installed { base: request.inputs.folder.clone(), key: String::new() },
-        )?;
+        let installed = Installed { base: request.inputs.folder.clone(), key: String::new() };
+        reader.read("", &request.inputs.folder, "", &installed)?;
         let mut tree = Self { modules: reader.modules };
         if tree.root().folder.files.is_empty() {
             let folder = &request.inputs.folder;

@@ -1,26 +1,24 @@
 //! Credentials inside a URL: a user and a password before the host, or a token in the query.
 
-use std::sync::LazyLock;
-
-use regex::{Captures, Regex};
+use regex::{Captures, regex};
 
 /// Around an expression, these give the same URL without credentials. Only the engine knows a computed URL. GitHub
 /// needs `?raw=true` to serve a file.
 pub const BEFORE: &str = "[for url in [";
 pub const AFTER: &str = r#"] : url == null ? null : replace(url, "/^(\\s*[\\w+.-]+://)(?:[^/]*@)?([^?]*(?:[?]raw=true$)?).*/", "$1$2")][0]"#;
 
-static USER: LazyLock<Regex> = LazyLock::new(|| Regex::new(r#"://(?:[^\s"/]*|[^\s"/:]*:[^\s"]*)@"#).expect("valid"));
-static QUERY: LazyLock<Regex> = LazyLock::new(|| Regex::new(r#"([?&]([\w.-]+)=)[^\s"'&]+"#).expect("valid"));
 /// The parameters that say what to fetch.
 const HARMLESS: [&str; 4] = ["ref", "depth", "archive", "raw"];
 
 /// A message with the credentials of each URL in it hidden.
 pub fn without_credentials(text: &str) -> String {
+    let query = regex!(r#"([?&]([\w.-]+)=)[^\s"'&]+"#);
+    let user = regex!(r#"://(?:[^\s"/]*|[^\s"/:]*:[^\s"]*)@"#);
     let value = |found: &Captures| match HARMLESS.contains(&&found[2]) {
         true => found[0].to_owned(),
         false => format!("{}<secret>", &found[1]),
     };
-    QUERY.replace_all(&USER.replace_all(text, "://<secret>@"), value).into_owned()
+    query.replace_all(&user.replace_all(text, "://<secret>@"), value).into_owned()
 }
 
 #[cfg(test)]

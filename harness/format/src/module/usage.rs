@@ -205,11 +205,8 @@ impl<'a> Usage<'a> {
                 let turns = [&before[..], &turns].concat();
                 let passes_on =
                     |user: &&Node<'a>| self.graph.expressions.get(*user).is_some_and(|all| all.contains(&span));
-                pending.extend(
-                    user.as_ref()
-                        .filter(|it| passes < MOST_PASSES && passes_on(it))
-                        .map(|it| (it, turns.clone(), passes + 1)),
-                );
+                let next = user.as_ref().filter(|it| passes < MOST_PASSES && passes_on(it));
+                pending.extend(next.map(|it| (it, turns.clone(), passes + 1)));
                 found.push(turns);
             }
         }

@@ -8,10 +8,7 @@ use std::{
 
 use indexmap::IndexMap;
 use serde_json::{Map, Value};
-use tfconform_base::{
-    error::{Error, Result},
-    json,
-};
+use tfconform_base::{Error, Result, json};
 
 use super::{
     Alteration, AlterationKind, Input, MadeUp, Request,

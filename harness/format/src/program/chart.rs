@@ -62,11 +62,8 @@ impl ChartSource {
             Self::Folder(files) => ChartFiles::clone(files),
             Self::InFiles(folder) => {
                 let inside = |path: &'_ String| Some(plain(path).strip_prefix(folder)?.strip_prefix('/')?.to_owned());
-                configuration
-                    .files
-                    .iter()
-                    .filter_map(|(path, file)| Some((inside(path)?, fill(&file.text).into_bytes())))
-                    .collect()
+                let files = configuration.files.iter();
+                files.filter_map(|(path, file)| Some((inside(path)?, fill(&file.text).into_bytes()))).collect()
             }
         }
     }
@@ -83,11 +80,8 @@ impl ChartSource {
         let word = |key: &str| {
             let is_word =
                 |text: &&str| !text.is_empty() && text.chars().all(|c| c.is_ascii_alphanumeric() || "-_.+".contains(c));
-            metadata[key]
-                .as_str()
-                .filter(is_word)
-                .map(str::to_owned)
-                .ok_or(format!("needs a `{key}` in its {MANIFEST}"))
+            let word = metadata[key].as_str().filter(is_word);
+            word.map(str::to_owned).ok_or(format!("needs a `{key}` in its {MANIFEST}"))
         };
         Ok(Chart { name: word("name")?, version: word("version")?, metadata, files })
     }

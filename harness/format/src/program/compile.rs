@@ -3,7 +3,7 @@
 use std::{collections::HashSet, path::PathBuf};
 
 use tfconform_base::{
-    error::{Error, Result},
+    Error, Result,
     json::FieldPath,
     version::{self, Version},
 };
@@ -78,11 +78,8 @@ fn translate(scenario: &Scenario) -> (Program, Context<'_>) {
 
 fn top_level(context: &mut Context, root: &FieldPath) {
     let scenario = context.scenario;
-    context.require(
-        !scenario.steps.is_empty() || scenario.upgrade.is_some(),
-        &root.key("steps"),
-        "there are no steps; start with `- apply`",
-    );
+    let has_steps = !scenario.steps.is_empty() || scenario.upgrade.is_some();
+    context.require(has_steps, &root.key("steps"), "there are no steps; start with `- apply`");
     context.skipped_checks(&scenario.skip_checks, root);
     for check in scenario.checks.iter().filter(|check| !check.is_advisory()) {
         context.reject(
@@ -175,11 +172,8 @@ fn known_bug(context: &mut Context, bug: &KnownBug, at: &FieldPath) {
             format!("a known bug names a step that is not there; use {names}destroy, or 1 to {}", steps.len());
         context.reject(&at.key("step"), message);
     }
-    context.require(
-        bug.check != crate::scenario::Check::Succeeds || bug.message.is_some(),
-        at,
-        "a known bug of `succeeds` needs a `message`: some text of its errors",
-    );
+    let is_specific = bug.check != crate::scenario::Check::Succeeds || bug.message.is_some();
+    context.require(is_specific, at, "a known bug of `succeeds` needs a `message`: some text of its errors");
     context.require(
         !bug.everywhere || (!bug.check.stops_a_run() && bug.message.is_some()),
         &at.key("everywhere"),

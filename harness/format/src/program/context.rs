@@ -44,17 +44,8 @@ pub struct Context<'a> {
 
 impl<'a> Context<'a> {
     pub fn new(scenario: &'a Scenario) -> Self {
-        Self {
-            scenario,
-            step: None,
-            configuration: Configuration::default(),
-            has_saved_plan: false,
-            has_state: false,
-            copied: 0,
-            paths: Vec::new(),
-            manifests: HashMap::new(),
-            mistakes: IndexMap::new(),
-        }
+        let (step, configuration, has_saved_plan, has_state, copied, paths, manifests, mistakes) = Default::default();
+        Self { scenario, step, configuration, has_saved_plan, has_state, copied, paths, manifests, mistakes }
     }
 
     /// Within a step, the message continues "step N".

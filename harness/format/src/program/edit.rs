@@ -50,12 +50,8 @@ pub fn patched(
         }
         if let Err(error) = json_patch::patch_unsafe(&mut manifest, std::slice::from_ref(operation)) {
             let cause = format!("{}{}", error.kind, existing(&manifest, &error.path));
-            return Err(PatchError::Refused {
-                name: name.into(),
-                operation: index,
-                path: error.path.to_string(),
-                cause,
-            });
+            let path = error.path.to_string();
+            return Err(PatchError::Refused { name: name.into(), operation: index, path, cause });
         }
     }
     Ok(manifest)

@@ -71,11 +71,8 @@ pub(super) fn steps(context: &mut Context, upgrade: &Upgrade, at: &FieldPath) ->
     };
     let home = scenario.path.parent().map(PathBuf::from).unwrap_or_default();
     let changed = upgrade.changed.as_ref().map(|folder| context.beside(folder));
-    context.require(
-        changed.as_ref().is_none_or(|folder| folder.is_dir()),
-        &at.key("changed"),
-        "`changed` names no folder",
-    );
+    let is_folder = changed.as_ref().is_none_or(|folder| folder.is_dir());
+    context.require(is_folder, &at.key("changed"), "`changed` names no folder");
 
     let workspace = upgrade.workspace.clone().unwrap_or_else(|| "default".into());
     let rehearsing = Rehearsing { place: module.folder.clone(), workspace, ..Rehearsing::default() };

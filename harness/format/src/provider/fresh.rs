@@ -3,7 +3,7 @@
 use std::{path::Path, sync::Arc};
 
 use indexmap::IndexMap;
-use tfconform_base::error::Result;
+use tfconform_base::Result;
 
 use super::Profile;
 use crate::hcl::syntax::{Edits, File, is_configuration};

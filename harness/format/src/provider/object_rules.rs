@@ -6,7 +6,7 @@
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
-use tfconform_base::{error::Result, json};
+use tfconform_base::{Result, json};
 
 use super::template::render_attributes;
 use crate::{object::ObjectRef, scenario::OneOrMany};

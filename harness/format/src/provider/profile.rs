@@ -10,7 +10,7 @@ use minijinja::context;
 use serde::Deserialize;
 use serde_json::json;
 use tfconform_base::{
-    error::{Context, Error, Result},
+    Context, Error, Result,
     version::{Range, Version},
 };
 
@@ -100,11 +100,8 @@ impl Profile {
             text.starts_with(|c: char| c.is_ascii_alphanumeric())
                 && text.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c))
         };
-        let names = profile
-            .source
-            .split('/')
-            .chain(profile.package.as_deref())
-            .chain(profile.manifest.as_ref().map(|manifest| manifest.resource.as_str()));
+        let of_manifest = profile.manifest.as_ref().map(|manifest| manifest.resource.as_str());
+        let names = profile.source.split('/').chain(profile.package.as_deref()).chain(of_manifest);
         if let Some(bad) = names.chain(profile.environment.keys().map(String::as_str)).find(|name| !is_name(name)) {
             return Err(Error::Usage(format!(
                 "{}: \"{bad}\" is not a name; use letters, digits, -, _ and .",

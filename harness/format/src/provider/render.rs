@@ -2,11 +2,7 @@
 
 use indexmap::IndexMap;
 use serde_json::Value;
-use tfconform_base::{
-    error::{Error, Result},
-    json,
-    version::Version,
-};
+use tfconform_base::{Error, Result, json, version::Version};
 
 use super::{Profile, profile::ManifestResource};
 use crate::{
@@ -105,11 +101,8 @@ impl Rendering<'_> {
     /// The field manager under which the provider applies manifests.
     pub fn manifest_manager(&self) -> Option<String> {
         let named = self.scenario.field_manager.as_ref().and_then(|manager| manager.name.as_deref());
-        named.map(|name| self.text(name)).or(self
-            .profile
-            .manifest
-            .as_ref()
-            .map(|resource| resource.field_manager.clone()))
+        let usual = self.profile.manifest.as_ref().map(|resource| resource.field_manager.clone());
+        named.map(|name| self.text(name)).or(usual)
     }
 
     /// Each file's path and text, for this release of the provider.
@@ -127,11 +120,9 @@ impl Rendering<'_> {
             main.push(format!("resource \"{}\" \"{name}\" {{\n  {body}\n}}\n", resource.resource));
         }
         main.extend(configuration.hcl.iter().map(|hcl| format!("{}\n", hcl.text.trim_end())));
-        main.extend(
-            imports
-                .iter()
-                .map(|import| format!("import {{\n  to = {}\n  id = {}\n}}\n", import.address, hcl::text(&import.id))),
-        );
+        for import in imports {
+            main.extend([format!("import {{\n  to = {}\n  id = {}\n}}\n", import.address, hcl::text(&import.id))]);
+        }
 
         let mut files = IndexMap::from([
             (Self::PREAMBLE.to_owned(), self.preamble(version)),

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use indexmap::IndexMap;
 use serde_json::{Map, Value, json};
-use tfconform_base::{error::Result, version::Version};
+use tfconform_base::{Result, version::Version};
 
 use super::{ImportBlock, Profile, Rendering};
 use crate::{hcl, module::SafeCopy, program::Configuration};

@@ -1,7 +1,7 @@
 //! The templates in a profile.
 
 use minijinja::{Environment, UndefinedBehavior};
-use tfconform_base::error::{Context, Result};
+use tfconform_base::{Context, Result};
 
 pub fn render(template: &str, variables: minijinja::Value) -> Result<String> {
     render_as(UndefinedBehavior::Strict, template, variables)

@@ -8,7 +8,7 @@ use std::{
 
 use serde_json::Value;
 use sha2::{Digest, Sha256};
-use tfconform_base::error::{Error, Result};
+use tfconform_base::{Error, Result};
 
 use crate::{object::ObjectRef, yaml};
 

@@ -4,10 +4,7 @@ use std::path::Path;
 
 use itertools::Itertools;
 use serde_json::Value;
-use tfconform_base::{
-    error::{Error, Result},
-    json::FieldPath,
-};
+use tfconform_base::{Error, Result, json::FieldPath};
 
 use super::{CrdFolders, Scenario, Step, shorthand};
 use crate::{

@@ -3,10 +3,7 @@
 use std::{fs::File, io::Read, path::Path};
 
 use serde_json::Value;
-use tfconform_base::{
-    error::{Context, Error, Result},
-    json, output,
-};
+use tfconform_base::{Context, Error, Result, json, output};
 
 use super::{
     node::{Node, Position, Problem},

@@ -1,25 +1,18 @@
 //! A parsed document: a tree that remembers where each part stands and how each scalar was typed.
 
-use std::{path::Path, sync::LazyLock};
+use std::path::Path;
 
 use indexmap::IndexMap;
-use regex::Regex;
+use regex::regex;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 use tfconform_base::{
-    error::Error,
+    Error,
     json::{FieldPath, Segment},
     suggestion,
 };
 
 use super::scalar;
-
-/// How serde quotes a text or a key of more than one word. A file that is not YAML at all, such as a .tfvars file full of
-/// passwords, reads as just that.
-static QUOTED_TEXT: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r#"(?s)\b(string|field|variant) (?:"(?:[^"\\]|\\.)*(?:[\s=]|\\n)(?:[^"\\]|\\.)*"|`[^`]*[\s=][^`]*`)"#)
-        .expect("valid")
-});
 
 /// A line and a column, both from 1.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -106,6 +99,11 @@ impl Node {
 
     /// Gives `value`, which was made from this document, a type. An error points into the document.
     pub fn deserialize<T: DeserializeOwned>(&self, value: Value) -> Result<T, Problem> {
+        // How serde quotes a text or a key of more than one word. A file that is not YAML at all, such as a .tfvars file full of
+        // passwords, reads as just that.
+        let quoted_text = regex!(
+            r#"(?s)\b(string|field|variant) (?:"(?:[^"\\]|\\.)*(?:[\s=]|\\n)(?:[^"\\]|\\.)*"|`[^`]*[\s=][^`]*`)"#
+        );
         serde_path_to_error::deserialize(value).map_err(|error| {
             use serde_path_to_error::Segment::{Enum, Map, Seq, Unknown};
             let segments = error.path().iter().filter_map(|segment| match segment {
@@ -117,7 +115,7 @@ impl Node {
             let is_shown = !path.0.is_empty() && !path.to_string().contains('=');
             let place = if is_shown { format!("{path}: ") } else { String::new() };
             let message = error.inner().to_string();
-            let message = QUOTED_TEXT.replace(&message, "$1");
+            let message = quoted_text.replace(&message, "$1");
             Problem::new(self.position(&path), place + &suggestion::with_nearest_key(&message))
         })
     }

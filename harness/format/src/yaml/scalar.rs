@@ -1,14 +1,7 @@
 //! The type of an unquoted scalar: what kubectl would send, or a refusal where that is likely a surprise.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
+use regex::regex;
 use serde_json::Value;
-
-static INTEGER: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new("^([-+]?)(0[xX]|0[oO]|0[bB]|0|)([0-9a-fA-F]+)$").expect("valid"));
-static FLOAT: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"^[-+]?(\.[0-9]+|[0-9]+(\.[0-9]*)?)([eE][-+]?[0-9]+)?$").expect("valid"));
 
 pub fn is_null(text: &str) -> bool {
     matches!(text, "" | "~" | "null" | "Null" | "NULL")
@@ -35,8 +28,10 @@ pub fn resolve(text: &str) -> Result<Value, String> {
 }
 
 fn number(text: &str) -> Result<Value, String> {
+    let float_pattern = regex!(r"^[-+]?(\.[0-9]+|[0-9]+(\.[0-9]*)?)([eE][-+]?[0-9]+)?$");
+    let integer_pattern = regex!("^([-+]?)(0[xX]|0[oO]|0[bB]|0|)([0-9a-fA-F]+)$");
     let bare = text.replace('_', "");
-    if let Some((_, [sign, prefix, digits])) = INTEGER.captures(&bare).map(|parts| parts.extract()) {
+    if let Some((_, [sign, prefix, digits])) = integer_pattern.captures(&bare).map(|parts| parts.extract()) {
         let radix = match prefix {
             "" => 10,
             "0x" | "0X" => 16,
@@ -53,10 +48,10 @@ fn number(text: &str) -> Result<Value, String> {
     }
     match bare.parse::<f64>() {
         // Go writes a whole float without its fraction, so the server gets 1000 for 1e3.
-        Ok(float) if FLOAT.is_match(&bare) && float.fract() == 0.0 && float.abs() < 2f64.powi(53) => {
+        Ok(float) if float_pattern.is_match(&bare) && float.fract() == 0.0 && float.abs() < 2f64.powi(53) => {
             Ok((float as i64).into())
         }
-        Ok(float) if FLOAT.is_match(&bare) && float.is_finite() => Ok(float.into()),
+        Ok(float) if float_pattern.is_match(&bare) && float.is_finite() => Ok(float.into()),
         _ => Ok(text.into()),
     }
 }

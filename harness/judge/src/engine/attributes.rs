@@ -83,12 +83,10 @@ fn marked(value: &Value, unknown: &Value, sensitive: &Value) -> Option<Value> {
             let entries: serde_json::Map<_, _> = map.keys().chain(only_unknown).filter_map(entry).collect();
             (map.is_empty() || !entries.is_empty()).then_some(entries.into())
         }
-        Value::Array(list) => Some(
-            list.iter()
-                .enumerate()
-                .map(|(index, item)| marked(item, &unknown[index], &sensitive[index]).unwrap_or_default())
-                .collect(),
-        ),
+        Value::Array(list) => {
+            let item = |(index, item)| marked(item, &unknown[index], &sensitive[index]).unwrap_or_default();
+            Some(list.iter().enumerate().map(item).collect())
+        }
         scalar => Some(scalar.clone()),
     }
 }

@@ -40,40 +40,30 @@ impl Command<'_> {
     /// With `json` false these are the words that a person would type.
     pub fn arguments(&self, json: bool) -> Vec<String> {
         let format = if json { "-json" } else { "-no-color" };
-        let out;
-        let words = match *self {
-            Self::Plan { out: file, refresh, destroy } => {
-                out = format!("-out={file}");
-                let options = [(!refresh, "-refresh=false"), (destroy, "-destroy")];
-                ["plan", format, "-input=false", &out]
-                    .into_iter()
-                    .chain(options.into_iter().filter_map(|(on, flag)| on.then_some(flag)))
-                    .collect()
+        let start: &[&str] = match *self {
+            Self::Plan { out, .. } | Self::PlanOnly { out, .. } => {
+                &["plan", format, "-input=false", &format!("-out={out}")]
             }
-            Self::PlanOnly { out: file, targets } => {
-                out = format!("-out={file}");
-                ["plan", format, "-input=false", &out]
-                    .into_iter()
-                    .chain(targets.iter().flat_map(|it| ["-target", it]))
-                    .collect()
-            }
-            Self::Apply { plan } => vec!["apply", format, "-input=false", plan],
-            Self::PlanAndApply { only } => {
-                let targets = only.iter().flat_map(|address| ["-target", address]);
-                ["apply", format, "-input=false", "-auto-approve", "-refresh=false"]
-                    .into_iter()
-                    .chain(targets)
-                    .collect()
-            }
-            Self::Schemas => vec!["providers", "schema", "-json"],
-            Self::Destroy => vec!["destroy", format, "-input=false", "-auto-approve"],
-            Self::Import { address, id } => vec!["import", "-no-color", "-input=false", address, id],
-            Self::Forget { addresses } => {
-                ["state", "rm", "-no-color"].into_iter().chain(addresses.iter().map(String::as_str)).collect()
-            }
-            Self::Show { plan } => ["show", "-no-color", "-json"].into_iter().chain(plan).collect(),
+            Self::Apply { plan } => &["apply", format, "-input=false", plan],
+            Self::PlanAndApply { .. } => &["apply", format, "-input=false", "-auto-approve", "-refresh=false"],
+            Self::Schemas => &["providers", "schema", "-json"],
+            Self::Destroy => &["destroy", format, "-input=false", "-auto-approve"],
+            Self::Import { address, id } => &["import", "-no-color", "-input=false", address, id],
+            Self::Forget { .. } => &["state", "rm", "-no-color"],
+            Self::Show { .. } => &["show", "-no-color", "-json"],
         };
-        words.into_iter().map(str::to_owned).collect()
+        let rest: Vec<&str> = match *self {
+            Self::Plan { refresh, destroy, .. } => {
+                (!refresh).then_some("-refresh=false").into_iter().chain(destroy.then_some("-destroy")).collect()
+            }
+            Self::PlanOnly { targets, .. } | Self::PlanAndApply { only: targets } => {
+                targets.iter().flat_map(|address| ["-target", address]).collect()
+            }
+            Self::Forget { addresses } => addresses.iter().map(String::as_str).collect(),
+            Self::Show { plan } => Vec::from_iter(plan),
+            _ => Vec::new(),
+        };
+        [start, &rest].concat().into_iter().map(str::to_owned).collect()
     }
 
     pub fn writes_state(&self) -> bool {

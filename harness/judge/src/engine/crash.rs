@@ -3,31 +3,14 @@
 use std::{os::unix::process::ExitStatusExt, process::ExitStatus, sync::LazyLock};
 
 use nix::sys::signal::Signal;
-use regex::Regex;
+use regex::{Regex, regex};
 use serde::{Deserialize, Serialize};
 
-static PANIC: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"(?m)(?:^|provider\S*: )((?:panic|fatal error): .*)$").expect("valid"));
-/// A function, and on the next line its file. An engine's log puts a prefix before each line.
-static FRAME: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"(?m)(?:^| )(\S+/\S+)\(.*\)\n(?:.*: )?\s*(\S+\.go:\d+)").expect("valid"));
-/// An engine's own panic, while it was decoding a provider's answer. OpenTofu leaves out the word "panic".
-static UNDECODABLE: LazyLock<Regex> = LazyLock::new(|| {
-    let pattern = r"(?m)^(?:panic: )?(.+)\ngoroutine \d+ \[running\](?s:.*)/internal/plugin6?\.decodeDynamicValue\(";
-    Regex::new(pattern).expect("valid")
-});
-/// How an engine logs the end of a provider that it started.
-static EXITED: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r#"plugin process exited: .*error="(.*)""#).expect("valid"));
 /// How an engine names the binary of a provider that has crashed.
 static BINARY: LazyLock<Regex> = LazyLock::new(|| {
     let name = "terraform-provider-([a-z0-9-]+)";
     let pattern = format!(r"Stack trace from the {name}|{name}\S*: (?:panic|fatal error): |exited: .*{name}.* error=");
     Regex::new(&pattern).expect("valid")
-});
-static OPEN_CALL: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?m)^\S+/(?:plugin6?\.\(\*GRPCProvider\)\.([A-Z]\w+)|go-plugin\.\(\*Client\)\.(Start))\(")
-        .expect("valid")
 });
 
 /// A program gets these from its own faults. Any other signal was sent to it.
@@ -62,8 +45,11 @@ pub struct Crash {
 impl ProcessEnd {
     /// `stderr` is the provider's own, or that of the engine which started it. `status` is known if we started it.
     pub fn of(status: Option<ExitStatus>, stderr: &str) -> Self {
+        // How an engine logs the end of a provider that it started.
+        let exited = regex!(r#"plugin process exited: .*error="(.*)""#);
+        let panic_pattern = regex!(r"(?m)(?:^|provider\S*: )((?:panic|fatal error): .*)$");
         let provider = BINARY.captures(stderr).map(|found| found.extract::<1>().1[0].to_owned());
-        if let Some(panic) = PANIC.captures(stderr) {
+        if let Some(panic) = panic_pattern.captures(stderr) {
             let (line, stack) = (panic[1].trim().to_owned(), &stderr[panic.get_match().end()..]);
             let is_starved = line.starts_with("fatal error") && line.contains("memory");
             return if is_starved {
@@ -72,7 +58,7 @@ impl ProcessEnd {
                 Self::Crashed(Crash { line, site: site(stack), provider })
             };
         }
-        let logged = EXITED.captures(stderr).map(|found| found[1].to_owned());
+        let logged = exited.captures(stderr).map(|found| found[1].to_owned());
         let is_own = match (status.map(|status| status.signal()), &logged) {
             (Some(signal), _) => signal.is_none_or(|signal| OWN_SIGNALS.iter().any(|(own, _)| *own as i32 == signal)),
             (None, Some(how)) => {
@@ -81,28 +67,27 @@ impl ProcessEnd {
             (None, None) => false,
         };
         if is_own {
-            return Self::Crashed(Crash {
-                line: "the provider's process ended with no panic".into(),
-                site: None,
-                provider,
-            });
+            let line = "the provider's process ended with no panic".into();
+            return Self::Crashed(Crash { line, site: None, provider });
         }
         Self::Killed(status.map(|status| status.to_string()).or(logged).unwrap_or("it left no sign of why".into()))
     }
 
     /// For an engine that panicked. That is the provider's doing only if it sent a value that fits no type.
     pub fn of_engine_panic(stderr: &str) -> Option<Self> {
-        let [cause] = UNDECODABLE.captures(stderr)?.extract().1;
-        Some(Self::Crashed(Crash {
-            line: format!("the engine panicked on the provider's answer: {cause}"),
-            site: None,
-            provider: None,
-        }))
+        // An engine's own panic, while it was decoding a provider's answer. OpenTofu leaves out the word "panic".
+        let undecodable =
+            regex!(r"(?m)^(?:panic: )?(.+)\ngoroutine \d+ \[running\](?s:.*)/internal/plugin6?\.decodeDynamicValue\(");
+        let [cause] = undecodable.captures(stderr)?.extract().1;
+        let line = format!("the engine panicked on the provider's answer: {cause}");
+        Some(Self::Crashed(Crash { line, site: None, provider: None }))
     }
 }
 
 fn site(stack: &str) -> Option<String> {
-    let frames: Vec<[&str; 2]> = FRAME.captures_iter(stack).map(|frame| frame.extract().1).collect();
+    // A function, and on the next line its file. An engine's log puts a prefix before each line.
+    let frame_pattern = regex!(r"(?m)(?:^| )(\S+/\S+)\(.*\)\n(?:.*: )?\s*(\S+\.go:\d+)");
+    let frames: Vec<[&str; 2]> = frame_pattern.captures_iter(stack).map(|frame| frame.extract().1).collect();
     let [function, place] =
         frames.iter().find(|[function, _]| function.contains("terraform-provider-")).or(frames.first())?;
     let file = Vec::from_iter(place.rsplitn(3, '/').take(2));
@@ -111,7 +96,9 @@ fn site(stack: &str) -> Option<String> {
 
 /// The call to a provider in which an engine's dump of its stacks shows it.
 pub fn open_call(dump: &str) -> Option<String> {
-    let call = OPEN_CALL.captures(dump)?;
+    let open_call_pattern =
+        regex!(r"(?m)^\S+/(?:plugin6?\.\(\*GRPCProvider\)\.([A-Z]\w+)|go-plugin\.\(\*Client\)\.(Start))\(");
+    let call = open_call_pattern.captures(dump)?;
     Some(call.get(1).or(call.get(2))?.as_str().to_owned())
 }
 

@@ -1,16 +1,12 @@
 //! An error or a warning, from an engine's JSON or from its wrapped text.
 
-use std::{fmt, sync::LazyLock};
+use std::fmt;
 
-use regex::Regex;
+use regex::regex;
 use serde::{Deserialize, Serialize};
 
 /// How engines say that a provider's process went away in the middle of a call.
 const LOST_PROVIDER: [&str; 2] = ["Plugin did not respond", "Request cancelled"];
-
-static WITH: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(?m)^  with (.+),$").expect("valid"));
-static ON: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"(?m)^  on (.+?) line (\d+)(?:, in (.+))?:\n +\d+: (.*)").expect("valid"));
 
 /// Its fields have the names that they have in the engines' JSON.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -60,17 +56,19 @@ pub struct Snippet {
 impl Diagnostic {
     /// Reads a summary, then paragraphs, one of which may quote the configuration.
     pub(super) fn from_text(severity: String, block: &str) -> Self {
+        let on_pattern = regex!(r"(?m)^  on (.+?) line (\d+)(?:, in (.+))?:\n +\d+: (.*)");
+        let with_pattern = regex!(r"(?m)^  with (.+),$");
         let (summary, rest) = block.split_once("\n\n").unwrap_or((block, ""));
         let quotes_source = |paragraph: &&str| paragraph.starts_with("  on ") || paragraph.starts_with("  with ");
         let (quoted, paragraphs): (Vec<&str>, Vec<&str>) = rest.split("\n\n").partition(quotes_source);
         let one_line = |paragraph: &str| paragraph.split_whitespace().collect::<Vec<_>>().join(" ");
         let quoted = quoted.first().copied().unwrap_or_default();
-        let place = ON.captures(quoted);
+        let place = on_pattern.captures(quoted);
         Self {
             severity,
             summary: one_line(summary),
             detail: Vec::from_iter(paragraphs.into_iter().map(one_line)).join("\n").trim().to_owned(),
-            address: WITH.captures(quoted).map(|found| found[1].to_owned()),
+            address: with_pattern.captures(quoted).map(|found| found[1].to_owned()),
             range: place.as_ref().map(|found| Range {
                 filename: found[1].to_owned(),
                 start: Position { line: found[2].parse().unwrap_or_default(), byte: 0 },

@@ -1,20 +1,15 @@
 //! What an engine command said.
 
-use std::{sync::LazyLock, time::Duration};
+use std::time::Duration;
 
-use regex::Regex;
+use regex::regex;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
-use tfconform_base::error::{Context, Result};
+use tfconform_base::{Context, Result};
 
 use super::{Crash, Diagnostic, ProcessEnd};
 
 /// Our own doing, on every command.
 const OVERRIDE_WARNING: &str = "Provider development overrides are in effect";
-
-static LOG_LINE: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"(?m)^\d{4}-\d\d-\d\dT\S+ \[[A-Z]+\].*\n(?:  .*\n)*").expect("valid"));
-static HEADLINE: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"(?m)^(Error|Warning): |^Stack trace from the ").expect("valid"));
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -97,11 +92,14 @@ impl Reply {
     }
 
     pub fn from_text(stdout: &str, stderr: &str) -> Self {
+        let headline_pattern = regex!(r"(?m)^(Error|Warning): |^Stack trace from the ");
+        let log_line = regex!(r"(?m)^\d{4}-\d\d-\d\dT\S+ \[[A-Z]+\].*\n(?:  .*\n)*");
         let mut reply = Self::default();
-        for text in [stdout, &LOG_LINE.replace_all(stderr, "")] {
-            let severities =
-                HEADLINE.captures_iter(text).map(|headline| headline.get(1).map(|word| word.as_str().to_lowercase()));
-            for (severity, block) in severities.zip(HEADLINE.split(text).skip(1)) {
+        for text in [stdout, &log_line.replace_all(stderr, "")] {
+            let severities = headline_pattern
+                .captures_iter(text)
+                .map(|headline| headline.get(1).map(|word| word.as_str().to_lowercase()));
+            for (severity, block) in severities.zip(headline_pattern.split(text).skip(1)) {
                 // The stack trace is followed by a headline of its own, which says nothing more.
                 let wanted = severity.filter(|_| !block.contains("plugin crashed!"));
                 reply.add(wanted.map(|severity| Diagnostic::from_text(severity, block)), stderr);

@@ -5,7 +5,7 @@ use std::path::Path;
 use indexmap::IndexMap;
 use serde_json::{Map, Value};
 use tfconform_base::{
-    error::{Context, Result},
+    Context, Result,
     json::{self, items},
 };
 

@@ -363,5 +363,6 @@ fn planned_attribute(step: &StepTrace, fault: &Fault) -> Option<Vec<String>> {
     }
     // What only becomes unknown is a consequence.
     let changed = changed_attributes(change).into_iter().min_by_key(|attribute| attribute.after == Shown::Unknown);
-    Some(changed.map(|attribute| attribute.path).into_iter().chain(changed_blanks(change)).next()?.keys())
+    let path = changed.map(|attribute| attribute.path).into_iter().chain(changed_blanks(change)).next()?;
+    Some(path.keys().into_iter().map(str::to_owned).collect())
 }

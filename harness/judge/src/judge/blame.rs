@@ -4,10 +4,10 @@
 //! place in the configuration is the engine's, about its own language or about the provider's schema. The lists of
 //! wordings serve for the rest, and are matched only at the start of a summary, where no text of the user's stands.
 
-use std::{path::Path, sync::LazyLock};
+use std::path::Path;
 
 use itertools::Itertools;
-use regex::Regex;
+use regex::{Regex, regex};
 use tfconform_format::{
     hcl::syntax::{File, is_configuration},
     module::META_ARGUMENTS,
@@ -66,20 +66,10 @@ const UNLOADABLE: [&str; 7] = [
     "failed to retrieve schema from provider",
 ];
 
-/// What a provider, or an engine for it, says of a type or an operation that it lacks.
-static NOT_IMPLEMENTED: LazyLock<Regex> = LazyLock::new(|| {
-    let pattern = r"^(?:(?:Resource|Data Source|Resource Import) Not Implemented|unknown resource type|resource \S+ doesn't support import)";
-    Regex::new(pattern).expect("valid")
-});
 const LACKS_TYPE: [&str; 3] = ["Invalid resource type", "Invalid data source", "Invalid ephemeral resource"];
 const LACKS_NAME: [&str; 3] = ["Unsupported argument", "Unsupported block type", "Extraneous JSON object property"];
 const LACKS_FUNCTION: [&str; 3] = ["Call to unknown function", "Unknown provider function", "Function not found"];
 const FUNCTION_FAILED: [&str; 2] = ["Error in function call", "Invalid function argument"];
-/// The engine checks a function's arguments before it calls the provider.
-static WRONG_TYPE: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"parameter: (?:.*: )?(?:[a-z ]+ required(?:, but have [a-z ]+)?|argument must not be null)\.$")
-        .expect("valid")
-});
 /// The configuration does not fit the schema in another way.
 const MISFIT: [&str; 4] = ["Missing required argument", "Incorrect attribute value type", "Insufficient ", "Too many "];
 /// An expression has met a value that is not there.
@@ -93,8 +83,6 @@ const NO_VALUE: [&str; 7] = [
     "Invalid function argument",
 ];
 const ENGINE_BLOCKS: [&str; 3] = ["lifecycle", "provisioner", "connection"];
-
-static QUOTED: LazyLock<Regex> = LazyLock::new(|| Regex::new(r#""(?:[^"\\]|\\.)*""#).expect("valid"));
 
 #[derive(Debug, Clone, Copy)]
 pub enum Cause<'a> {
@@ -113,6 +101,10 @@ pub enum Cause<'a> {
 }
 
 pub fn cause<'a>(error: &Diagnostic, step: &'a StepTrace) -> Cause<'a> {
+    // What a provider, or an engine for it, says of a type or an operation that it lacks.
+    let not_implemented = regex!(
+        r"^(?:(?:Resource|Data Source|Resource Import) Not Implemented|unknown resource type|resource \S+ doesn't support import)"
+    );
     let starts = |summaries: &[&str]| summaries.iter().any(|start| error.summary.starts_with(start));
     let in_engines_block = error.inner_block.as_deref().is_some_and(|block| ENGINE_BLOCKS.contains(&block));
     let named = provider_in(&error.to_string(), step);
@@ -133,7 +125,7 @@ pub fn cause<'a>(error: &Diagnostic, step: &'a StepTrace) -> Cause<'a> {
         (None, None) => named,
     };
     match provider {
-        Some(provider) if NOT_IMPLEMENTED.is_match(&error.summary) => Cause::Lacks(provider),
+        Some(provider) if not_implemented.is_match(&error.summary) => Cause::Lacks(provider),
         Some(provider) => Cause::Provider(provider),
         None => Cause::Unknown,
     }
@@ -141,8 +133,9 @@ pub fn cause<'a>(error: &Diagnostic, step: &'a StepTrace) -> Cause<'a> {
 
 /// What an error quotes, and what the configuration holds, is the user's text.
 fn is_of_machine(error: &Diagnostic, step: &StepTrace) -> bool {
+    let quoted = regex!(r#""(?:[^"\\]|\\.)*""#);
     let text = error.to_string();
-    let unquoted = QUOTED.replace_all(&text, "");
+    let unquoted = quoted.replace_all(&text, "");
     let is_users = |words: &str| {
         let files = step.files.iter().filter(|(_, text)| text.contains(words));
         // A comment is no part of any value.
@@ -156,6 +149,9 @@ fn is_of_machine(error: &Diagnostic, step: &StepTrace) -> bool {
 
 /// For the engine's complaint about a place in the configuration.
 fn in_configuration<'a>(error: &Diagnostic, step: &'a StepTrace) -> Cause<'a> {
+    // The engine checks a function's arguments before it calls the provider.
+    let wrong_type =
+        regex!(r"parameter: (?:.*: )?(?:[a-z ]+ required(?:, but have [a-z ]+)?|argument must not be null)\.$");
     let starts = |summaries: &[&str]| summaries.iter().any(|start| error.summary.starts_with(start));
     let of_block = match error.block()[..] {
         ["resource" | "data" | "ephemeral" | "provider", name, ..] => provider_of_type(name, step),
@@ -175,7 +171,7 @@ fn in_configuration<'a>(error: &Diagnostic, step: &'a StepTrace) -> Cause<'a> {
     };
     match step.providers.iter().find(has_function) {
         Some(provider) if starts(&LACKS_FUNCTION) => return Cause::Lacks(provider),
-        Some(provider) if starts(&FUNCTION_FAILED) && !WRONG_TYPE.is_match(&error.detail) => {
+        Some(provider) if starts(&FUNCTION_FAILED) && !wrong_type.is_match(&error.detail) => {
             return Cause::Provider(provider);
         }
         _ => {}

@@ -101,13 +101,8 @@ impl MergeKeys {
                         [&text, &escaped].map(|text| ["k", "v"].map(|form| format!("{form}:{text}"))).concat();
                     let members = &members[..if text == escaped { 2 } else { 4 }];
                     let earlier = counts.entry(text.clone()).and_modify(|count| *count += 1).or_insert(0);
-                    self.walk(
-                        deeper(Turn::Item(text, *earlier)),
-                        path.index(index),
-                        item,
-                        &narrow(sets, members),
-                        found,
-                    );
+                    let place = deeper(Turn::Item(text, *earlier));
+                    self.walk(place, path.index(index), item, &narrow(sets, members), found);
                     order.push(key);
                 }
                 if keys.is_some_and(|names| !names.is_empty()) {

@@ -48,12 +48,10 @@ fn at(path: &FieldPath, wanted: &Value, actual: &Value, lists: Lists) -> Vec<Mis
                 .filter(|item| !assign(*item, &candidates, &mut taken_by, &mut vec![false; actual.len()]));
             unmatched.map(|item| mismatch(Kind::NoItemLike(wanted[item].clone()))).collect()
         }
-        (Value::Array(wanted), Value::Array(actual)) if wanted.len() == actual.len() => wanted
-            .iter()
-            .zip(actual)
-            .enumerate()
-            .flat_map(|(index, (wanted, actual))| at(&path.index(index), wanted, actual, lists))
-            .collect(),
+        (Value::Array(wanted), Value::Array(actual)) if wanted.len() == actual.len() => {
+            let pairs = wanted.iter().zip(actual).enumerate();
+            pairs.flat_map(|(index, (wanted, actual))| at(&path.index(index), wanted, actual, lists)).collect()
+        }
         (Value::Array(wanted), Value::Array(actual)) => {
             vec![mismatch(Kind::Length { actual: actual.len(), wanted: wanted.len() })]
         }

@@ -2,18 +2,10 @@
 
 use base64::{Engine, prelude::BASE64_STANDARD};
 use serde_json::Value;
-use tfconform_base::json::{self, FieldPath, Segment};
-
-/// The keys of a path, without its positions.
-pub fn names(path: &FieldPath) -> Vec<&str> {
-    path.0
-        .iter()
-        .filter_map(|segment| if let Segment::Key(key) = segment { Some(key.as_str()) } else { None })
-        .collect()
-}
+use tfconform_base::json::{self, FieldPath};
 
 pub fn last_name(path: &FieldPath) -> &str {
-    names(path).pop().unwrap_or_default()
+    path.keys().pop().unwrap_or_default()
 }
 
 pub fn is_in(fields: &[String], path: &FieldPath) -> bool {

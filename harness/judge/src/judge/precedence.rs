@@ -112,11 +112,8 @@ impl<'a> FailedStep<'a> {
 /// checks too, since those are its consequences. For `live`, `sends` and `reads`, each field needs a match of its own.
 fn unexcused<'a>(faults: &[&'a Fault], is_known: impl Fn(&Fault) -> bool) -> Vec<&'a Fault> {
     let first = faults.iter().map(|fault| fault.check).min();
-    let known: Vec<&Subject> = faults
-        .iter()
-        .filter(|fault| Some(fault.check) == first && is_known(fault))
-        .map(|fault| &fault.subject)
-        .collect();
+    let known = faults.iter().filter(|fault| Some(fault.check) == first && is_known(fault));
+    let known: Vec<&Subject> = known.map(|fault| &fault.subject).collect();
     let could_be_any = known.iter().any(|subject| !matches!(subject, Subject::Resource(_)));
     let is_excused = |fault: &Fault| match (Some(fault.check) == first, &fault.subject) {
         _ if known.is_empty() => false,

@@ -24,14 +24,8 @@ fn stored(name: &str) -> Trace {
 }
 
 fn verdict(trace: &Trace) -> String {
-    let scenario = scenario::parse(
-        "description: a\nsteps: [plan]",
-        "a",
-        Path::new("a.yaml"),
-        &CrdFolders::default(),
-        program::mistakes,
-    )
-    .unwrap();
+    let (text, crds) = ("description: a\nsteps: [plan]", CrdFolders::default());
+    let scenario = scenario::parse(text, "a", Path::new("a.yaml"), &crds, program::mistakes).unwrap();
     match judge(trace, &scenario, &[]).ending(str::to_owned) {
         Ending::Passed => "pass".into(),
         Ending::Failed(failure) => format!("fail {}", failure.check),

@@ -19,6 +19,19 @@ pub struct Discrepancy {
     pub server: Opinion,
 }
 
+impl Discrepancy {
+    /// One that needs no opinion of the server's.
+    pub fn new(
+        claim: Claim,
+        address: &str,
+        (attribute, given): (FieldPath, Option<Value>),
+        (location, field, actual): (&Location, FieldPath, Option<&Value>),
+    ) -> Self {
+        let (address, location, actual) = (address.to_owned(), location.clone(), actual.cloned());
+        Self { claim, address, attribute, given, location, field, actual, server: Opinion::NotNeeded }
+    }
+}
+
 /// What the resource says of the field.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]

@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
-use tfconform_base::error::Error;
+use tfconform_base::Error;
 use tfconform_format::{
     module::Declarations,
     program::{Expected, Stop},

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use regex::Regex;
+use regex::{Regex, regex};
 
 use super::Secrets;
 use crate::trace::{StepTrace, Trace};
@@ -11,10 +11,6 @@ use crate::trace::{StepTrace, Trace};
 const HIDDEN_INSIDE_WORDS: usize = 6;
 /// A program may cut a long value short. From this length on, its start is hidden too.
 const HIDDEN_WHEN_CUT: usize = 24;
-
-static PLACEHOLDER: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new("<(?:secret|namespace|folder|server|uid|time|duration|address|ip|number|generated)>").expect("valid")
-});
 
 static VARYING: LazyLock<Vec<(Regex, &str)>> = LazyLock::new(|| {
     let rules = [
@@ -85,12 +81,14 @@ impl Redactor {
 }
 
 fn hide(text: String, literal: &str, placeholder: &str) -> String {
+    let placeholder_pattern =
+        regex!("<(?:secret|namespace|folder|server|uid|time|duration|address|ip|number|generated)>");
     let start_of_literal = &literal
         [..if placeholder == "<secret>" { literal.floor_char_boundary(HIDDEN_WHEN_CUT) } else { literal.len() }];
     if !text.contains(start_of_literal) {
         return text;
     }
-    let existing: Vec<_> = PLACEHOLDER.find_iter(&text).map(|found| found.range()).collect();
+    let existing: Vec<_> = placeholder_pattern.find_iter(&text).map(|found| found.range()).collect();
     let is_word = |c: Option<char>| c.is_some_and(char::is_alphanumeric);
     let (mut out, mut done) = (String::new(), 0);
     for (start, _) in text.match_indices(start_of_literal) {
@@ -137,11 +135,8 @@ mod tests {
 
     fn redactor(values: &[&str]) -> Redactor {
         let secrets = Secrets::of([&json!(values)]);
-        Redactor::new(
-            &secrets,
-            vec![("tfc-1234".into(), "<namespace>")],
-            vec![vec!["b: wrong".into(), "a: wrong".into()]],
-        )
+        let unordered = vec![vec!["b: wrong".into(), "a: wrong".into()]];
+        Redactor::new(&secrets, vec![("tfc-1234".into(), "<namespace>")], unordered)
     }
 
     #[test]

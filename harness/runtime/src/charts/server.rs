@@ -8,7 +8,7 @@ use http::{Request, Response, StatusCode, header};
 use http_body_util::Full;
 use hyper::{body::Incoming, server::conn::http1, service::service_fn};
 use hyper_util::rt::TokioIo;
-use tfconform_base::error::{Context, Error, Result};
+use tfconform_base::{Context, Error, Result};
 use tfconform_format::{
     hcl,
     program::{ChartSource, Configuration},

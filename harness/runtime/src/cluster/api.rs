@@ -14,7 +14,7 @@ use kube::{
 };
 use serde_json::{Value, json};
 use tfconform_base::{
-    error::{Context, Error, Result},
+    Context, Error, Result,
     version::{self, Version},
 };
 use tfconform_format::object::{Location, ObjectRef, Refusal};

@@ -9,7 +9,7 @@ use testcontainers::{
     bollard::models::{HostConfig, PortBinding},
 };
 use tfconform_base::{
-    error::{Context, Error, Result},
+    Context, Error, Result,
     scratch::{self, Undo},
 };
 

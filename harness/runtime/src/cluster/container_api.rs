@@ -15,10 +15,7 @@ use testcontainers::{
     core::client::docker_client_instance,
     runners::AsyncRunner,
 };
-use tfconform_base::{
-    error::{Context, Error, Result, causes},
-    platform::Platform,
-};
+use tfconform_base::{Context, Error, Result, causes, platform::Platform};
 
 use super::container_cli::{ANSWER_LIMIT, refuse_remote_engine, without_containers};
 

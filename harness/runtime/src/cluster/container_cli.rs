@@ -2,10 +2,7 @@
 
 use std::{path::Path, time::Duration};
 
-use tfconform_base::{
-    error::{Context, Error, Result},
-    platform::Platform,
-};
+use tfconform_base::{Context, Error, Result, platform::Platform};
 use tokio::process::Command;
 
 use crate::process::{self, Output};

@@ -2,10 +2,7 @@
 
 use k8s_openapi::api::rbac::v1::ClusterRole;
 use kube::api::PostParams;
-use tfconform_base::{
-    error::{Context, Result},
-    version::Version,
-};
+use tfconform_base::{Context, Result, version::Version};
 
 use super::{Api, Setup, egress};
 use crate::node::{Duties, SimulatedNode};

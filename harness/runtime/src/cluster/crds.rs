@@ -3,10 +3,7 @@
 use std::time::Duration;
 
 use serde_json::{Value, json};
-use tfconform_base::{
-    error::{Context, Result},
-    json::items,
-};
+use tfconform_base::{Context, Result, json::items};
 use tfconform_format::object::{Location, ObjectRef};
 
 use super::{Api, find};

@@ -1,6 +1,6 @@
 //! Fresh credentials for a cluster that the harness starts.
 
-use tfconform_base::error::{Context, Result};
+use tfconform_base::{Context, Result};
 
 use crate::tls::{self, Identity};
 

@@ -1,6 +1,6 @@
 //! Whether this machine can run each kind of cluster, found out without starting or downloading anything.
 
-use tfconform_base::{error::Result, platform::Platform};
+use tfconform_base::{Result, platform::Platform};
 
 use super::{ClusterKind, ContainerApi, container_cli::ContainerCli, images::KIND_VERSION, local};
 

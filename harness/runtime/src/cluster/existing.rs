@@ -6,11 +6,7 @@ use k8s_openapi::api::core::v1::Node;
 use kube::config::{KubeConfigOptions, Kubeconfig};
 use serde_json::json;
 use tempfile::TempDir;
-use tfconform_base::{
-    error::{Context, Error, Result},
-    scratch,
-    version::Version,
-};
+use tfconform_base::{Context, Error, Result, scratch, version::Version};
 use tfconform_format::object::{Location, Refusal};
 
 use super::{Api, Cluster, Nodes, Options, Start, ask, container_cli::is_loopback, handle::Backend};
@@ -43,11 +39,8 @@ pub async fn start(start: &Start<'_>) -> Result<Cluster> {
         ))
     };
     // This runs any exec plugin, which may wait for a person to log in.
-    let api = tokio::task::spawn_blocking(|| Api::new(config))
-        .await
-        .context("the login broke")
-        .flatten()
-        .map_err(unusable)?;
+    let api = tokio::task::spawn_blocking(|| Api::new(config)).await.context("the login broke");
+    let api = api.flatten().map_err(unusable)?;
     let facts = tokio::time::timeout(ANSWER_LIMIT, examine(&api)).await;
     let (version, nodes) = facts.context("it did not answer").flatten().map_err(unusable)?;
     let (cleans_up, backend) = (nodes != Nodes::None, Box::new(Borrowed(folder)));
@@ -78,7 +71,7 @@ pub fn chosen(options: &Options) -> Result<Kubeconfig> {
 
 /// The cluster's version and its nodes, once it is sure that a run can begin and be undone.
 async fn examine(api: &Api) -> Result<(Version, Nodes)> {
-    let reviews = Location::parse("/apis/authorization.k8s.io/v1/selfsubjectaccessreviews").expect("a collection");
+    let reviews = Location::cluster_scoped("authorization.k8s.io", "selfsubjectaccessreviews", "");
     for verb in ["create", "delete"] {
         let review = json!({"spec": {"resourceAttributes": {"verb": verb, "resource": "namespaces"}}});
         let why = match api.create(&reviews, &review, "tfconform").await? {

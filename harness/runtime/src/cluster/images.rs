@@ -1,7 +1,7 @@
 //! Which container images a Kubernetes release runs from.
 
 use tfconform_base::{
-    error::{Error, Result},
+    Error, Result,
     version::{Range, Version},
 };
 

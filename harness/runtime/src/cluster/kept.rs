@@ -2,7 +2,7 @@
 
 use std::{path::Path, process::Stdio, time::Duration};
 
-use tfconform_base::error::{Context, Error, Result};
+use tfconform_base::{Context, Error, Result};
 use tokio::process::Command;
 
 use super::Api;

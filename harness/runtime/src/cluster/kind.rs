@@ -7,7 +7,7 @@ use kube::api::ListParams;
 use regex::Regex;
 use tempfile::TempDir;
 use tfconform_base::{
-    error::{Context, Error, Result},
+    Context, Error, Result,
     scratch::{self, Undo},
     version::Range,
 };
@@ -72,11 +72,7 @@ pub async fn start(start: &Start<'_>) -> Result<Cluster> {
     let containers = Containers { removal: start.scratch.undo(&removal)?, folder, by_hand };
 
     let mut create = Command::new(&kind);
-    create
-        .args(["create", "cluster", "--name", &name, "--config"])
-        .arg(&config_file)
-        .arg("--kubeconfig")
-        .arg(&kubeconfig);
+    create.args(["create", "cluster", "--name", &name, "--kubeconfig", &file, "--config"]).arg(&config_file);
     let created = tokio::time::timeout(CREATE_LIMIT, process::run(create.env(CHOICE, cli.name))).await;
     let created = created.context(format!("kind did not create a cluster in {} s", CREATE_LIMIT.as_secs()))??;
     if !created.status.success() {
@@ -94,17 +90,8 @@ pub async fn start(start: &Start<'_>) -> Result<Cluster> {
     let version = api.version().await?;
     let simulator = Some(SimulatedNode::start(api.client(), Duties::Addresses).await?);
     let backend = Box::new(containers);
-    Ok(Cluster {
-        api,
-        kubeconfig,
-        version,
-        nodes: Nodes::Real,
-        cleans_up: true,
-        foreign: false,
-        simulator,
-        webhooks: None,
-        backend,
-    })
+    let nodes = Nodes::Real;
+    Ok(Cluster { api, kubeconfig, version, nodes, cleans_up: true, foreign: false, simulator, webhooks: None, backend })
 }
 
 /// kind returns once the API server answers, some seconds before a controller works or a pod can be placed.

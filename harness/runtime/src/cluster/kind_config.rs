@@ -1,10 +1,7 @@
 //! The configuration that kind gets: the user's, if any, with an image on every node.
 
 use serde_json::{Value, json};
-use tfconform_base::{
-    error::{Error, Result},
-    version::Range,
-};
+use tfconform_base::{Error, Result, version::Range};
 use tfconform_format::yaml;
 
 use super::{Options, images};

@@ -10,12 +10,7 @@ use std::{
 
 use parking_lot::Mutex;
 use tempfile::TempDir;
-use tfconform_base::{
-    error::{Context, Error, Result},
-    platform::Platform,
-    scratch, terminal,
-    version::Range,
-};
+use tfconform_base::{Context, Error, Result, platform::Platform, scratch, terminal, version::Range};
 use tokio::process::{Child, Command};
 
 use super::{
@@ -149,11 +144,8 @@ impl Processes {
 
     fn spawn(&self, bin: &Path, name: &'static str, flags: &[String]) -> Result<()> {
         let log = || {
-            File::options()
-                .create(true)
-                .append(true)
-                .open(self.log(name))
-                .context(format!("cannot write the log of {name}"))
+            let file = File::options().create(true).append(true).open(self.log(name));
+            file.context(format!("cannot write the log of {name}"))
         };
         let mut command = Command::new(bin.join(name));
         command.args(flags).current_dir(&self.folder).env_clear().env("HOME", self.folder.path()).env("GOGC", "300");

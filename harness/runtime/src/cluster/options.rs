@@ -4,11 +4,7 @@ use std::{ffi::OsStr, path::PathBuf};
 
 use clap::{ValueEnum, builder::NonEmptyStringValueParser as NonEmpty};
 use parse_display::Display;
-use tfconform_base::{
-    error::{Error, Result},
-    platform::Platform,
-    terminal,
-};
+use tfconform_base::{Error, Result, platform::Platform, terminal};
 
 use super::{
     Cluster, Start, container,

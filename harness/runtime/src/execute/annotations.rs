@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 use serde_json::Value;
-use tfconform_base::{error::Result, json};
+use tfconform_base::{Result, json};
 use tfconform_format::hcl::Outline;
 use tfconform_judge::engine::Diagnostic;
 

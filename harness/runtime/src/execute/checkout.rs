@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use tfconform_base::error::{Context, Error, Result};
+use tfconform_base::{Context, Error, Result};
 
 use crate::git;
 
@@ -30,12 +30,8 @@ impl Checkout {
             git(folder, false, &["rev-parse", "--verify", "--end-of-options", &format!("{revision}^{{commit}}")])
                 .await?;
         git(&top, true, &["read-tree", &commit]).await?;
-        git(
-            &top,
-            true,
-            &["checkout-index", "--all", "--ignore-skip-worktree-bits", &format!("--prefix={}/", files.display())],
-        )
-        .await?;
+        let prefix = format!("--prefix={}/", files.display());
+        git(&top, true, &["checkout-index", "--all", "--ignore-skip-worktree-bits", &prefix]).await?;
         std::fs::create_dir_all(files.join(".git")).context("cannot make a folder for --base")?;
 
         // Both sides need what git does not track: .tfvars files, installed modules and the contents of submodules.
@@ -51,11 +47,8 @@ impl Checkout {
         {
             let link = files.join(path);
             // A path that leads through a link is in the user's own tree.
-            if link
-                .parent()
-                .and_then(|it| it.canonicalize().ok())
-                .is_some_and(|it| files.canonicalize().is_ok_and(|own| it.starts_with(own)))
-            {
+            let parent = link.parent().and_then(|it| it.canonicalize().ok());
+            if parent.is_some_and(|it| files.canonicalize().is_ok_and(|own| it.starts_with(own))) {
                 let _ = std::fs::remove_dir(&link);
                 let _ = std::os::unix::fs::symlink(top.join(path), link);
             }

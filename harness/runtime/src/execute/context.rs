@@ -3,7 +3,7 @@
 use std::sync::atomic::AtomicBool;
 
 use serde_json::Value;
-use tfconform_base::error::{Error, Result};
+use tfconform_base::{Error, Result};
 use tfconform_format::{
     object::{Location, ObjectRef},
     program::{Phase, Program},

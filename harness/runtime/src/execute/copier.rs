@@ -5,10 +5,7 @@ use std::{
     time::Duration,
 };
 
-use tfconform_base::{
-    error::{Context, Error, Result},
-    scratch,
-};
+use tfconform_base::{Context, Error, Result, scratch};
 use tfconform_format::{
     module::{CopyError, Fetched, Inputs, Remote, Request, Runnable, SafeCopy, without_credentials},
     provider::Profiles,

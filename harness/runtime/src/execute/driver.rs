@@ -6,10 +6,7 @@ use std::{
 };
 
 use indexmap::IndexMap;
-use tfconform_base::{
-    error::{Error, Result},
-    version::Version,
-};
+use tfconform_base::{Error, Result, version::Version};
 use tfconform_format::{
     hcl,
     program::{Configuration, PlanFlags},
@@ -166,22 +163,15 @@ impl<'a, 's> Driver<'a, 's> {
         work.exchanges.extend(exchanges);
         if let Some(journal) = context.job.journal {
             let messages = context.job.schemas.messages(self.main_provider()).await;
-            journal.command(
-                command,
-                reply.as_ref().ok(),
-                &self.session.workspace.files,
-                &context.recorder,
-                &messages,
-            )?;
+            let files = &self.session.workspace.files;
+            journal.command(command, reply.as_ref().ok(), files, &context.recorder, &messages)?;
         }
 
         let mut reply = reply?;
         annotations::annotate(&mut reply.errors, &self.session.workspace.files, context).await?;
         if !reply.failed() && context.recorder.log().borrow().gave_whole_openapi {
-            context
-                .job
-                .schemas
-                .note_survived(self.main_provider(), Whole::OpenApi(context.job.lease.cluster().version.clone()));
+            let whole = Whole::OpenApi(context.job.lease.cluster().version.clone());
+            context.job.schemas.note_survived(self.main_provider(), whole);
         }
         let printed = (!reply.failed()).then(|| std::mem::take(&mut reply.stdout));
         work.reply.extend(reply);

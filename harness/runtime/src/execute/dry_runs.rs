@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use serde_json::{Value, json};
 use tfconform_base::{
-    error::{Error, Result},
+    Error, Result,
     json::{FieldPath, items},
 };
 use tfconform_format::{
@@ -28,11 +28,8 @@ impl ManifestHistory {
         self.0.retain(|name, _| configuration.manifests.contains_key(name));
         for (name, manifest) in &configuration.manifests {
             let form = context.rendering().object(manifest);
-            let uid = context
-                .find(&ObjectRef::of(&form))
-                .await?
-                .map(|(_, live)| live["metadata"]["uid"].clone())
-                .unwrap_or_default();
+            let found = context.find(&ObjectRef::of(&form)).await?;
+            let uid = found.map(|(_, live)| live["metadata"]["uid"].clone()).unwrap_or_default();
             let (known_uid, forms) = self.0.entry(name.clone()).or_default();
             if *known_uid != uid {
                 (*known_uid, *forms) = (uid, Vec::new());
@@ -61,19 +58,10 @@ pub async fn dry_runs(
             DryRun { name: name.clone(), address: rendering.address(name), objects, leftovers, computed_fields };
         let manifest = rendering.object(manifest);
         if let Some((location, _)) = context.find(&ObjectRef::of(&manifest)).await? {
-            let writes = steps
-                .iter()
-                .flat_map(StepTrace::exchanges)
-                .filter(|write| write.wrote() && is_to(write, &location))
-                .collect();
-            let existing = Applied {
-                api: context.api(),
-                name,
-                manifest: &manifest,
-                location: &location,
-                writes,
-                has_hcl: applied.hcl.is_some(),
-            };
+            let exchanges = steps.iter().flat_map(StepTrace::exchanges);
+            let writes = exchanges.filter(|write| write.wrote() && is_to(write, &location)).collect();
+            let (api, has_hcl) = (context.api(), applied.hcl.is_some());
+            let existing = Applied { api, name, manifest: &manifest, location: &location, writes, has_hcl };
             existing.examine(context, history, &mut dry_run).await?;
         }
         found.push(dry_run);

@@ -1,9 +1,7 @@
 //! After a failure: rules out what else could have caused it, and gathers what explains it.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
-use tfconform_base::error::Result;
+use regex::regex;
+use tfconform_base::Result;
 use tfconform_format::{
     object::{Location, ObjectRef},
     program::Configuration,
@@ -22,10 +20,6 @@ use crate::{
     cluster::{EGRESS_SOCKET, Patch},
     session::Session,
 };
-
-/// How Kubernetes' client library names a kind that the server lacks.
-static NO_MATCH: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r#"no matches for kind "(\w+)" in version "([^"]+)""#).expect("valid"));
 
 pub async fn inquire(driver: &Driver<'_, '_>, configuration: &Configuration, step: &mut StepTrace) -> StepResult {
     let context = driver.context;
@@ -128,13 +122,15 @@ async fn missing_kind(
     step: &StepTrace,
     errors: &[String],
 ) -> Result<Option<String>> {
+    // How Kubernetes' client library names a kind that the server lacks.
+    let no_match = regex!(r#"no matches for kind "(\w+)" in version "([^"]+)""#);
     let program = context.job.program;
     let written = configuration
         .sources()
         .flat_map(|source| source.outline.objects())
         .filter(|object| object["metadata"].is_object());
     let written = configuration.manifests.values().map(AsRef::as_ref).chain(written).map(ObjectRef::of);
-    let named = errors.iter().filter_map(|text| NO_MATCH.captures(text));
+    let named = errors.iter().filter_map(|text| no_match.captures(text));
     let named = named.map(|found| ObjectRef::of(&serde_json::json!({"kind": found[1], "apiVersion": found[2]})));
     let is_defined = |object: &ObjectRef| {
         let mut crds = program.crds.iter().chain(program.later_crds()).map(|crd| &crd.object).chain(program.objects());
@@ -188,11 +184,10 @@ async fn manifest_writes(
             continue;
         };
         let plain_refusal = match (&write.refusal, write.verb) {
-            (Some(_), Verb::Apply) => context
-                .api()
-                .dry_run(&location, Patch::Apply { force: write.force }, &manifest, &write.manager)
-                .await?
-                .err(),
+            (Some(_), Verb::Apply) => {
+                let apply = Patch::Apply { force: write.force };
+                context.api().dry_run(&location, apply, &manifest, &write.manager).await?.err()
+            }
             _ => None,
         };
         let (name, address, body, refusal) =

@@ -5,7 +5,7 @@ use std::{collections::HashMap, sync::Arc};
 use futures::{StreamExt, TryStreamExt, stream};
 use indexmap::IndexMap;
 use serde_json::Value;
-use tfconform_base::error::{Error, Result};
+use tfconform_base::{Error, Result};
 use tfconform_format::{
     object::{Location, ObjectRef},
     provider::{Profile, Role},
@@ -29,7 +29,7 @@ pub struct Inventory {
     import_ids: HashMap<String, String>,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub struct Entry {
     pub location: Location,
     uid: String,
@@ -50,20 +50,7 @@ pub struct Entry {
 
 impl Entry {
     fn new(location: Location, uid: String, is_held: bool) -> Self {
-        let (live, owner, last_owner, role, outside_changes) = Default::default();
-        Self {
-            location,
-            uid,
-            live,
-            owner,
-            last_owner,
-            role,
-            is_held,
-            imported: false,
-            adopted: false,
-            outside_changes,
-            deleted_outside: false,
-        }
+        Self { location, uid, is_held, ..Self::default() }
     }
 }
 

@@ -8,7 +8,7 @@ use parking_lot::Mutex;
 use regex::Regex;
 use serde_json::{Value, json};
 use tfconform_base::{
-    error::{Context, Result},
+    Context, Result,
     output::{Access, Folder},
 };
 use tfconform_judge::{

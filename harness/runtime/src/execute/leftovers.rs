@@ -43,15 +43,8 @@ fn walk(
             for (key, value) in earlier {
                 if let Some(live) = live.get(key) {
                     let owners = narrow(owners, |member| member.strip_prefix("f:") == Some(key));
-                    walk(
-                        &path.key(key),
-                        dropped,
-                        value,
-                        current.and_then(|current| current.get(key)),
-                        live,
-                        &owners,
-                        found,
-                    );
+                    let current = current.and_then(|current| current.get(key));
+                    walk(&path.key(key), dropped, value, current, live, &owners, found);
                 }
             }
         }

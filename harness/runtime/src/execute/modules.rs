@@ -6,7 +6,7 @@ use std::{
 };
 
 use parking_lot::Mutex;
-use tfconform_base::error::{Error, Result};
+use tfconform_base::{Error, Result};
 use tfconform_format::{
     module::{Inputs, Runnable, SafeCopy, assumed_namespaces},
     object::Location,

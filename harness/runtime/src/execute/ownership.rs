@@ -49,11 +49,8 @@ impl<'a> Ownership<'a> {
 
     /// The names of all that could have an owner. `None` if any name could.
     pub fn possible_names(&self) -> Option<std::collections::HashSet<&str>> {
-        let texts = self
-            .instances
-            .iter()
-            .flat_map(|(instance, _)| json::descendants(instance.attributes))
-            .filter_map(Value::as_str);
+        let values = self.instances.iter().flat_map(|(instance, _)| json::descendants(instance.attributes));
+        let texts = values.filter_map(Value::as_str);
         self.by_pattern.is_empty().then(|| texts.chain(self.by_name.keys().map(|(.., name)| name.as_str())).collect())
     }
 

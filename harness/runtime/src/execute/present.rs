@@ -1,7 +1,7 @@
 //! The objects that the user's real cluster already has: a scenario's `objects`.
 
 use serde_json::Value;
-use tfconform_base::error::Result;
+use tfconform_base::Result;
 use tfconform_format::{
     object::{Location, ObjectRef},
     scenario::Crd,
@@ -36,7 +36,7 @@ pub async fn create(context: &Context<'_>, namespaces: Namespaces) -> Result<boo
         let location = match context.api().locate(&name, "default").await? {
             Some(location) => location,
             None if namespaces == Namespaces::Wait => continue,
-            None => return Err(tfconform_base::error::Error::Usage(not_served(&name.api_version, &name.kind))),
+            None => return Err(tfconform_base::Error::Usage(not_served(&name.api_version, &name.kind))),
         };
         if let Some(namespace) = &location.namespace
             && context.api().get(&Location::namespace(namespace)).await?.is_none()
@@ -56,12 +56,10 @@ pub async fn create(context: &Context<'_>, namespaces: Namespaces) -> Result<boo
         }
         match location.is_crd() {
             true => lease.install(&[&Crd::new(object)]).await?,
-            false => drop(
-                lease
-                    .owner
-                    .create(&location, object, "tfconform", format!("cannot create {location} of `objects`"))
-                    .await?,
-            ),
+            false => {
+                let what = format!("cannot create {location} of `objects`");
+                lease.owner.create(&location, object, "tfconform", what).await?;
+            }
         }
         has_made = true;
     }

@@ -12,7 +12,7 @@ use k8s_openapi::{
 use kube::{ResourceExt, api::ListParams};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
-use tfconform_base::error::Result;
+use tfconform_base::Result;
 use tfconform_format::object::Location;
 
 use crate::cluster::{Api, find};
@@ -74,10 +74,9 @@ pub async fn has_its_minimum(api: &Api, live: &Value) -> Result<bool> {
     let Ok(deployment) = serde_json::from_value::<Deployment>(live.clone()) else { return Ok(false) };
     let sets = kube::Api::<ReplicaSet>::namespaced(api.client(), &deployment.namespace().unwrap_or_default());
     let sets = find("the list of ReplicaSets", sets.list(&ListParams::default())).await?;
-    let own = sets
-        .iter()
-        .flatten()
-        .filter(|set| set.owner_references().iter().any(|it| Some(&it.uid) == deployment.metadata.uid.as_ref()));
+    let is_own =
+        |set: &&ReplicaSet| set.owner_references().iter().any(|it| Some(&it.uid) == deployment.metadata.uid.as_ref());
+    let own = sets.iter().flatten().filter(is_own);
     let newest = own.max_by_key(|set| set.annotations().get(REVISION).and_then(|number| number.parse::<u64>().ok()));
     let ready = newest.and_then(|set| set.status.as_ref()?.ready_replicas).unwrap_or(0);
     let spec = deployment.spec.unwrap_or_default();

@@ -81,22 +81,16 @@ fn seen(trace: &Trace) -> Vec<&Value> {
     let mut found = Vec::new();
     for step in &trace.steps {
         let fresh = step.twins.iter().flat_map(|twins| &twins.fresh);
-        for plan in step
-            .works()
-            .filter_map(|work| work.plan.as_ref())
-            .chain(fresh.clone().filter_map(|fresh| fresh.plan.as_ref()))
-        {
+        let plans = step.works().map(|work| &work.plan).chain(fresh.clone().map(|fresh| &fresh.plan));
+        for plan in plans.flatten() {
             found.extend(plan.sensitive_variables());
             for (value, marks) in plan.marked_values() {
                 marked(value, marks, &mut found);
                 found.extend(of_secrets_in(value));
             }
         }
-        let originals = step
-            .twins
-            .iter()
-            .flat_map(|twins| &twins.originals)
-            .flat_map(|original| original.now.iter().chain(&original.before));
+        let originals = step.twins.iter().flat_map(|twins| &twins.originals);
+        let originals = originals.flat_map(|original| original.now.iter().chain(&original.before));
         let dry_runs =
             step.dry_runs.iter().filter_map(|dry_run| dry_run.objects.as_ref()).flat_map(|(live, plain)| [live, plain]);
         let objects = fresh.flat_map(|fresh| &fresh.objects).map(|made| &made.object).chain(originals).chain(dry_runs);

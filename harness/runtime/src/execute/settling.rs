@@ -7,7 +7,7 @@ use std::{
 
 use futures::{StreamExt, TryStreamExt, stream};
 use serde_json::Value;
-use tfconform_base::error::Result;
+use tfconform_base::Result;
 use tfconform_format::object::Location;
 use tfconform_judge::trace::{Exchange, Verb};
 

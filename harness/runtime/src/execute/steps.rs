@@ -1,6 +1,6 @@
 //! The walk over a program's steps, and the final destroy.
 
-use tfconform_base::{error::Result, scratch};
+use tfconform_base::{Result, scratch};
 use tfconform_format::{
     module::kubeconfig_of,
     program::{Expected, Instruction, Operation},
@@ -47,14 +47,9 @@ fn start<'a, 's>(context: &'a Context<'a>, session: &'a mut Session<'s>) -> Resu
         ..Trace::default()
     };
     let current = job.program.first.clone();
-    Ok(Execution {
-        driver: Driver::new(context, session)?,
-        configurations: Configurations { current, last_planned: None, was_refused: false, saved: None },
-        inventory: Default::default(),
-        examiner: Default::default(),
-        observer: Default::default(),
-        trace,
-    })
+    let configurations = Configurations { current, last_planned: None, was_refused: false, saved: None };
+    let (inventory, examiner, observer) = Default::default();
+    Ok(Execution { driver: Driver::new(context, session)?, configurations, inventory, examiner, observer, trace })
 }
 
 async fn all_steps(run: &mut Execution<'_, '_>) {

@@ -9,10 +9,7 @@ use std::{
 
 use indexmap::IndexMap;
 use serde_json::Value;
-use tfconform_base::{
-    error::{Context as _, Result},
-    scratch,
-};
+use tfconform_base::{Context as _, Result, scratch};
 use tfconform_format::{
     program::{Configuration, Stop},
     provider::{Profile, ResourceRules, Role, for_fresh_create},

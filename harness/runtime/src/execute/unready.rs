@@ -1,6 +1,6 @@
 //! For `waits`: the objects that an apply was to wait for, and that are not ready at its end.
 
-use tfconform_base::error::Result;
+use tfconform_base::Result;
 use tfconform_format::object::ObjectRef;
 use tfconform_judge::trace::{StepTrace, Unready, Verb};
 
@@ -30,10 +30,8 @@ pub async fn unready(context: &Context<'_>, session: &Session<'_>, step: &StepTr
         let is_create =
             step.exchanges().any(|write| write.verb == Verb::Create && write.location.same_object(&location));
         let kind = ObjectRef::of(&live).kind;
-        let wait = profile
-            .waits
-            .iter()
-            .find(|wait| wait.applies(instance.resource_type, instance.attributes, &kind, is_create));
+        let mut waits = profile.waits.iter();
+        let wait = waits.find(|wait| wait.applies(instance.resource_type, instance.attributes, &kind, is_create));
         if let Some(wait) = wait
             && !(wait.allows_unavailable && readiness::has_its_minimum(context.api(), &live).await?)
         {

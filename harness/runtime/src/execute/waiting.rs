@@ -5,7 +5,7 @@ use std::time::Duration;
 use k8s_openapi::api::core::v1::Pod;
 use kube::{ResourceExt, api::ListParams};
 use serde_json::Value;
-use tfconform_base::{error::Result, json::items};
+use tfconform_base::{Result, json::items};
 use tfconform_format::program::{Meanwhile, Operation};
 use tfconform_judge::trace::{Exchange, Obstacle, Verb};
 

@@ -5,7 +5,7 @@ use std::{sync::Arc, time::Duration};
 use k8s_openapi::api::core::v1::Pod;
 use kube::{Api, Client, ResourceExt, api::ListParams};
 use parking_lot::Mutex;
-use tfconform_base::error::{Context, Error, Result};
+use tfconform_base::{Context, Error, Result};
 use tfconform_format::scenario::Paces;
 use tokio::task::JoinSet;
 

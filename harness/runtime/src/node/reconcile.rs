@@ -21,7 +21,7 @@ use kube::{
 use parking_lot::Mutex;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
-use tfconform_base::error::causes;
+use tfconform_base::causes;
 use tfconform_format::scenario::{Pace, Paces};
 use tokio::sync::watch;
 

@@ -11,7 +11,7 @@ use http_body_util::{BodyExt, Limited};
 use hyper::body::Incoming;
 use kube::client::Body;
 use serde_json::Value;
-use tfconform_base::error::causes;
+use tfconform_base::causes;
 use tfconform_format::{object::Refusal, program::FaultEffect};
 use tokio::sync::watch;
 
@@ -209,7 +209,7 @@ impl Forwarder {
         }
     }
 
-    async fn admit(&self, exchange: &Exchange, sent: &[u8]) -> tfconform_base::error::Result<()> {
+    async fn admit(&self, exchange: &Exchange, sent: &[u8]) -> tfconform_base::Result<()> {
         self.gate.admit_folder(&exchange.location, super::body::host_path(sent, &exchange.body).as_deref())?;
         // A create cannot change what is there.
         let makes_new = exchange.verb == Verb::Create && exchange.location.subresource.is_none();

@@ -102,11 +102,8 @@ impl Messages {
                     map.entry(&field.name).or_insert(Value::Null)[entry["key"].as_str().unwrap_or_default()] = value;
                 }
                 item if field.repeated => {
-                    map.entry(&field.name)
-                        .or_insert(Value::Array(Vec::new()))
-                        .as_array_mut()
-                        .expect("a list")
-                        .push(item);
+                    let list = map.entry(&field.name).or_insert(Value::Array(Vec::new()));
+                    list.as_array_mut().expect("a list").push(item);
                 }
                 Value::Object(inner) if INLINE.contains(&field.name.as_str()) => map.extend(inner),
                 // Protobuf spells out each empty text, which JSON leaves out.

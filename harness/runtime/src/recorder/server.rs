@@ -3,7 +3,7 @@
 use std::{net::Ipv4Addr, sync::Arc};
 
 use hyper_util::rt::TokioIo;
-use tfconform_base::error::{Context, Error, Result};
+use tfconform_base::{Context, Error, Result};
 use tokio::{net::TcpListener, sync::watch, task::JoinSet};
 
 use super::{Gate, Log, Twin, forward::Forwarder};
@@ -44,11 +44,8 @@ impl Recorder {
                 });
             }
         };
-        Ok(Self {
-            kubeconfig: identity.kubeconfig(port, &forwarder.token),
-            forwarder,
-            _task: JoinSet::from_iter([task]),
-        })
+        let kubeconfig = identity.kubeconfig(port, &forwarder.token);
+        Ok(Self { kubeconfig, forwarder, _task: JoinSet::from_iter([task]) })
     }
 
     pub fn token(&self) -> &str {

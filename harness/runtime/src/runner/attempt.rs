@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use tfconform_base::error::Result;
+use tfconform_base::Result;
 use tfconform_format::program::{Program, Stop};
 use tfconform_judge::{
     judge::{self, known_bugs},
@@ -84,13 +84,8 @@ impl Attempt<'_> {
         // The frame's line number changes with each release, so it stays out of the transcript and its snapshot.
         let crashes = trace.steps.iter().filter_map(|step| step.work.as_ref()?.reply.crash()?.site.as_ref());
         let crashes = crashes.map(|site| format!("{CRASH_NOTE}{site}"));
-        outcome.notes = judgement
-            .notes()
-            .map(|note| redactor.redact(&note))
-            .chain(crashes)
-            .collect::<BTreeSet<_>>()
-            .into_iter()
-            .collect();
+        let notes = judgement.notes().map(|note| redactor.redact(&note)).chain(crashes);
+        outcome.notes = Vec::from_iter(BTreeSet::from_iter(notes));
 
         if let Some(journal) = journal {
             journal.finish(&trace, &outcome.transcript)?;

@@ -6,12 +6,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use tfconform_base::{
-    error::{Error, Result},
-    platform,
-    scratch::Scratch,
-    version::Version,
-};
+use tfconform_base::{Error, Result, platform, scratch::Scratch, version::Version};
 use tfconform_format::{
     hcl::Shapes,
     program::{Phase, Program, compile},
@@ -202,10 +197,8 @@ impl Runner {
         );
         let mut session = Session::new(Workspace::new(folder.path(), "default")?, engine, &self.schemas, options);
         session.use_provider(provider)?;
-        session
-            .shapes()
-            .await
-            .ok_or_else(|| Error::Environment(format!("{} cannot read the schema of {}", cell.engine, cell.provider)))
+        let unreadable = || Error::Environment(format!("{} cannot read the schema of {}", cell.engine, cell.provider));
+        session.shapes().await.ok_or_else(unreadable)
     }
 
     /// A part of the cell's cluster for a client of the caller's own. It takes no job slot.

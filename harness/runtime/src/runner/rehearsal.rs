@@ -3,10 +3,7 @@
 use std::collections::BTreeSet;
 
 use futures::future::try_join_all;
-use tfconform_base::{
-    error::{Error, Result},
-    version::Version,
-};
+use tfconform_base::{Error, Result, version::Version};
 use tfconform_format::{
     module::cluster_asked_for,
     program::{Operation, Program, compile},

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use tfconform_base::{error::Result, version::Version};
+use tfconform_base::{Result, version::Version};
 
 use super::Cell;
 use crate::execute::Journal;

@@ -6,10 +6,7 @@ use k8s_openapi::api::core::v1::Namespace;
 use kube::api::{ObjectMeta, PostParams};
 use parking_lot::{Mutex, MutexGuard};
 use serde_json::{Value, json};
-use tfconform_base::{
-    error::{Context, Error, Result},
-    json::items,
-};
+use tfconform_base::{Context, Error, Result, json::items};
 use tfconform_format::object::{Location, Refusal};
 use tokio::sync::watch;
 
@@ -50,13 +47,8 @@ pub struct CreatedObjects {
 
 impl CreatedObjects {
     pub fn new(cluster: &crate::cluster::Cluster) -> Self {
-        Self {
-            api: cluster.api.clone(),
-            foreign: cluster.foreign,
-            cleans_up: cluster.cleans_up,
-            entries: Mutex::default(),
-            writers: watch::Sender::default(),
-        }
+        let (entries, writers) = Default::default();
+        Self { api: cluster.api.clone(), foreign: cluster.foreign, cleans_up: cluster.cleans_up, entries, writers }
     }
 
     fn entries(&self) -> MutexGuard<'_, Vec<Entry>> {

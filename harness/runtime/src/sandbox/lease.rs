@@ -3,7 +3,7 @@
 use std::{sync::Arc, time::Duration};
 
 use serde_json::{Value, json};
-use tfconform_base::error::Result;
+use tfconform_base::Result;
 use tfconform_format::{
     object::Location,
     program::Program,

@@ -3,10 +3,7 @@
 use std::{sync::Arc, time::Duration};
 
 use serde_json::{Value, json};
-use tfconform_base::{
-    error::{Context, Error, Result},
-    json::items,
-};
+use tfconform_base::{Context, Error, Result, json::items};
 use tfconform_format::object::Location;
 
 use super::{

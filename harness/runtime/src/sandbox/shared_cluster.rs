@@ -2,7 +2,7 @@
 
 use std::{collections::HashMap, sync::Arc};
 
-use tfconform_base::error::{Error, Result};
+use tfconform_base::{Error, Result};
 use tfconform_format::object::Location;
 use tokio::sync::Mutex;
 

@@ -8,7 +8,7 @@ use std::{
 
 use parking_lot::Mutex;
 use tfconform_base::{
-    error::{Context, Error, Result},
+    Context, Error, Result,
     platform::Platform,
     terminal,
     version::{Range, Version},
@@ -115,13 +115,8 @@ impl Binaries {
                     &self.toolchain.package(package(&choice.profile)?, &Range::exactly(version)).await?.1,
                 )?,
                 (Build::Release(version), Origin::Registry) => {
-                    registry::provider(
-                        &self.toolchain.cache,
-                        &self.installer(engine).await?,
-                        &choice.profile.source,
-                        version,
-                    )
-                    .await?
+                    let installer = self.installer(engine).await?;
+                    registry::provider(&self.toolchain.cache, &installer, &choice.profile.source, version).await?
                 }
             };
             Ok(ProviderBinary { choice: choice.clone(), sha256: toolchain::sha256(&path).await?, path })

@@ -3,7 +3,7 @@
 use std::{ffi::OsString, path::Path, sync::Arc, time::Duration};
 
 use serde_json::{Map, Value};
-use tfconform_base::error::Result;
+use tfconform_base::Result;
 use tfconform_format::hcl::Shapes;
 use tfconform_judge::engine::{Command, Diagnostic, Reply};
 
@@ -103,11 +103,8 @@ impl<'a> Session<'a> {
         let fixed = self.workspace.environment().into_iter().chain([log]);
         let fixed = fixed.filter(|(name, _)| !(self.workspace.has_module() && name.starts_with("TF_VAR_")));
         let mut variables: Vec<_> = fixed.map(|(name, value)| (name.to_owned(), value)).collect();
-        variables.extend(
-            Some(self.workspace.trusted())
-                .filter(|file| file.exists())
-                .map(|file| ("SSL_CERT_FILE".into(), file.into())),
-        );
+        let trusted = self.workspace.trusted();
+        variables.extend(trusted.exists().then(|| ("SSL_CERT_FILE".into(), trusted.into())));
         for binary in self.providers() {
             let of_profile = binary.choice.profile.environment(&self.workspace.kubeconfig())?;
             variables.extend(of_profile.into_iter().map(|(name, value)| (name, value.into())));
@@ -140,13 +137,8 @@ impl<'a> Session<'a> {
         if state.is_none() && (command.writes_state() || matches!(command, Command::Forget { .. })) {
             self.workspace.forget_state();
         }
-        let invocation = Invocation {
-            engine: &self.engine,
-            folder: &self.workspace.folder,
-            state,
-            environment: &environment,
-            limit,
-        };
+        let (engine, folder) = (&self.engine, &self.workspace.folder);
+        let invocation = Invocation { engine, folder, state, environment: &environment, limit };
         let mut reply = invocation.run(command).await?;
 
         if reply.failed() {

@@ -8,7 +8,7 @@ use std::{
 };
 
 use tfconform_base::{
-    error::{Context, Error, Result},
+    Context, Error, Result,
     version::{self, Version},
 };
 use tfconform_format::scenario::EngineName;
@@ -42,17 +42,10 @@ impl Engine {
         let what = format!("--engine {}", path.display());
         let binary = behind_wrapper(std::path::absolute(path).usage(&what)?);
         let mut command = tokio::process::Command::new(&binary);
-        command
-            .arg("version")
-            .current_dir(home)
-            .env_clear()
-            .env("HOME", home)
-            .env("PATH", process::SYSTEM_PATH)
-            .env("CHECKPOINT_DISABLE", "1");
-        let output = tokio::time::timeout(Duration::from_secs(30), process::run(&mut command))
-            .await
-            .usage(&what)?
-            .usage(&what)?;
+        command.arg("version").current_dir(home).env_clear().env("HOME", home);
+        command.envs([("PATH", process::SYSTEM_PATH), ("CHECKPOINT_DISABLE", "1")]);
+        let output = tokio::time::timeout(Duration::from_secs(30), process::run(&mut command)).await;
+        let output = output.usage(&what)?.usage(&what)?;
         let mut words = output.stdout.split_whitespace();
         let name = match words.next() {
             Some("OpenTofu") => Some(EngineName::Tofu),

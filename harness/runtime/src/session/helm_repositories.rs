@@ -6,7 +6,7 @@ use std::{
 };
 
 use serde_json::{Value, json};
-use tfconform_base::{error::Result, json, scratch};
+use tfconform_base::{Result, json, scratch};
 use tfconform_format::module::without_credentials;
 
 const LIST: &str = "HELM_REPOSITORY_CONFIG";

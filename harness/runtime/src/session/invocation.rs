@@ -12,7 +12,7 @@ use nix::{
     sys::signal::{Signal, kill},
     unistd::Pid,
 };
-use tfconform_base::error::{Context, Error, Result};
+use tfconform_base::{Context, Error, Result};
 use tfconform_judge::engine::{Command, ProcessEnd, Reply, TimeOut, open_call, open_resources};
 use tokio::{
     io::{AsyncBufReadExt, AsyncRead, AsyncReadExt, BufReader},
@@ -62,12 +62,8 @@ impl Invocation<'_> {
         }
         let Some(status) = status.transpose().context(format!("cannot wait for {what}"))? else {
             let quiet = self.limit.saturating_sub(progress.map_or(Duration::ZERO, |last| last - began));
-            let timed_out = Some(TimeOut {
-                limit: self.limit,
-                quiet,
-                open_call: open_call(&stderr),
-                open_resources: open_resources(&stdout),
-            });
+            let (open_call, open_resources) = (open_call(&stderr), open_resources(&stdout));
+            let timed_out = Some(TimeOut { limit: self.limit, quiet, open_call, open_resources });
             return Ok(Reply { timed_out, stdout, stderr, ..Reply::default() });
         };
 

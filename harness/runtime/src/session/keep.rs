@@ -2,7 +2,7 @@
 
 use std::{fs, os::unix::fs::PermissionsExt, path::Path};
 
-use tfconform_base::error::{Context, Result};
+use tfconform_base::{Context, Result};
 
 use super::Session;
 use crate::process::quote;

@@ -3,7 +3,7 @@
 use std::{collections::HashSet, path::PathBuf, sync::Arc};
 
 use parking_lot::Mutex;
-use tfconform_base::{error::Result, version::Version};
+use tfconform_base::{Result, version::Version};
 use tfconform_format::hcl::Shapes;
 
 use super::{Memo, ProviderBinary};

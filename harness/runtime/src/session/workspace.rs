@@ -10,10 +10,7 @@ use std::{
 
 use indexmap::IndexMap;
 use serde_json::Value;
-use tfconform_base::{
-    error::{Context, Result},
-    scratch,
-};
+use tfconform_base::{Context, Result, scratch};
 use tfconform_format::{hcl, module::Layout, provider::Profile};
 use tfconform_judge::engine::StateFile;
 
@@ -21,6 +18,7 @@ use crate::process::SYSTEM_PATH;
 
 const STATE: &str = "terraform.tfstate";
 
+#[derive(Default)]
 pub struct Workspace {
     pub root: PathBuf,
     /// Holds the configuration and the state.
@@ -42,15 +40,7 @@ impl Workspace {
             fs::create_dir(root.join(folder)).context(format!("cannot make a folder in {}", root.display()))?;
         }
         let (folder, namespace) = (root.join("config"), namespace.to_owned());
-        Ok(Self {
-            root: root.to_owned(),
-            folder,
-            namespace,
-            files: IndexMap::new(),
-            words: HashSet::new(),
-            layout: None,
-            state: OnceLock::new(),
-        })
+        Ok(Self { root: root.to_owned(), folder, namespace, ..Self::default() })
     }
 
     pub fn kubeconfig(&self) -> PathBuf {
@@ -133,11 +123,8 @@ impl Workspace {
         if self.layout.as_ref() == Some(layout) {
             return Ok(());
         }
-        let (old, top, what) = (
-            self.layout.replace(layout.clone()).unwrap_or_default(),
-            self.root.join("config"),
-            "cannot make room for the module",
-        );
+        let old = self.layout.replace(layout.clone()).unwrap_or_default();
+        let (top, what) = (self.root.join("config"), "cannot make room for the module");
         // First, so that nothing is ever written through one.
         for path in old.links.keys().filter(|path| self.folder.join(path).is_symlink()) {
             self.remove(path)?;
@@ -158,10 +145,8 @@ impl Workspace {
         for (link, real) in layout.links.iter().map(|(path, real)| (self.folder.join(path), real)) {
             // A folder may be there from the other side of an upgrade.
             if link.symlink_metadata().is_err() {
-                link.parent()
-                    .map_or(Ok(()), fs::create_dir_all)
-                    .and_then(|()| std::os::unix::fs::symlink(real, &link))
-                    .context(what)?;
+                link.parent().map_or(Ok(()), fs::create_dir_all).context(what)?;
+                std::os::unix::fs::symlink(real, &link).context(what)?;
             }
         }
         Ok(())

@@ -8,11 +8,7 @@ use std::{
 };
 
 use itertools::{Itertools, iproduct};
-use tfconform_base::{
-    error::{Context, Error, Result},
-    terminal,
-    version::Version,
-};
+use tfconform_base::{Context, Error, Result, terminal, version::Version};
 use walkdir::WalkDir;
 
 use super::{channel, integrity};

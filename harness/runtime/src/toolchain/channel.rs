@@ -9,7 +9,7 @@ use std::{
 use reqwest::{Response, StatusCode, Url, header};
 use sha2::{Digest, Sha256};
 use tfconform_base::{
-    error::{Context, Error, Result},
+    Context, Error, Result,
     output::{self, Access},
     platform::Platform,
     terminal,

@@ -17,7 +17,7 @@ use std::{
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use tfconform_base::{
-    error::{Context, Result},
+    Context, Result,
     output::{self, Access},
 };
 use walkdir::WalkDir;

@@ -7,7 +7,7 @@ use std::{
 };
 
 use tfconform_base::{
-    error::{Error, Result},
+    Error, Result,
     output::{self, Access},
     platform::Platform,
     terminal,

@@ -4,15 +4,14 @@
 use std::{
     path::{Path, PathBuf},
     process::Stdio,
-    sync::LazyLock,
 };
 
 use itertools::Itertools;
-use regex::Regex;
+use regex::regex;
 use semver::{Comparator, Op};
 use serde_json::json;
 use tfconform_base::{
-    error::{Context, Error, Result},
+    Context, Error, Result,
     platform::Platform,
     scratch::{self, Scratch},
     terminal,
@@ -31,12 +30,6 @@ const UNWANTED: [&str; 6] =
     ["TF_CLI_ARGS", "TF_CLI_ARGS_init", "TF_DATA_DIR", "TF_LOG", "TF_REATTACH_PROVIDERS", "TF_WORKSPACE"];
 /// How both engines say that the provider exists, and the release does not.
 const NO_MATCH: &str = "no available releases match";
-/// How both engines say that a release exists, and has no build for this machine.
-static NO_BUILD: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"Provider \S+ v(\d\S*) does not have a package available for your current platform").expect("valid")
-});
-static CHOSEN: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"^- Installing \S+ v(\d\S*?)(\.\.\.| )").expect("a valid pattern"));
 
 /// The binary of one release, installed by the engine at `engine`. A release that does not exist is a usage error.
 pub async fn provider(cache: &Cache, engine: &Path, source: &str, version: &Version) -> Result<PathBuf> {
@@ -115,6 +108,9 @@ struct Offer {
 
 /// The release that the engine would install. It is stopped as soon as it has said which, before the download.
 async fn newest(engine: &Path, source: &str, constraints: &str) -> Result<Option<Offer>> {
+    let chosen_pattern = regex!(r"^- Installing \S+ v(\d\S*?)(\.\.\.| )");
+    // How both engines say that a release exists, and has no build for this machine.
+    let no_build = regex!(r"Provider \S+ v(\d\S*) does not have a package available for your current platform");
     let mut init = Init::new(engine, source, constraints)?;
     let what = format!("cannot run {}", engine.display());
     let group = Group::new()?;
@@ -125,12 +121,12 @@ async fn newest(engine: &Path, source: &str, constraints: &str) -> Result<Option
     while chosen.is_none()
         && let Some(line) = lines.next_line().await.context(&what)?
     {
-        chosen = CHOSEN.captures(&line).and_then(|found| found[1].parse().ok());
+        chosen = chosen_pattern.captures(&line).and_then(|found| found[1].parse().ok());
     }
     drop(group);
     child.wait().await.context(&what)?;
     let said = stderr.await.context(&what)?.split_whitespace().join(" ");
-    let without_build = NO_BUILD.captures(&said).and_then(|found| found[1].parse().ok());
+    let without_build = no_build.captures(&said).and_then(|found| found[1].parse().ok());
     let offers = [(without_build, false), (chosen, true)];
     let offer = offers.into_iter().find_map(|(version, has_build)| Some(Offer { version: version?, has_build }));
     match offer.ok_or(init.failure(&said)) {

@@ -7,7 +7,7 @@ use std::{
 };
 
 use serde_json::{Value, json};
-use tfconform_base::error::{Error, Result};
+use tfconform_base::{Error, Result};
 use tfconform_format::{
     object::ObjectRef,
     scenario::{Crd, Scenario},

@@ -166,11 +166,8 @@ impl Walk<'_> {
             for from in map.keys().filter(|from| !schema.takes_any_key() && !is_fixed(&parent.key(from))) {
                 let declared = schema.are_alternatives(from, key);
                 if declared || !schema.required().any(|required| required == from) {
-                    self.add(
-                        MutationKind::Switch,
-                        &at,
-                        Alteration::Switch { from: from.clone(), to: value.clone(), declared },
-                    );
+                    let switch = Alteration::Switch { from: from.clone(), to: value.clone(), declared };
+                    self.add(MutationKind::Switch, &at, switch);
                 }
             }
             self.add(MutationKind::Set, &at, Alteration::Put(value));
@@ -207,11 +204,8 @@ impl Walk<'_> {
         others.dedup();
         for other in others.into_iter().filter(|other| !json::same_scalar(other, value)) {
             let crosses = schema.value_type() == ValueType::NumberOrText && other.is_string() != value.is_string();
-            self.add(
-                if crosses { MutationKind::IntOrString } else { MutationKind::Scalar },
-                at,
-                Alteration::Put(other),
-            );
+            let kind = if crosses { MutationKind::IntOrString } else { MutationKind::Scalar };
+            self.add(kind, at, Alteration::Put(other));
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use serde_json::{Map, Value};
-use tfconform_base::{error::Result, json};
+use tfconform_base::{Result, json};
 use tfconform_format::{
     object::{Location, ObjectRef, Refusal},
     program::compile,

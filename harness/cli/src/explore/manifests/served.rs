@@ -3,7 +3,7 @@
 use std::{collections::HashMap, sync::Arc};
 
 use serde_json::Value;
-use tfconform_base::error::Result;
+use tfconform_base::Result;
 use tfconform_format::{
     object::{Location, ObjectRef},
     scenario::{Crd, namespace},

@@ -4,7 +4,7 @@ use std::collections::{HashSet, VecDeque};
 
 use serde_json::{Value, json};
 use tfconform_base::{
-    error::{Error, Result},
+    Error, Result,
     json::{self, FieldPath},
 };
 use tfconform_format::{object::ObjectRef, scenario::Crd};
@@ -85,11 +85,8 @@ impl<'a> Manifests<'a> {
             let on = |path| Case { path, ..Case::create(index, object) };
             let of_crd = crd.iter().flat_map(|crd| crd_fields::spare(&crd.object, object)).flat_map(|fields| {
                 let at = vec![fields[0].in_object.to_string()];
-                [Lifecycle::CrdGains, Lifecycle::CrdLoses].map(|path| Case {
-                    crd_fields: fields.clone(),
-                    at: at.clone(),
-                    ..on(path)
-                })
+                let case = |path| Case { crd_fields: fields.clone(), at: at.clone(), ..on(path) };
+                [Lifecycle::CrdGains, Lifecycle::CrdLoses].map(case)
             });
             let second_writer = self.assignment.seeds.second_writer.as_ref().map(|_| on(Lifecycle::SecondWriter));
             all.extend([on(Lifecycle::Adopt)].into_iter().chain(second_writer).chain(of_crd).enumerate());
@@ -200,14 +197,8 @@ impl CaseSource for Manifests<'_> {
             manifests[name] = before;
         }
         let (path, resources) = (cases[0].path, manifests.as_object().expect("a map").keys().cloned().collect());
-        let steps = Steps {
-            resources,
-            first: Vec::new(),
-            between,
-            create: json!({"name": "create"}),
-            change: json!({"name": "change"}),
-            older,
-        };
+        let [create, change] = ["create", "change"].map(|name| json!({"name": name}));
+        let steps = Steps { resources, first: Vec::new(), between, create, change, older };
         let is_shared = matches!(path, Lifecycle::Adopt | Lifecycle::Drift);
         let keys = [
             ("requires", (path == Lifecycle::Upgrade).then(|| json!({"provider": cell.provider.profile.source}))),

@@ -1,16 +1,7 @@
 //! Values at the edges of what a validator allows. No schema has the range, but the error for a value outside it does.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
+use regex::regex;
 use serde_json::{Value, json};
-
-/// How the plugin libraries and the API server name a range, or its lower end.
-static RANGE: LazyLock<Regex> = LazyLock::new(|| {
-    let pattern =
-        r"(?:between|range) \(?(-?\d+)(?: and | ?- ?)(-?\d+)|(?:at least|greater than(?: or equal to)?) \(?(-?\d+)";
-    Regex::new(pattern).expect("valid")
-});
 
 /// For an attribute that takes the values `ordinary`. A number's first edge is outside most ranges.
 pub fn first(ordinary: &[Value]) -> Vec<Value> {
@@ -28,7 +19,11 @@ pub fn of_share(ordinary: &[Value]) -> Vec<Value> {
 
 /// Each end of the range that an error names, and the numbers beside it. A baseline may allow what lies outside.
 pub fn named_in(error: &str, like: &Value) -> Vec<Value> {
-    let ends = RANGE.captures(error).into_iter().flat_map(|found| {
+    // How the plugin libraries and the API server name a range, or its lower end.
+    let range_pattern = regex!(
+        r"(?:between|range) \(?(-?\d+)(?: and | ?- ?)(-?\d+)|(?:at least|greater than(?: or equal to)?) \(?(-?\d+)"
+    );
+    let ends = range_pattern.captures(error).into_iter().flat_map(|found| {
         Vec::from_iter(found.iter().skip(1).flatten().filter_map(|end| end.as_str().parse::<i64>().ok()))
     });
     ends.flat_map(|end| [end.saturating_sub(1), end, end.saturating_add(1)])

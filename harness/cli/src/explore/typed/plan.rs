@@ -3,10 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 
 use sha2::{Digest, Sha256};
-use tfconform_base::{
-    error::{Error, Result},
-    suggestion,
-};
+use tfconform_base::{Error, Result, suggestion};
 
 use super::{
     catalog::Catalog,

@@ -37,18 +37,9 @@ impl<'a> Prototype<'a> {
         merge(schema, &mut base, &seeds.common);
         let seed = seeds.of_type(resource_type).map(|(_, seed)| seed.clone()).unwrap_or_default();
         merge(schema, &mut base, &seed.config);
-        let mut prototype = Self {
-            index: 0,
-            resource_type,
-            kind,
-            schema,
-            seeds,
-            seed,
-            base: Value::Null,
-            host: None,
-            reader: None,
-            origin: None,
-        };
+        let (index, host, reader, origin) = Default::default();
+        let mut prototype =
+            Self { index, resource_type, kind, schema, seeds, seed, base: Value::Null, host, reader, origin };
         prototype.complete(schema, &[], &mut base);
         prototype.base = base;
         prototype

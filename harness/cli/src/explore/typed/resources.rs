@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use serde_json::{Map, Value, json};
-use tfconform_base::error::{Context, Error, Result};
+use tfconform_base::{Context, Error, Result};
 use tfconform_format::{
     hcl::syntax::{Entry, File},
     module::META_ARGUMENTS,

@@ -48,16 +48,9 @@ impl Node {
                 Some(inner) => Self::group(Form::Nested, inner, required, is_list(&inner.nesting_mode)),
                 None => Self::new(Form::Plain(attribute.value_type.clone()), required),
             };
-            (
-                name.clone(),
-                Self {
-                    settable: settable && name != "id",
-                    sensitive: attribute.sensitive || attribute.write_only,
-                    write_only: attribute.write_only,
-                    computed: attribute.computed,
-                    ..node
-                },
-            )
+            let (write_only, computed) = (attribute.write_only, attribute.computed);
+            let sensitive = attribute.sensitive || write_only;
+            (name.clone(), Self { settable: settable && name != "id", sensitive, write_only, computed, ..node })
         });
         let blocks = shape.block_types.iter().map(|(name, block)| {
             let repeats = is_list(&block.nesting_mode) && block.max_items != 1;
@@ -67,16 +60,8 @@ impl Node {
     }
 
     fn new(form: Form, required: bool) -> Self {
-        Self {
-            form,
-            required,
-            settable: true,
-            sensitive: false,
-            write_only: false,
-            computed: false,
-            repeats: false,
-            children: BTreeMap::new(),
-        }
+        let (sensitive, write_only, computed, repeats, children) = Default::default();
+        Self { form, required, settable: true, sensitive, write_only, computed, repeats, children }
     }
 
     pub fn is_group(&self) -> bool {

@@ -5,7 +5,7 @@ use std::{cell::RefCell, collections::BTreeMap, sync::LazyLock};
 use regex::Regex;
 use serde_json::{Value, json};
 use tfconform_base::{
-    error::Result,
+    Result,
     json::{FieldPath, Segment},
 };
 use tfconform_judge::judge::batch::{Member, Sign, Symptom};
@@ -153,14 +153,9 @@ impl Typed<'_> {
                 first.extend((!first.contains(&step)).then_some(step));
             }
         }
-        let steps = Steps {
-            resources,
-            first,
-            between,
-            create,
-            change: json!({"name": "change", "expect": expect}),
-            older: if path == Lifecycle::UpgradeOldest { self.assignment.oldest() } else { older },
-        };
+        let older = if path == Lifecycle::UpgradeOldest { self.assignment.oldest() } else { older };
+        let change = json!({"name": "change", "expect": expect});
+        let steps = Steps { resources, first, between, create, change, older };
 
         let mut scenario = json!({"requires": {"provider": cell.provider.profile.source}});
         if path == Lifecycle::Unknown {
@@ -237,7 +232,8 @@ impl CaseSource for Typed<'_> {
 
     /// An optional attribute or block that the case is not about, and that the seeds do not need.
     fn may_cut(&self, case: &Case, place: &FieldPath) -> bool {
-        let (prototype, names) = (&self.prototypes[case.prototype], place.keys());
+        let (prototype, names) =
+            (&self.prototypes[case.prototype], Vec::from_iter(place.keys().into_iter().map(String::from)));
         let seeded = || prototype.as_seeded().reaching(&case.at[..case.at.len().saturating_sub(1)]);
         !prototype.is_data()
             && case.path < Lifecycle::Late
@@ -265,7 +261,7 @@ impl CaseSource for Typed<'_> {
             Sign::Field { path, is_missing } => {
                 let own =
                     [&case.before, &case.after].map(|form| configuration::map_keys(prototype.schema, form)).concat();
-                let names = Vec::from_iter(path.keys().into_iter().filter(|key| !own.contains(&key)));
+                let names = Vec::from_iter(path.keys().into_iter().filter(|key| !own.iter().any(|own| own == key)));
                 let end = names[names.len().saturating_sub(2)..].join(".");
                 format!("{check} of {owner}: {end} is {}", if *is_missing { "missing" } else { "wrong" })
             }

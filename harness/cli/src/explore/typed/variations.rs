@@ -1,8 +1,6 @@
 //! The cases for one attribute or block: the search for valid values, and the changes between them.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
+use regex::regex;
 use serde_json::{Value, json};
 use tfconform_judge::judge::batch::{Assessment, Ruling};
 
@@ -16,10 +14,6 @@ use crate::explore::case::{Case, Lifecycle, MutationKind};
 
 /// After this many refusals, an attribute counts as one with no valid value.
 const MOST_REFUSALS: usize = 4;
-
-/// How validators and the API server list the values that they allow.
-static ALLOWED: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r#"(?:one of:? \[|supported values: )((?:"?[\w./*-]*"?,? ?)+)"#).expect("valid"));
 
 /// An attribute or a block of one prototype, and what is known of its values.
 pub struct Slot<'a> {
@@ -50,16 +44,8 @@ impl<'a> Slot<'a> {
             if node.is_group() { in_base.and_then(|block| configuration::items(block).first()) } else { in_base };
         let candidates = in_base.into_iter().cloned().chain(prototype.values(node, names));
         let candidates = candidates.filter(|value| !node.is_group() || *value != json!({})).collect();
-        Self {
-            prototype,
-            names,
-            node,
-            candidates,
-            valid: Vec::new(),
-            refused: Vec::new(),
-            is_sound: false,
-            refusal: None,
-        }
+        let (valid, refused, is_sound, refusal) = Default::default();
+        Self { prototype, names, node, candidates, valid, refused, is_sound, refusal }
     }
 
     pub fn is_attribute(&self) -> bool {
@@ -89,6 +75,8 @@ impl<'a> Slot<'a> {
 
     /// Takes the result of the last probe. Values that an error lists take the place of the guesses.
     pub fn learn(&mut self, probe: &Assessment) {
+        // How validators and the API server list the values that they allow.
+        let allowed = regex!(r#"(?:one of:? \[|supported values: )((?:"?[\w./*-]*"?,? ?)+)"#);
         let value = self.next_candidate().expect("it was probed").clone();
         if probe.was_applied() {
             self.is_sound |= self.valid.is_empty() && probe.ruling == Ruling::Passed;
@@ -98,7 +86,7 @@ impl<'a> Slot<'a> {
         match &probe.ruling {
             Ruling::Refused(message) if self.refused.is_empty() && self.is_attribute() => {
                 let like = |text: &str| if value.is_array() { json!([text]) } else { json!(text) };
-                if let Some(found) = ALLOWED.captures(message) {
+                if let Some(found) = allowed.captures(message) {
                     // The first of such a list is often the default, which would change nothing.
                     self.candidates = found[1].replace(['"', ','], " ").split_whitespace().rev().map(like).collect();
                 }
@@ -164,11 +152,8 @@ impl<'a> Slot<'a> {
             // The second item moves up when the first is dropped, and must not inherit from it.
             all.push(self.variation(&items, self.with_items(std::slice::from_ref(other)), both.clone()));
             if self.node.repeats || one.is_array() {
-                all.push(self.variation(
-                    &[MutationKind::Reorder],
-                    both,
-                    self.with_items(&[other.clone(), one.clone()]),
-                ));
+                let reversed = self.with_items(&[other.clone(), one.clone()]);
+                all.push(self.variation(&[MutationKind::Reorder], both, reversed));
             }
         }
         all.retain(|variation| variation.ends[0].after != variation.ends[1].after);

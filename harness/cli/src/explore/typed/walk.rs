@@ -1,7 +1,7 @@
 //! The order in which typed resources get their cases.
 
 use futures::{StreamExt, TryStreamExt, future::try_join, stream};
-use tfconform_base::{error::Result, terminal};
+use tfconform_base::{Result, terminal};
 use tfconform_judge::judge::batch::{Assessment, Effect, Ruling, Sign};
 
 use super::{
@@ -313,11 +313,8 @@ impl<'a> Walk<'a> {
         let ends = self.run(&Vec::from_iter(variations.iter().flat_map(|variation| variation.ends.clone()))).await?;
         let are_valid =
             |ends: &[Option<Assessment>]| ends.iter().all(|end| end.as_ref().is_some_and(Assessment::was_applied));
-        Ok(variations
-            .into_iter()
-            .zip(ends.chunks(2))
-            .map(|(variation, ends)| are_valid(ends).then_some(variation))
-            .collect())
+        let with_ends = variations.into_iter().zip(ends.chunks(2));
+        Ok(with_ends.map(|(variation, ends)| are_valid(ends).then_some(variation)).collect())
     }
 
     async fn run(&self, cases: &[Case]) -> Result<Vec<Option<Assessment>>> {
@@ -339,11 +336,8 @@ impl<'a> Walk<'a> {
             source.tally.borrow_mut().tried(prototype, case, assessment);
             // A replacement, or an update that changes nothing, does not show that the provider can update a block.
             let works = assessment.effect == Effect::Changed || !case.changes();
-            let way = assessment
-                .symptoms()
-                .first()
-                .filter(|symptom| !symptom.is_mild())
-                .map(|symptom| source.way(case, symptom));
+            let serious = assessment.symptoms().first().filter(|symptom| !symptom.is_mild());
+            let way = serious.map(|symptom| source.way(case, symptom));
             if prototype.schema.at(&case.at).is_some_and(|node| !node.is_group()) && (way.is_some() || works) {
                 source.blocks.borrow_mut().note(case, way);
             }

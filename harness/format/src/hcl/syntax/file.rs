@@ -8,7 +8,7 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use tfconform_base::error::{Error, Result};
+use tfconform_base::{Error, Result};
 
 use super::{Reference, json, native, references::Found};
 use crate::{hcl::parse::with_room, yaml};

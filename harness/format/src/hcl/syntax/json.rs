@@ -6,7 +6,7 @@ use hcl_edit::{parser, visit::Visit};
 use regex::regex;
 use serde_json::{Value, value::RawValue};
 use serde_with::{As, Map, Same};
-use tfconform_base::error::{Error, Result};
+use tfconform_base::{Error, Result};
 
 use super::{Entry, references::Found};
 

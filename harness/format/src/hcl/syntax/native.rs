@@ -11,7 +11,7 @@ use hcl_edit::{
     visit::Visit,
 };
 use serde_json::Value;
-use tfconform_base::error::{Error, Result};
+use tfconform_base::{Error, Result};
 
 use super::{
     Entry,

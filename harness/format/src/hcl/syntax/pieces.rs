@@ -3,16 +3,12 @@
 //! The parser compares each key of a map with all earlier ones, so its time grows with the square of the map's size.
 //! `{a = 1, b = 2}` becomes `JOIN({a = 1,},{ b = 2})`. No line is added, and each offset leads back to the user's text.
 
-use std::{ops::Range, sync::LazyLock};
+use std::ops::Range;
 
-use regex::bytes::Regex;
+use regex::bytes::regex;
 
 /// The name of the call that holds the pieces of one map.
 pub const JOIN: &str = "tfconform_pieces";
-
-static FOR: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"^\{(?:\s|(?:#|//).*\n|/\*(?s:.*?)\*/)*for[\s#/]").expect("valid"));
-static HEREDOC: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"^<<-?([\w-]+)\r?\n").expect("valid"));
 
 pub struct Pieces {
     pub text: String,
@@ -71,6 +67,8 @@ pub fn nesting(text: &str) -> usize {
 
 /// What to insert where, and the deepest nesting.
 fn scan(text: &[u8], size: usize) -> (Vec<(usize, String)>, usize) {
+    let heredoc = regex!(r"^<<-?([\w-]+)\r?\n");
+    let for_pattern = regex!(r"^\{(?:\s|(?:#|//).*\n|/\*(?s:.*?)\*/)*for[\s#/]");
     let mut deepest = 0;
     let (mut open, mut found, mut at) = (vec![Inside::Body { after_equals: false }], Vec::new(), 0);
     while let (Some(inside), rest @ [first, ..]) = (open.last_mut(), &text[at.min(text.len())..]) {
@@ -93,14 +91,14 @@ fn scan(text: &[u8], size: usize) -> (Vec<(usize, String)>, usize) {
             (_, [b'/', b'*', ..]) => length = until(b"*/").max(2) + 2,
             (_, [b'"', ..]) => open.push(Inside::Quotes),
             (_, [b'<', b'<', ..]) => {
-                if let Some((whole, [tag])) = HEREDOC.captures(rest).map(|opening| opening.extract()) {
+                if let Some((whole, [tag])) = heredoc.captures(rest).map(|opening| opening.extract()) {
                     length = whole.len();
                     open.push(Inside::Heredoc { tag });
                 }
             }
             (Inside::Body { after_equals }, [b'=' | b'\n', ..]) => *after_equals = *first == b'=',
             (Inside::Body { after_equals: false }, [b'{', ..]) => open.push(Inside::Body { after_equals: false }),
-            (_, [b'{', ..]) if !FOR.is_match(rest) => {
+            (_, [b'{', ..]) if !for_pattern.is_match(rest) => {
                 open.push(Inside::Map { start: at, entries: 0, cuts: Vec::new() })
             }
             (_, [b'{' | b'[' | b'(', ..]) => open.push(Inside::Brackets),

@@ -39,11 +39,8 @@ pub fn user(context: &mut Context, user: &User, at: &FieldPath) -> Compiled {
             let message =
                 "has a rule for the `user` that lacks `verbs`, `resources` or `apiGroups`; the core group is \"\"";
             let subject = if context.step.is_some() { "" } else { "the scenario " };
-            context.require(
-                is_whole && !rule.verbs.is_empty(),
-                &at.key(key).index(index),
-                &format!("{subject}{message}"),
-            );
+            let at = at.key(key).index(index);
+            context.require(is_whole && !rule.verbs.is_empty(), &at, &format!("{subject}{message}"));
         }
     }
     Compiled::new("", Operation::Write(Write::User(user.clone())))

@@ -73,11 +73,8 @@ fn of_actions(plan: &Plan, expect: &Expect) -> Vec<Fault> {
     });
     let missing = match expect {
         Expect::All(actions) if plan.changes().next().is_none() && !actions.contains(&Action::NoOp) => {
-            vec![Fault::new(
-                Check::Expectation,
-                Subject::Step,
-                format!("expected {actions}, but the plan has no resource"),
-            )]
+            let text = format!("expected {actions}, but the plan has no resource");
+            vec![Fault::new(Check::Expectation, Subject::Step, text)]
         }
         Expect::All(_) => Vec::new(),
         Expect::Each(resources) => (resources.iter())

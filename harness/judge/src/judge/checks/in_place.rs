@@ -25,11 +25,8 @@ pub fn findings(_: &[StepTrace], step: &StepTrace) -> Vec<Finding> {
 }
 
 fn may(step: &StepTrace, address: &str, action: Action) -> bool {
-    step.expected
-        .actions
-        .as_ref()
-        .and_then(|expect| allowed(expect, address))
-        .is_some_and(|actions| actions.contains(&action))
+    let actions = step.expected.actions.as_ref().and_then(|expect| allowed(expect, address));
+    actions.is_some_and(|actions| actions.contains(&action))
 }
 
 fn planned_replacement(change: &ResourceChange) -> Fault {

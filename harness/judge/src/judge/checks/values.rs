@@ -4,12 +4,7 @@ use serde_json::Value;
 use tfconform_format::{hcl::Address, scenario::Check};
 
 use crate::{
-    judge::{
-        Fault, Finding,
-        names::{names, same},
-        twin::carries,
-        values::stale_outputs,
-    },
+    judge::{Fault, Finding, names::same, twin::carries, values::stale_outputs},
     trace::{Claim, Discrepancy, Exchange, Opinion, StepTrace},
 };
 
@@ -43,7 +38,7 @@ fn fault(found: &Discrepancy, step: &StepTrace) -> Option<Fault> {
     // These two are the same in every scenario that has the fault.
     let kind = Address::parse(address).and_then(|it| it.resource_type()).unwrap_or_default();
     let general = [(kind, attribute), (&location.plural, field)]
-        .map(|(start, path)| format!("{start}.{}", names(path).join(".")));
+        .map(|(start, path)| format!("{start}.{}", path.keys().join(".")));
     let fault = Fault::of_resource(check, address, format!("{address}: {text}"));
     let fault = Fault { field: Some((location.clone(), field.clone(), actual.clone())), ..fault };
     Some(fault.with([attribute, field]).with([location]).with(general))

@@ -6,7 +6,7 @@ use std::{
 };
 
 use serde::Serialize;
-use tfconform_base::exit::Exit;
+use tfconform_base::Exit;
 use tfconform_format::module::{Alteration, Input, MadeUp, Missing, Place};
 
 #[derive(Debug, Clone, Default, Serialize)]

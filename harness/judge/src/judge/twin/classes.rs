@@ -136,10 +136,8 @@ impl Comparison<'_> {
     }
 
     fn has_provider(&self, field: &Field) -> bool {
-        field
-            .managers
-            .as_ref()
-            .is_none_or(|managers| managers.iter().any(|manager| self.managers.contains(manager.as_str())))
+        let is_provider = |manager: &String| self.managers.contains(manager.as_str());
+        field.managers.as_ref().is_none_or(|managers| managers.iter().any(is_provider))
     }
 
     fn is_only_others(&self, field: &Field) -> bool {

@@ -7,7 +7,7 @@ use tfconform_format::module::{Argument, Declaration};
 
 use crate::{
     engine::ResourceChange,
-    judge::names::{are_related, covers, is_zero, last_name, names, same},
+    judge::names::{are_related, covers, is_zero, last_name, same},
 };
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -34,7 +34,7 @@ impl PlanDifferences {
     ) -> Self {
         let (ignored, arguments) = (declaration.ignore_changes(), declaration.arguments());
         let classify = |difference: Difference| {
-            let path = names(&difference.path);
+            let path = difference.path.keys();
             let sets = |argument: &&Argument| path.starts_with(&argument.names);
             let mut sources = arguments.iter().filter(sets).map(|argument| declaration.sources(argument));
             if ignored.iter().any(|entry| covers(entry, &difference.path)) {

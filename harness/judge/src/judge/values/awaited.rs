@@ -1,8 +1,6 @@
 //! Where the state lacks a value that its own apply has waited for.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
+use regex::{Regex, regex};
 use serde_json::Value;
 use tfconform_base::json::FieldPath;
 use tfconform_format::{object::Location, provider::Awaits};
@@ -10,11 +8,8 @@ use tfconform_format::{object::Location, provider::Awaits};
 use super::pairs::text;
 use crate::{
     engine::ResourceChange,
-    trace::{Claim, Discrepancy, Opinion},
+    trace::{Claim, Discrepancy},
 };
-
-/// One part of a path such as `metadata.annotations["a.b"]` or `spec.ports[0].port`.
-static PART: LazyLock<Regex> = LazyLock::new(|| Regex::new(r#"\["([^"]*)"\]|\[(\d+)\]|([^.\[]+)"#).expect("valid"));
 
 /// For an apply that has succeeded.
 pub fn awaited(
@@ -33,15 +28,9 @@ pub fn awaited(
         let given = state.pointer(&attribute.pointer()).filter(|value| !value.is_null());
         let fits = |value: &Value| Regex::new(&text(pattern)).ok().is_none_or(|it| it.is_match(&text(value)));
         let actual = object.pointer(&field.pointer()).filter(|actual| fits(actual))?;
-        (was_open && !is_left_out && !given.is_some_and(fits)).then(|| Discrepancy {
-            claim: Claim::Read,
-            address: change.address.clone(),
-            attribute,
-            given: given.cloned(),
-            location: location.clone(),
-            field,
-            actual: Some(actual.clone()),
-            server: Opinion::NotNeeded,
+        let is_missed = was_open && !is_left_out && !given.is_some_and(fits);
+        is_missed.then(|| {
+            Discrepancy::new(Claim::Read, &change.address, (attribute, given.cloned()), (location, field, Some(actual)))
         })
     };
     let maps = rules.fields.iter().filter_map(|pointer| state.pointer(pointer)?.as_object());
@@ -49,7 +38,9 @@ pub fn awaited(
 }
 
 fn path(written: &str) -> FieldPath {
-    PART.captures_iter(written).fold(FieldPath::default(), |path, part| {
+    // One part of a path such as `metadata.annotations["a.b"]` or `spec.ports[0].port`.
+    let part_pattern = regex!(r#"\["([^"]*)"\]|\[(\d+)\]|([^.\[]+)"#);
+    part_pattern.captures_iter(written).fold(FieldPath::default(), |path, part| {
         match part.get(2).and_then(|digits| digits.as_str().parse().ok()) {
             Some(index) => path.index(index),
             None => path.key(part.extract::<1>().1[0]),

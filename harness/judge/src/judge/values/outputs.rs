@@ -5,11 +5,7 @@ use serde_json::Value;
 use tfconform_base::json::{self, Difference};
 use tfconform_format::{hcl::Address, scenario::Check};
 
-use crate::{
-    engine::ResourceChange,
-    judge::{Fault, names::names},
-    trace::StepTrace,
-};
+use crate::{engine::ResourceChange, judge::Fault, trace::StepTrace};
 
 /// Whether an output of the step's plan holds a value that the apply did not keep. Only the next plan can say more.
 pub fn may_have_stale_output(step: &StepTrace) -> bool {
@@ -33,7 +29,7 @@ pub fn stale_outputs(step: &StepTrace) -> Vec<Fault> {
                 let text = format!(
                     "{address}: the output {name} is out of date, since {path} is {planned} in the plan and {made} after the apply"
                 );
-                let general = format!("{}.{}", change.resource_type, names(&path).join("."));
+                let general = format!("{}.{}", change.resource_type, path.keys().join("."));
                 found.push(Fault::of_resource(Check::Reads, address, text).with([path.to_string(), general]));
             }
         }

@@ -9,7 +9,7 @@ use tfconform_format::{object::Location, provider::ResourceRules};
 use super::Schema;
 use crate::{
     judge::names::{is_zero, last_name, same},
-    trace::{Claim, Discrepancy, Opinion},
+    trace::{Claim, Discrepancy},
 };
 
 /// A resource or a data source, and its object.
@@ -90,16 +90,8 @@ impl<'a> Holding<'a> {
     }
 
     pub(super) fn discrepancy(&self, claim: Claim, pair: &Pair, given: Option<Value>) -> Discrepancy {
-        Discrepancy {
-            claim,
-            address: self.address.to_owned(),
-            attribute: pair.attribute.clone(),
-            given,
-            location: self.location.clone(),
-            field: pair.field.path.clone(),
-            actual: (!pair.field.value.is_null()).then(|| pair.field.value.clone()),
-            server: Opinion::NotNeeded,
-        }
+        let (field, actual) = (pair.field.path.clone(), Some(pair.field.value).filter(|value| !value.is_null()));
+        Discrepancy::new(claim, self.address, (pair.attribute.clone(), given), (self.location, field, actual))
     }
 }
 

@@ -10,13 +10,13 @@ use super::{
     pairs::{Pair, texts},
 };
 use crate::{
-    judge::names::{is_zero, names, same},
+    judge::names::{is_zero, same},
     trace::{Claim, Discrepancy, Opinion},
 };
 
 /// After an apply: the values in the state that the configuration does not set, and that the object has otherwise.
 pub fn left_over(holding: &Holding, state: &Value, rules: &ValueRules, arguments: &[Argument]) -> Vec<Discrepancy> {
-    let is_set = |it: &Discrepancy| arguments.iter().any(|argument| names(&it.attribute).starts_with(&argument.names));
+    let is_set = |it: &Discrepancy| arguments.iter().any(|argument| it.attribute.keys().starts_with(&argument.names));
     let is_filled = |it: &Discrepancy| it.given.as_ref().is_some_and(|given| !is_zero(given));
     read(holding, state, rules).into_iter().filter(|it| is_filled(it) && !is_set(it)).collect()
 }
@@ -29,7 +29,7 @@ pub fn read(holding: &Holding, state: &Value, rules: &ValueRules) -> Vec<Discrep
     let filled: HashSet<_> =
         filled.flat_map(|pair| (1..=pair.field.path.0.len()).map(|end| &pair.field.path.0[..end])).collect();
     let is_wrong = |pair: &&Pair| {
-        let (actual, path) = (pair.field.value, format!("{resource_type}.{}", names(&pair.attribute).join(".")));
+        let (actual, path) = (pair.field.value, format!("{resource_type}.{}", pair.attribute.keys().join(".")));
         let is_compared = pair.field.schema.format() != "date-time"
             && !rules.unread.iter().any(|name| format!(".{path}.").contains(&format!(".{name}.")));
         let is_empty = texts(actual).is_empty();
@@ -42,7 +42,7 @@ pub fn read(holding: &Holding, state: &Value, rules: &ValueRules) -> Vec<Discrep
     };
     let describe = |pair: &Pair| {
         // The state may leave out what is only the server's default.
-        let may_be_default = is_zero(pair.value) && !names(&pair.field.path).starts_with(&["status"]);
+        let may_be_default = is_zero(pair.value) && !pair.field.path.keys().starts_with(&["status"]);
         let given = Some(pair.value.clone()).filter(|it| !it.is_null());
         let server = if may_be_default { Opinion::Wanted } else { Opinion::NotNeeded };
         Discrepancy { server, ..holding.discrepancy(Claim::Read, pair, given) }

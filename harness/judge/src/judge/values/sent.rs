@@ -18,7 +18,7 @@ use crate::{
     engine::ResourceChange,
     judge::{
         fields::{Field, MergeKeys, Turn},
-        names::{covers, is_in, is_zero, names},
+        names::{covers, is_in, is_zero},
     },
     trace::{Claim, Discrepancy, Opinion},
 };
@@ -47,7 +47,7 @@ pub fn sent(holding: &Holding, sending: &Sending) -> (Vec<Discrepancy>, Vec<Fiel
         planned[argument.names[0]] = argument.literal.cloned().unwrap_or_default();
     }
     let is_set = |attribute: &FieldPath, value: &Value| {
-        let path = names(attribute);
+        let path = attribute.keys();
         // A plan shows a zero for much that is unset, and for an argument of another block of the same type.
         let gives = |argument: &Argument| match argument.literal {
             _ if !is_zero(value) => true,

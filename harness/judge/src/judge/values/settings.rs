@@ -1,17 +1,12 @@
 //! Where the record that a provider stores, such as a Helm release, lacks a value that the resource sets by name.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
+use regex::regex;
 use serde_json::Value;
 use tfconform_base::json::{FieldPath, items};
 use tfconform_format::{object::Location, provider::Settings};
 
 use super::pairs::text;
-use crate::trace::{Claim, Discrepancy, Opinion};
-
-/// Other characters may have a meaning in the provider's own syntax, as commas, braces and backslashes do.
-static PLAIN: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"^\w[\w./:@+-]*$").expect("valid"));
+use crate::trace::{Claim, Discrepancy};
 
 /// `declared` are the names of the resource's arguments.
 pub fn settings(
@@ -21,6 +16,8 @@ pub fn settings(
     state: &Value,
     (location, record): (&Location, &Value),
 ) -> Vec<Discrepancy> {
+    // Other characters may have a meaning in the provider's own syntax, as commas, braces and backslashes do.
+    let plain = regex!(r"^\w[\w./:@+-]*$");
     let of_list = |list| items(&state[list]).iter().enumerate().map(move |(index, item)| (list, index, item));
     let all = Vec::from_iter(rules.lists.iter().flat_map(of_list));
     // A list that no state shows, or a value that holds further settings, may override any other.
@@ -46,18 +43,10 @@ pub fn settings(
         let (name, value) = (item["name"].as_str()?, item["value"].as_str()?);
         let field = name.split('.').fold(FieldPath::of_pointer(&rules.values), |path, key| path.key(key));
         let actual = record.pointer(&field.pointer());
-        let is_plain = PLAIN.is_match(name) && PLAIN.is_match(value) && !value.eq_ignore_ascii_case("null");
+        let is_plain = plain.is_match(name) && plain.is_match(value) && !value.eq_ignore_ascii_case("null");
         (is_plain && !clashing.contains(name) && !actual.is_some_and(|actual| means(value, actual))).then(|| {
-            Discrepancy {
-                claim: Claim::Set,
-                address: address.to_owned(),
-                attribute: FieldPath::default().key(list).index(index).key("value"),
-                given: Some(value.into()),
-                location: location.clone(),
-                field,
-                actual: actual.cloned(),
-                server: Opinion::NotNeeded,
-            }
+            let attribute = FieldPath::default().key(list).index(index).key("value");
+            Discrepancy::new(Claim::Set, address, (attribute, Some(value.into())), (location, field, actual))
         })
     };
     all.iter().copied().filter_map(missing).collect()

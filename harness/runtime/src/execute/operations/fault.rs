@@ -34,8 +34,6 @@ pub async fn arm(
 
 /// Takes the faults away. If one never fired, the scenario has tested nothing.
 pub fn disarm(context: &Context<'_>, step: &mut StepTrace) {
-    context
-        .recorder
-        .log()
-        .send_modify(|log| step.fault_never_fired = log.injections.drain(..).any(|armed| !armed.fired));
+    let log = context.recorder.log();
+    log.send_modify(|log| step.fault_never_fired = log.injections.drain(..).any(|armed| !armed.fired));
 }

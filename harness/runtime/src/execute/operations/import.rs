@@ -1,6 +1,6 @@
 //! `import` and `forget`.
 
-use tfconform_base::error::Result;
+use tfconform_base::Result;
 use tfconform_format::{
     program::{Configuration, Import, Resource},
     provider::ImportBlock,

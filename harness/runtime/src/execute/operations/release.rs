@@ -1,6 +1,6 @@
 //! `use`: going on with another release of a provider, or with another engine.
 
-use tfconform_base::error::Error;
+use tfconform_base::Error;
 use tfconform_format::scenario::Release;
 use tfconform_judge::trace::Obstacle;
 

@@ -1,6 +1,6 @@
 //! From a step's OBJECT to its place in the cluster.
 
-use tfconform_base::error::{Error, Result};
+use tfconform_base::{Error, Result};
 use tfconform_format::{
     object::Location,
     program::{Configuration, Target},

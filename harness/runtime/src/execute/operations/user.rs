@@ -7,7 +7,7 @@ use k8s_openapi::api::authorization::v1::{
 };
 use kube::api::PostParams;
 use serde_json::json;
-use tfconform_base::error::{Context as _, Result};
+use tfconform_base::{Context as _, Result};
 use tfconform_format::{
     object::Location,
     scenario::{Rule, User},
@@ -47,15 +47,8 @@ async fn grant(
         "subjects": [{"apiGroup": RBAC, "kind": "User", "name": user}],
     });
     for (suffix, object) in [("s", role), ("bindings", binding)] {
-        let (plural, name) = (format!("{}{suffix}", kind.to_lowercase()), user.to_owned());
-        let place = Location {
-            group: RBAC.into(),
-            version: "v1".into(),
-            plural,
-            namespace: namespace.cloned(),
-            name,
-            subresource: None,
-        };
+        let plural = format!("{}{suffix}", kind.to_lowercase());
+        let place = Location { namespace: namespace.cloned(), ..Location::cluster_scoped(RBAC, &plural, user) };
         context.job.lease.owner.create(&place, object, "tfconform", "cannot give the `user` its rules".into()).await?;
     }
     // The server's authorizer hears of a new binding a moment later.

@@ -6,7 +6,7 @@ use base64::{Engine, prelude::BASE64_STANDARD};
 use k8s_openapi::api::core::v1::ConfigMap;
 use kube::api::{ObjectMeta, PostParams};
 use serde_json::{Value, json};
-use tfconform_base::error::{Context as _, Error, Result};
+use tfconform_base::{Context as _, Error, Result};
 use tfconform_format::{
     object::{Location, ObjectRef},
     program::{Admission, Webhook},
@@ -78,12 +78,9 @@ async fn register(context: &Context<'_>, registration: &Registration, kind: &str
         webhook("webhook", kind, json!(plurals), json!({})),
         webhook("probe", &probe_path(kind), json!(["configmaps"]), json!({"matchLabels": {"probe": lease.namespace}})),
     ];
-    let place = Location::parse(&format!("/apis/admissionregistration.k8s.io/v1/mutatingwebhookconfigurations/{name}"));
+    let place = Location::cluster_scoped("admissionregistration.k8s.io", "mutatingwebhookconfigurations", &name);
     let object = json!({"metadata": {"name": name}, "webhooks": webhooks});
-    lease
-        .owner
-        .create(&place.expect("an object's path"), object, "tfconform", "cannot register the webhook".into())
-        .await?;
+    lease.owner.create(&place, object, "tfconform", "cannot register the webhook".into()).await?;
 
     let labels = Some([("probe".to_owned(), lease.namespace.clone())].into());
     let probe = ConfigMap {

@@ -3,10 +3,7 @@
 use std::{sync::atomic::Ordering, time::Duration};
 
 use serde_json::{Value, json};
-use tfconform_base::{
-    error::{Context as _, Result},
-    json::items,
-};
+use tfconform_base::{Context as _, Result, json::items};
 use tfconform_format::{
     object::{Location, ObjectRef},
     program::{Configuration, Patch, Target, Write},
@@ -50,10 +47,8 @@ pub async fn write(
                     context.api().patch(&location, cluster::Patch::Merge, &object, &rendering.text(manager)).await?;
                 return filled.map(drop).context(format!("the scenario cannot create {location}"));
             }
-            let made = lease
-                .owner
-                .create(&location, object, &rendering.text(manager), format!("the scenario cannot create {location}"))
-                .await?;
+            let what = format!("the scenario cannot create {location}");
+            let made = lease.owner.create(&location, object, &rendering.text(manager), what).await?;
             await_effect(context, location, &made).await
         }
         Write::Patch { target, patch, status, manager } => {

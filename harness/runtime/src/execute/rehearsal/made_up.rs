@@ -7,9 +7,9 @@ use std::{
     time::{Duration, Instant},
 };
 
-use regex::Regex;
+use regex::regex;
 use serde_json::{Value, json};
-use tfconform_base::{error::Result, json};
+use tfconform_base::{Result, json};
 use tfconform_format::{object::Location, scenario::Crd};
 use tfconform_judge::{
     engine::{Diagnostic, Plan},
@@ -17,31 +17,18 @@ use tfconform_judge::{
 };
 
 use crate::{
-    cluster::Api,
+    cluster::{Api, crds},
     execute::{context::Context, present},
 };
 
 /// The least that the server accepts, by kind.
 static BODIES: LazyLock<Value> =
     LazyLock::new(|| serde_yaml::from_str(include_str!("../../../../assets/made-up.yaml")).expect("valid YAML"));
-/// How Kubernetes' client library, and then kubectl's provider, name a kind that the server lacks.
-static NO_KIND: LazyLock<Regex> = LazyLock::new(|| {
-    let pattern = r#"no matches for kind "(?<kind>\w+)" in (?:version|group) "(?<api>[^"]+)"|resource \[(?<api2>[\w.-]+/\w+)/(?<kind2>\w+)\] isn't valid"#;
-    Regex::new(pattern).expect("valid")
-});
-static NO_NAMESPACE: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r#"^namespaces "([^"]+)" not found$"#).expect("valid"));
 /// An error may name only the group of a kind.
 const USUAL_VERSIONS: [&str; 9] =
     ["v1", "v1beta1", "v1beta2", "v1alpha1", "v1alpha2", "v1alpha3", "v2", "v2beta1", "v2beta2"];
-/// How the server refuses a pod that names something which is not there.
-static POD_LACKS: LazyLock<Regex> = LazyLock::new(|| {
-    let pattern = r#"serviceaccount "(?<serviceaccounts>[^"]+)" not found|no PriorityClass with name (?<priorityclasses>\S+) was found|RuntimeClass "(?<runtimeclasses>[^"]+)" not found"#;
-    Regex::new(pattern).expect("valid")
-});
 /// How long the folder gets to create that itself.
 const PATIENCE: Duration = Duration::from_secs(12);
-const REMOVAL_LIMIT: Duration = Duration::from_secs(60);
 
 pub struct Maker<'a> {
     context: &'a Context<'a>,
@@ -60,8 +47,9 @@ impl<'a> Maker<'a> {
     }
 
     pub fn note(&mut self, exchanges: &[Exchange]) {
+        let no_namespace = regex!(r#"^namespaces "([^"]+)" not found$"#);
         for exchange in exchanges.iter().filter(|exchange| exchange.verb != Verb::Read) {
-            let lacking = exchange.refusal.as_ref().and_then(|refusal| NO_NAMESPACE.captures(&refusal.message));
+            let lacking = exchange.refusal.as_ref().and_then(|refusal| no_namespace.captures(&refusal.message));
             self.wanted_namespaces.extend(lacking.map(|found| found[1].to_owned()));
             self.tried.insert(exchange.location.identity());
         }
@@ -139,6 +127,10 @@ impl<'a> Maker<'a> {
     }
 
     async fn crds(&mut self, errors: &[Diagnostic], made: &mut Vec<MadeUpObject>) -> Result<bool> {
+        // How Kubernetes' client library, and then kubectl's provider, name a kind that the server lacks.
+        let no_kind = regex!(
+            r#"no matches for kind "(?<kind>\w+)" in (?:version|group) "(?<api>[^"]+)"|resource \[(?<api2>[\w.-]+/\w+)/(?<kind2>\w+)\] isn't valid"#
+        );
         let (job, mut crds) = (self.context.job, Vec::new());
         for error in errors {
             let text = error.to_string();
@@ -148,16 +140,11 @@ impl<'a> Maker<'a> {
                 self.guessed.keys().find(has_wrong_scope).cloned().and_then(|kind| self.guessed.remove(&kind))
             {
                 crd["spec"]["scope"] = if crd["spec"]["scope"] == "Cluster" { "Namespaced" } else { "Cluster" }.into();
-                let (api, location) =
-                    (self.context.api(), Location::crd(crd["metadata"]["name"].as_str().unwrap_or_default()));
-                let _ = api.delete(&location, None).await?;
-                Api::wait(REMOVAL_LIMIT, "a made-up CRD did not go", || async {
-                    Ok(api.get(&location).await?.is_none())
-                })
-                .await?;
-                crds.push(Crd::new(crd));
+                let crd = Crd::new(crd);
+                crds::remove(self.context.api(), &crd.name).await?;
+                crds.push(crd);
             }
-            for found in NO_KIND.captures_iter(&text) {
+            for found in no_kind.captures_iter(&text) {
                 let part =
                     |names: [&str; 2]| names.iter().find_map(|name| found.name(name)).map_or("", |it| it.as_str());
                 let kind = part(["kind", "kind2"]);
@@ -165,12 +152,8 @@ impl<'a> Maker<'a> {
                 let location = Location::crd(&crd.name);
                 let needs_schema =
                     |types: &[String]| error.block().get(1).is_some_and(|kind| types.iter().any(|it| it == kind));
-                let matters_to = job
-                    .copier
-                    .profiles
-                    .all()
-                    .find(|it| needs_schema(&it.modules.needs_schema))
-                    .map(|it| it.source.clone());
+                let profile = job.copier.profiles.all().find(|it| needs_schema(&it.modules.needs_schema));
+                let matters_to = profile.map(|it| it.source.clone());
                 if let Some(known) = made.iter_mut().find(|it| it.location == location) {
                     known.schema_matters_to = known.schema_matters_to.take().or(matters_to.clone());
                 }
@@ -209,7 +192,11 @@ pub async fn for_pods(context: &Context<'_>, made: &mut Vec<MadeUpObject>) -> Re
 }
 
 fn lacked_by_pod(event: &Value) -> Option<Location> {
-    let found = POD_LACKS.captures(event["message"].as_str()?)?;
+    // How the server refuses a pod that names something which is not there.
+    let pod_lacks = regex!(
+        r#"serviceaccount "(?<serviceaccounts>[^"]+)" not found|no PriorityClass with name (?<priorityclasses>\S+) was found|RuntimeClass "(?<runtimeclasses>[^"]+)" not found"#
+    );
+    let found = pod_lacks.captures(event["message"].as_str()?)?;
     let accounts = format!("/api/v1/namespaces/{}", event["metadata"]["namespace"].as_str()?);
     let homes = [
         ("serviceaccounts", &*accounts),
@@ -223,11 +210,9 @@ fn lacked_by_pod(event: &Value) -> Option<Location> {
 
 async fn body(api: &Api, location: &Location, keys: &BTreeSet<String>) -> Result<Option<Value>> {
     let Location { group, version, plural, name, .. } = location;
-    let (root, api_version) =
-        if group.is_empty() { ("api", version.clone()) } else { ("apis", format!("{group}/{version}")) };
-    let served = api.read(&format!("/{root}/{api_version}")).await?.unwrap_or_default();
-    let kind =
-        json::items(&served["resources"]).iter().find(|it| it["name"] == **plural).and_then(|it| it["kind"].as_str());
+    let api_version = if group.is_empty() { version.clone() } else { format!("{group}/{version}") };
+    let served = api.resources(&api_version).await?;
+    let kind = served.iter().find(|it| it.name == *plural).map(|it| it.kind.as_str());
     Ok(kind.map(|kind| {
         let mut object = json::map_strings(&BODIES[kind], &|text| text.replace("NAME", name));
         json_patch::merge(&mut object, &json!({"apiVersion": api_version, "kind": kind, "metadata": {"name": name}}));

@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashSet};
 
 use serde_json::Value;
-use tfconform_base::error::Result;
+use tfconform_base::Result;
 use tfconform_format::{
     object::Location,
     program::Phase,
@@ -96,13 +96,8 @@ impl Observer {
             }
         }
         for (_, location) in self.changed.iter().filter(|(of, it)| *of == cluster && !own.contains(&it.identity())) {
-            let object = |content| WrittenObject {
-                cluster,
-                location: location.identity(),
-                owner: None,
-                relation: Relation::Patched,
-                content,
-            };
+            let (owner, relation) = (None, Relation::Patched);
+            let object = |content| WrittenObject { cluster, location: location.identity(), owner, relation, content };
             seen.objects.extend(context.api().get(location).await?.filter(|it| !is_revision(it)).map(object));
         }
         Ok(())

@@ -6,7 +6,7 @@ use std::{
 };
 
 use serde_json::Value;
-use tfconform_base::{error::Result, json};
+use tfconform_base::{Result, json};
 use tfconform_format::{
     hcl::Address,
     object::{Location, ObjectRef, kind_in},
@@ -81,14 +81,8 @@ pub async fn sends(driver: &Driver<'_, '_>, step: &mut StepTrace, judged: &[Stri
         let schema = Schema::of_kind(&schemas, &ObjectRef::of(&object));
         let holding = Holding { address, rules, location: &location, object: &object, schema };
         let creator = creators.get(&location.identity()).copied().filter(|_| !made.is_empty() && schema.has_fields());
-        let sending = Sending {
-            change,
-            state,
-            declaration: &declaration,
-            write_only: &write_only,
-            creator,
-            rules: &profile.values,
-        };
+        let (declaration, write_only) = (&declaration, &write_only);
+        let sending = Sending { change, state, declaration, write_only, creator, rules: &profile.values };
         let (mut own, left_out) = values::sent(&holding, &sending);
         opinions::ask(context.api(), &mut own).await?;
         found.extend(own);

@@ -2,13 +2,13 @@
 
 use serde_json::Value;
 use tfconform_base::{
-    error::Result,
+    Result,
     json::{self, Difference, FieldPath},
 };
 use tfconform_format::{object::ObjectRef, yaml};
 use tfconform_judge::{
     judge::fields,
-    trace::{Claim, Discrepancy, Object, Opinion},
+    trace::{Claim, Discrepancy, Object},
 };
 
 use crate::{
@@ -35,15 +35,9 @@ pub async fn compare(
             ObjectRef { namespace: own.map_or(wanted.namespace, |it| it.location.namespace.clone()), ..wanted };
         let location = if wanted.name.is_empty() { None } else { api.locate(&wanted, home).await? };
         let Some(location) = location else { continue };
-        let describe = |Difference { path, left, right }| Discrepancy {
-            claim: Claim::Set,
-            address: address.to_owned(),
-            attribute: FieldPath::default().key(name),
-            given: right,
-            location: location.clone(),
-            field: path,
-            actual: left,
-            server: Opinion::NotNeeded,
+        let describe = |Difference { path, left, right }| {
+            let attribute = FieldPath::default().key(name);
+            Discrepancy::new(Claim::Set, address, (attribute, right), (&location, path, left.as_ref()))
         };
         if own.is_none() && api.get(&location).await?.is_none() {
             found.push(describe(Difference { path: FieldPath::default(), left: None, right: None }));

@@ -1,7 +1,7 @@
 //! Asks the API server whether a discrepancy is one. It alone knows its defaults, and which values are the same.
 
 use serde_json::{Value, json};
-use tfconform_base::error::Result;
+use tfconform_base::Result;
 use tfconform_format::object::Refusal;
 use tfconform_judge::trace::{Claim, Discrepancy, Opinion};
 
