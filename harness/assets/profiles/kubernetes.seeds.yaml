@@ -39,6 +39,8 @@ types:
   ingress:
     waits: {wait_for_load_balancer: true}
     config: {spec: {default_backend: &backend {service: {name: web, port: {number: 80}}}}}
+  kubernetes_ingress:
+    config: {spec: {backend: {service_name: web, service_port: "80"}}}
   horizontalpodautoscaler:
     config: {spec: {max_replicas: 5, scale_target_ref: {api_version: apps/v1, kind: Deployment, name: web}}}
   networkpolicy:

@@ -35,6 +35,13 @@ fn a_finding_is_shrunk_and_confirmed_and_runs_from_anywhere() {
     let text = project.read(finding["file"].as_str().unwrap());
     assert!(text.contains("uri:") && !text.contains("hosts") && !text.contains("destination"), "{text}");
 
+    // The batches have run without the schema of the `status`. One create has it, and so does the finding.
+    let paths = Vec::from_iter(report["cases"].as_array().unwrap().iter().map(|case| &case["path"]));
+    assert!(paths.len() == 2 && paths[1] == "create", "{paths:?}");
+    let [crd] = &walk(&project.path("found/crds"))[..] else { panic!("one CRD") };
+    let crd: Value = serde_yaml::from_str(&fs::read_to_string(crd.path()).unwrap()).unwrap();
+    assert!(crd["spec"]["versions"][0]["schema"]["openAPIV3Schema"]["properties"]["status"].is_object());
+
     let elsewhere = Project::new();
     fs::rename(project.path("found"), elsewhere.path("moved")).unwrap();
     let (finished, results) = elsewhere.run("moved");

@@ -127,6 +127,12 @@ fn the_smallest_budget_takes_each_type_through_each_path() {
 }
 
 #[test]
+fn a_data_source_is_not_blamed_for_an_object_that_cannot_be_created() {
+    let finished = Project::new().tfconform("explore --resource data.kubernetes_ingress --out found");
+    finished.exits(2).says("data.kubernetes_ingress reads an object that cannot be created");
+}
+
+#[test]
 fn a_mistyped_type_gets_the_nearest() {
     let finished = Project::new().tfconform("explore --resource kubernetes_secrte_v1 --out found");
     finished.exits(2).says("kubernetes_secret_v1");

@@ -10,7 +10,7 @@ use tfconform_format::{
 };
 use tfconform_runtime::cluster::{Api, Nodes};
 
-use super::{crd_fields, input::Manifest, plain::Plain, schema::KindSchema};
+use super::{input::Manifest, plain::Plain, schema::KindSchema};
 use crate::explore::{case::Case, source::batch_name};
 
 pub struct Served {
@@ -19,7 +19,7 @@ pub struct Served {
     pub name: String,
     pub schema: KindSchema,
     pub crd: Option<Crd>,
-    /// The same without its `status`. That is most of a large schema, which a provider works through for each call.
+    /// The CRD for batches. It may lack the `status`: a provider works through the whole schema for each call.
     pub lean_crd: Option<Crd>,
     /// Whether the server refuses it under another name, so that a batch cannot hold two.
     pub needs_its_name: bool,
@@ -77,10 +77,8 @@ impl Served {
         if let Some(refusal) = plain.refuses(&Case::create(0, &object)).await? {
             return Ok(Err(format!("is refused by the server as it stands: {}", refusal.message)));
         }
-        // A cluster of the user's may have the CRD already.
-        let lean = |crd: &Crd| Crd::new(crd_fields::without_status(&crd.object));
-        let lean_crd = if cluster.foreign { crd.cloned() } else { crd.map(lean) };
-        let mut served = Self { object, name: named.name, schema, crd: crd.cloned(), lean_crd, needs_its_name: false };
+        let (crd, lean_crd) = (crd.cloned(), crd.cloned());
+        let mut served = Self { object, name: named.name, schema, crd, lean_crd, needs_its_name: false };
         served.needs_its_name =
             plain.refuses_to_create(&served.renamed(&served.object, &batch_name(0))).await?.is_some();
         Ok(Ok(served))

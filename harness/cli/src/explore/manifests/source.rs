@@ -2,6 +2,7 @@
 
 use std::collections::{HashSet, VecDeque};
 
+use itertools::Itertools;
 use serde_json::{Value, json};
 use tfconform_base::{
     Error, Result,
@@ -68,6 +69,14 @@ impl<'a> Manifests<'a> {
                 Err(reason) => all.left_out.push(format!("{} {reason}", manifest.label())),
             }
         }
+        // A cluster of the user's may have the CRD already.
+        if !plain.lease.cluster().foreign
+            && all.served.iter().all(|it| it.crd.is_none() || it.object["status"].is_null())
+        {
+            for crd in all.served.iter_mut().flat_map(|served| &mut served.lean_crd) {
+                *crd = Crd::new(crd_fields::without_status(&crd.object));
+            }
+        }
         plain.lease.release().await?;
         if all.served.is_empty() { Err(nothing_to_explore(&all.left_out)) } else { Ok(all) }
     }
@@ -76,6 +85,14 @@ impl<'a> Manifests<'a> {
     async fn plain(&self) -> Result<Plain> {
         let crds = self.served.iter().filter_map(|served| served.lean_crd.as_ref());
         Plain::open(self.assignment, &*serving(crds, self.assignment.request.drafts)?).await
+    }
+
+    /// One creation for each CRD that the other cases have in its lean form. These do not count against `--cases`.
+    fn on_whole_crds(&self) -> Vec<Case> {
+        let digest = |crd: &Option<Crd>| crd.as_ref().map(|crd| crd.digest.clone());
+        let cut = self.served.iter().enumerate().filter(|(_, served)| digest(&served.crd) != digest(&served.lean_crd));
+        let firsts = cut.unique_by(|(_, served)| digest(&served.crd));
+        firsts.map(|(index, served)| Case::create(index, &served.object)).collect()
     }
 
     /// The cases in which something happens around a manifest. The manifests take turns.
@@ -122,7 +139,7 @@ impl<'a> Manifests<'a> {
     }
 }
 
-/// A fault that comes from the schema of the `status` shows with any manifest, so one case of each is enough.
+/// A fault that comes from the schema of the `status` needs no change, so only the plainest cases have that schema.
 fn tries_whole_crd(case: &Case) -> bool {
     case.change == MutationKind::Nothing && case.at.is_empty() && case.path <= Lifecycle::Adopt
 }
@@ -136,6 +153,7 @@ impl CaseSource for Manifests<'_> {
         let paths = Vec::from_iter(PATHS.into_iter().filter(|path| *path != Lifecycle::Upgrade || older.is_some()));
         let (mut schedule, mut unchanged, mut met) =
             (Schedule::new(&objects, &paths, seed), self.unchanged(), HashSet::new());
+        let mut on_whole_crds = self.on_whole_crds();
         loop {
             let (plain, mut cases) = (self.plain().await?, Vec::new());
             // A batch has only one path, so this many fill the batches by a third.
@@ -154,6 +172,7 @@ impl CaseSource for Manifests<'_> {
             if cases.is_empty() {
                 return Ok(());
             }
+            cases.append(&mut on_whole_crds);
             search.run(&cases).await?;
             search.group_failures();
         }

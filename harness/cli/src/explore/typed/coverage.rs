@@ -28,10 +28,6 @@ impl Tally {
         self.left_out.insert(resource_type.to_owned(), reason.to_owned());
     }
 
-    pub fn is_left_out(&self, resource_type: &str) -> bool {
-        self.left_out.contains_key(resource_type)
-    }
-
     /// An update that passes ends in the object of a fresh create. So its effect is the difference of two creates.
     pub fn tried(&mut self, prototype: &Prototype, case: &Case, assessment: &Assessment) {
         let place = (prototype.resource_type.to_owned(), case.at.clone());

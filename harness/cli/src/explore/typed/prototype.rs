@@ -254,6 +254,10 @@ impl<'a> Prototype<'a> {
 
     /// Its block, and those that this path needs beside it. `name` is their label, and the name of their object.
     pub fn hcl(&self, configuration: &Value, name: &str, path: Lifecycle) -> String {
+        // To create a data source is to make the object that it reads.
+        if let Some(host) = self.host.as_deref().filter(|_| self.is_data() && path == Lifecycle::Create) {
+            return host.hcl(&host.base, name, path);
+        }
         // The condition is false, but no plan can know that.
         let (gate, prefix) = match path {
             Lifecycle::Unknown => (

@@ -122,12 +122,19 @@ impl<'a> Walk<'a> {
             let label = prototype.origin.as_deref().unwrap_or(prototype.resource_type);
             self.leave_out(label, &format!("cannot be created: {}", assessment.message().unwrap_or_default()));
         }
-        for source in sources {
-            match source.host.as_ref().filter(|host| self.source.tally.borrow().is_left_out(host.resource_type)) {
-                Some(host) => self.leave_out(source.resource_type, &format!("needs a {}", host.resource_type)),
+        // A fault in these creations is not the data source's, so they stay out of the report.
+        let (hosted, others): (Vec<_>, Vec<_>) = sources.into_iter().partition(|source| source.host.is_some());
+        let hosts = self.search.trials.run(&Vec::from_iter(hosted.iter().map(|source| source.plainest()))).await?;
+        for (source, host) in hosted.into_iter().zip(hosts) {
+            match host.map(|host| host.assessment).filter(|host| !host.was_applied()) {
+                Some(host) => {
+                    let why = host.message().unwrap_or_default();
+                    self.leave_out(source.resource_type, &format!("reads an object that cannot be created: {why}"));
+                }
                 None => admitted.push((source, 0)),
             }
         }
+        admitted.extend(others.into_iter().map(|source| (source, 0)));
         for (prototype, _) in &admitted {
             for (names, _) in self.source.catalog.places(prototype.resource_type) {
                 prototype.skip_reason(names).inspect(|reason| self.not_tried(prototype, names, reason));
