@@ -94,6 +94,14 @@ fn what_the_server_refuses_to_any_client_is_neither_run_nor_counted() {
 }
 
 #[test]
+fn an_object_that_every_namespace_has_is_explored_as_a_copy() {
+    let project = Project::new();
+    project.write("account.yaml", "{apiVersion: v1, kind: ServiceAccount, metadata: {name: default}}");
+    let finished = project.tfconform("explore account.yaml --provider alekc/kubectl --cases 1 --seed 1 --out found");
+    finished.exits(0).says("ServiceAccount default-copy");
+}
+
+#[test]
 fn a_finding_holds_no_value_of_the_users_secret() {
     let project = Project::new();
     // The provider fails on the empty map, and nothing is shrunk.

@@ -90,11 +90,10 @@ fn first_line(text: &str) -> &str {
 fn coverage(Coverage { distinct_runnable: all, distinct_tried: tried, types, data_sources, .. }: &Coverage) {
     let running = || types.iter().filter(|(_, own)| own.left_out.is_none());
     let (share, count) = (100 * tried / all.max(&1), running().count());
-    say(format_args!(
-        "  {:<9} {tried} of {all} distinct attributes ({share}%) of the types that can run, which are {count} of {}",
-        "coverage",
-        types.len()
-    ));
+    if let chosen @ 1.. = types.len() {
+        let which = format!("of the types that can run, which are {count} of {chosen}");
+        say(format_args!("  {:<9} {tried} of {all} distinct attributes ({share}%) {which}", "coverage"));
+    }
     for (name, own) in running() {
         let (here, elsewhere, missed) = (own.tried.len(), own.tried_elsewhere, own.not_tried.len());
         say(format_args!(

@@ -66,6 +66,9 @@ impl Served {
         if at.namespace.is_none() {
             // Cases then never meet each other, nor the real object on a cluster of the user's.
             object["metadata"]["name"] = format!("{}-{}", named.name, namespace::PLACEHOLDER).into();
+        } else if plain.lease.api().get(&at).await?.is_some() {
+            // A controller puts it into every namespace, and puts it back after a deletion.
+            object["metadata"]["name"] = format!("{}-copy", named.name).into();
         }
         let schema = match crd {
             Some(crd) => KindSchema::from_crd(&crd.object, &named),
