@@ -149,8 +149,8 @@ impl FreshCreate<'_, '_, '_> {
         Ok(())
     }
 
-    /// What to make for a twin of the `wanted` resources. None stands for all, since any resource may write to another's
-    /// object. In a batch only those do that which have no object of their own.
+    /// What to make for a twin of the `wanted` resources. An empty list means all, since any resource may write to
+    /// another's object. In a batch, only a resource with no object of its own does that.
     fn targets(&self, twins: &Twins, wanted: &BTreeSet<String>) -> Result<Vec<String>> {
         let is_batch = self.driver.context.job.program.stop == Stop::AtSharedError;
         let owners = BTreeSet::from_iter(twins.originals.iter().filter_map(|it| it.owner.as_ref()));
