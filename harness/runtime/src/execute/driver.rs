@@ -182,7 +182,7 @@ impl<'a, 's> Driver<'a, 's> {
     /// A provider that cannot parse some part of the document must find that out, so it first gets all of it.
     fn can_shorten_openapi(&self) -> bool {
         let (job, provider) = (self.context.job, self.main_provider());
-        self.session.options.mode == Mode::Kept
+        self.session.options.mode != Mode::Fresh
             && self.session.attached.is_none()
             && self.session.providers().count() == 1
             && provider.choice.profile.reads_only_openapi_types

@@ -26,6 +26,9 @@ pub enum Mode {
     Kept,
     /// The engine starts the providers for each command, as it does for users.
     Fresh,
+    /// As `Fresh` for the scenario's own commands, but with no TLS between the engine and a provider, and with the short
+    /// OpenAPI document. What the harness asks for itself, a `show` or a fresh create, goes to a kept provider.
+    Recheck,
 }
 
 #[derive(Clone, Copy)]
@@ -127,11 +130,17 @@ impl<'a> Session<'a> {
         let mut environment = self.environment()?;
         let quiet = QUIET.into_iter().filter(|_| !self.options.debug_log).map(|name| (name, "off"));
         environment.extend(quiet.chain([COLLECTOR]).map(|(name, value)| (name.to_owned(), value.into())));
+        let is_relayed = match self.options.mode {
+            Mode::Recheck => state.is_some() || matches!(command, Command::Show { .. }),
+            mode => mode == Mode::Kept,
+        };
         if let Some(attach) = &self.attached {
             environment.push(("TF_REATTACH_PROVIDERS".into(), attach.into()));
-        } else if let Some(running) = self.keep_running(&environment).await {
+        } else if is_relayed && let Some(running) = self.keep_running(&environment).await {
             environment.push(("TF_REATTACH_PROVIDERS".into(), running.to_string().into()));
             environment.extend(ENGINE_COLLECTOR.map(|(name, value)| (name.to_owned(), value.into())));
+        } else if self.options.mode == Mode::Recheck {
+            environment.push(("TF_DISABLE_PLUGIN_TLS".into(), "1".into()));
         }
         let limit = if self.attached.is_some() { FOR_EVER } else { limit };
         if state.is_none() && (command.writes_state() || matches!(command, Command::Forget { .. })) {
@@ -143,7 +152,7 @@ impl<'a> Session<'a> {
 
         if reply.failed() {
             let lost = reply.errors.iter().any(Diagnostic::lost_provider);
-            for plugin in &mut self.plugins {
+            for plugin in self.plugins.iter_mut().filter(|_| is_relayed) {
                 reply.provider_end = plugin.end(lost).await.or(reply.provider_end);
             }
         } else if matches!(command, Command::Plan { .. }) {
@@ -159,7 +168,7 @@ impl<'a> Session<'a> {
     /// Starts what is not running, and gives `TF_REATTACH_PROVIDERS`. `None` leaves the providers to the engine.
     async fn keep_running(&mut self, environment: &[(String, OsString)]) -> Option<Value> {
         let mut entries = Map::new();
-        for plugin in self.plugins.iter_mut().filter(|_| self.options.mode == Mode::Kept) {
+        for plugin in &mut self.plugins {
             plugin.start(&self.workspace, environment, self.schemas, self.options.limit / 4).await;
             // An engine that cannot load some part of the schema must find that out, so it first gets all of it.
             let can_cut = self.schemas.has_survived(&plugin.binary, Whole::Schema(self.engine.binary.clone()));
