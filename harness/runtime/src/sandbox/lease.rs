@@ -2,6 +2,7 @@
 
 use std::{sync::Arc, time::Duration};
 
+use futures::future::{join_all, try_join_all};
 use serde_json::{Value, json};
 use tfconform_base::Result;
 use tfconform_format::{
@@ -114,25 +115,24 @@ impl Lease {
 
     /// Installs or replaces CRDs whose names are locked, and waits until they are served.
     pub async fn install(&self, crds: &[&Crd]) -> Result<()> {
-        for crd in crds {
-            let location = Location::crd(&crd.name);
-            if let Err(refusal) = self.shared.created.admit(&location).await {
-                if self.is_installed_as(&location, &crd.object).await? {
-                    continue;
+        // Each must be on record before an error ends the run.
+        join_all(crds.iter().map(|crd| self.install_one(crd))).await.into_iter().collect()
+    }
+
+    async fn install_one(&self, crd: &Crd) -> Result<()> {
+        let location = Location::crd(&crd.name);
+        match self.shared.created.admit(&location).await {
+            Ok(()) => {
+                let (api, mut object) = (self.api().clone(), crd.object.clone());
+                if self.cluster().foreign {
+                    json_patch::merge(&mut object, &json!({"metadata": {"labels": {LABEL: "tfconform"}}}));
                 }
-                return Err(refusal);
+                on_record(&self.shared.created, None, location, async move { crds::put(&api, &object).await }).await?;
             }
-            let mut object = crd.object.clone();
-            if self.cluster().foreign {
-                json_patch::merge(&mut object, &json!({"metadata": {"labels": {LABEL: "tfconform"}}}));
-            }
-            let api = self.api().clone();
-            on_record(&self.shared.created, None, location, async move { crds::put(&api, &object).await }).await?;
+            Err(_) if self.is_installed_as(&location, &crd.object).await? => {}
+            Err(refusal) => return Err(refusal),
         }
-        for crd in crds {
-            crds::await_served(self.api(), &crd.object).await?;
-        }
-        Ok(())
+        crds::await_served(self.api(), &crd.object).await
     }
 
     /// The server fills in defaults, so it is asked what our definition would come to.
@@ -156,6 +156,11 @@ impl Lease {
             // It is about to be empty, and deleting it would take a hundred requests of the namespace controller.
             created.forget(&Location::namespace(&self.namespace));
         }
-        created.remove(Removal::Begin, |entry| entry.owner == owner).await
+        created.remove(Removal::Begin, |entry| entry.owner == owner).await?;
+        // No other run can use a CRD that this one has changed, but each provider would read it.
+        let changed = self.lock.fixed.names.iter().filter(|(_, shared)| shared.is_none()).map(|(name, _)| async {
+            created.remove(Removal::Finish, |entry| entry.location.is_crd() && entry.location.name == *name).await
+        });
+        try_join_all(Vec::from_iter(changed)).await.map(drop)
     }
 }
