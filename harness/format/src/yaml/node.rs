@@ -99,11 +99,6 @@ impl Node {
 
     /// Gives `value`, which was made from this document, a type. An error points into the document.
     pub fn deserialize<T: DeserializeOwned>(&self, value: Value) -> Result<T, Problem> {
-        // How serde quotes a text or a key of more than one word. A file that is not YAML at all, such as a .tfvars file full of
-        // passwords, reads as just that.
-        let quoted_text = regex!(
-            r#"(?s)\b(string|field|variant) (?:"(?:[^"\\]|\\.)*(?:[\s=]|\\n)(?:[^"\\]|\\.)*"|`[^`]*[\s=][^`]*`)"#
-        );
         serde_path_to_error::deserialize(value).map_err(|error| {
             use serde_path_to_error::Segment::{Enum, Map, Seq, Unknown};
             let segments = error.path().iter().filter_map(|segment| match segment {
@@ -114,6 +109,11 @@ impl Node {
             let path = FieldPath(segments.collect());
             let is_shown = !path.0.is_empty() && !path.to_string().contains('=');
             let place = if is_shown { format!("{path}: ") } else { String::new() };
+            // How serde quotes a text or a key of more than one word. A file that is not YAML at all, such as a .tfvars file full of
+            // passwords, reads as just that.
+            let quoted_text = regex!(
+                r#"(?s)\b(string|field|variant) (?:"(?:[^"\\]|\\.)*(?:[\s=]|\\n)(?:[^"\\]|\\.)*"|`[^`]*[\s=][^`]*`)"#
+            );
             let message = error.inner().to_string();
             let message = quoted_text.replace(&message, "$1");
             Problem::new(self.position(&path), place + &suggestion::with_nearest_key(&message))

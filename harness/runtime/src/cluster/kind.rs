@@ -72,7 +72,11 @@ pub async fn start(start: &Start<'_>) -> Result<Cluster> {
     let containers = Containers { removal: start.scratch.undo(&removal)?, folder, by_hand };
 
     let mut create = Command::new(&kind);
-    create.args(["create", "cluster", "--name", &name, "--kubeconfig", &file, "--config"]).arg(&config_file);
+    create
+        .args(["create", "cluster", "--name", &name, "--kubeconfig"])
+        .arg(&kubeconfig)
+        .arg("--config")
+        .arg(&config_file);
     let created = tokio::time::timeout(CREATE_LIMIT, process::run(create.env(CHOICE, cli.name))).await;
     let created = created.context(format!("kind did not create a cluster in {} s", CREATE_LIMIT.as_secs()))??;
     if !created.status.success() {
