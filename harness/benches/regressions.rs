@@ -79,8 +79,13 @@ impl Regression {
         let types = BTreeSet::from_iter(blocks.map(|block| block.label(0).to_owned()));
         let crds =
             BTreeMap::from_iter(program.crds.iter().chain(program.later_crds()).map(|crd| (&crd.name, &crd.object)));
-        let objects = program.first.manifests.values().map(AsRef::as_ref).chain(crds.into_values());
-        let what = match program.first.manifests.is_empty() {
+        let mut manifests = Vec::from_iter(program.first.manifests.values().map(|object| Value::clone(object)));
+        if manifests.is_empty() && types.iter().all(|name| name.ends_with("_manifest")) {
+            let in_hcl = program.first.sources().flat_map(|source| source.outline.objects());
+            manifests.extend(in_hcl.filter(|object| object["metadata"].is_object()).map(without_tolist));
+        }
+        let objects = manifests.iter().chain(crds.into_values());
+        let what = match manifests.is_empty() {
             true => String::from_iter(types.iter().map(|name| format!("--resource {name} "))),
             false => "objects.yaml ".into(),
         };
@@ -111,6 +116,16 @@ impl Regression {
             finding["check"] == bug.check.to_string()
                 && bug.message.as_ref().map_or_else(is_on_path, |texts| texts.iter().any(says))
         })
+    }
+}
+
+/// A manifest from `hcl` as plain data, so that it gives no hint of its lists' types.
+fn without_tolist(value: &Value) -> Value {
+    match value {
+        Value::Object(map) if map.contains_key("tolist()") => without_tolist(&map["tolist()"]),
+        Value::Object(map) => map.iter().map(|(key, value)| (key, without_tolist(value))).collect(),
+        Value::Array(list) => list.iter().map(without_tolist).collect(),
+        scalar => scalar.clone(),
     }
 }
 

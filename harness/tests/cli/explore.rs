@@ -35,9 +35,9 @@ fn a_finding_is_shrunk_and_confirmed_and_runs_from_anywhere() {
     let text = project.read(finding["file"].as_str().unwrap());
     assert!(text.contains("uri:") && !text.contains("hosts") && !text.contains("destination"), "{text}");
 
-    // The batches have run without the schema of the `status`. One create has it, and so does the finding.
+    // The creations are not counted. The finding has the user's own CRD.
     let paths = Vec::from_iter(report["cases"].as_array().unwrap().iter().map(|case| &case["path"]));
-    assert!(paths.len() == 2 && paths[1] == "create", "{paths:?}");
+    assert_eq!(paths[1..], ["create", "typed-lists"]);
     let [crd] = &walk(&project.path("found/crds"))[..] else { panic!("one CRD") };
     let crd: Value = serde_yaml::from_str(&fs::read_to_string(crd.path()).unwrap()).unwrap();
     assert!(crd["spec"]["versions"][0]["schema"]["openAPIV3Schema"]["properties"]["status"].is_object());
@@ -81,7 +81,7 @@ fn what_the_server_refuses_to_any_client_is_neither_run_nor_counted() {
     project.tfconform(command).exits(0).says("ConfigMap settings is refused by the server as it stands");
     let report = project.json("explore.json");
     let verdicts: Vec<&Value> = report["cases"].as_array().unwrap().iter().map(|case| &case["verdict"]).collect();
-    assert_eq!(verdicts, ["pass"; 3]);
+    assert_eq!(verdicts, ["pass"; 4], "three cases, and the creation");
     assert!(report["settings"][0]["dropped"].as_u64().unwrap() > 0, "{report:#}");
     assert_eq!(fs::read_dir(project.path("found")).unwrap().count(), 1, "only the journal");
 
@@ -89,8 +89,8 @@ fn what_the_server_refuses_to_any_client_is_neither_run_nor_counted() {
     project
         .tfconform(&command.replace("--cases 3", "--cases 1"))
         .exits(0)
-        .says("4 cases")
-        .says("3 answered by an earlier run");
+        .says("5 cases")
+        .says("4 answered by an earlier run");
 }
 
 #[test]
@@ -157,4 +157,27 @@ fn a_founding_bug_is_found_from_its_manifest(
     let findings = &project.json("explore.json")["findings"];
     let is_it = |finding: &Value| finding["path"].as_str().unwrap().contains(path) && finding["confirmed"] == true;
     assert!(findings.as_array().unwrap().iter().any(is_it), "{findings:#}");
+}
+
+#[test]
+fn a_fault_of_typed_lists_shows_with_a_stand_in_for_the_crd_and_no_result_names_that() {
+    let project = Project::new();
+    let mut crd: Value =
+        serde_yaml::from_slice(&fs::read(format!("{REPOSITORY}/crds/lab/tram.yaml")).unwrap()).unwrap();
+    let fields = crd.pointer_mut("/spec/versions/0/schema/openAPIV3Schema/properties/spec/properties").unwrap();
+    (0..60).for_each(|number| fields[format!("spare{number}")] = json!({"type": "string"}));
+    project.write("crd.yaml", crd.to_string());
+    let tram = "{apiVersion: lab.test/v1, kind: Tram, metadata: {name: a}, spec: {cars: [{name: b}, {name: c}]}}";
+    project.write("tram.yaml", tram);
+    let (engine, log) = (project.package("opentofu@1.11.5").join("bin/tofu"), project.path("configurations"));
+    project.script("tofu", &format!("cat main.tf >>{log:?} 2>/dev/null; exec {engine:?} \"$@\""));
+    let flags = "--crd crd.yaml --engine ./tofu --cases 1 --seed 1 --out found --json explore.json";
+    project.tfconform(&format!("explore tram.yaml {flags}")).exits(1);
+
+    let report = project.json("explore.json");
+    let finding = report["findings"].as_array().unwrap().iter().find(|it| it["path"] == "typed-lists").unwrap();
+    let text = project.read(finding["file"].as_str().unwrap());
+    assert!(finding["confirmed"] == true && text.contains("cars = tolist(["), "{text}");
+    assert!(project.read("configurations").contains("stand-in.lab.test/v1"));
+    assert!(!(text + &report.to_string()).contains("stand-in"));
 }

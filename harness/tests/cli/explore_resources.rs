@@ -137,3 +137,18 @@ fn a_mistyped_type_gets_the_nearest() {
     let finished = Project::new().tfconform("explore --resource kubernetes_secrte_v1 --out found");
     finished.exits(2).says("kubernetes_secret_v1");
 }
+
+#[test]
+fn values_that_do_not_go_together_are_no_finding_and_are_tried_alone() {
+    let project = Project::new();
+    // The server refuses one key in both `data` and `binary_data`.
+    project.tfconform("explore --resource kubernetes_config_map_v1 --seed 1 --out found --json explore.json");
+    let report = project.json("explore.json");
+    assert!(!report["findings"].to_string().contains("duplicate of key"), "{:#}", report["findings"]);
+    let reads = list(&report, "cases").iter().filter(|case| case["path"] == "read" && case["verdict"] == "pass");
+    let read = Vec::from_iter(reads.map(|case| case["at"].as_str().unwrap()));
+    assert!(
+        read.contains(&"binary_data") && read.contains(&"metadata") && !read.contains(&"metadata.labels"),
+        "{read:?}"
+    );
+}

@@ -26,6 +26,8 @@ pub enum Lifecycle {
     SecondWriter,
     CrdGains,
     CrdLoses,
+    /// A manifest's lists have a type, as those from a variable do.
+    TypedLists,
     /// What the case sets is known only during the apply.
     Unknown,
     /// A data source reads the object.
@@ -144,6 +146,7 @@ impl Case {
             Lifecycle::Drift => format!("{change} from outside, and the next apply restores the manifest."),
             Lifecycle::Upgrade => format!("{change} with state from an older release."),
             Lifecycle::UpgradeOldest => format!("{change} with state from a much older release."),
+            Lifecycle::TypedLists => format!("{this} can be created from lists that have a type, as a variable's do."),
             Lifecycle::Unknown => format!("{this} can be created from values that are known only during the apply."),
             Lifecycle::Outage => format!("{this} stays in the state when the server fails to answer a refresh."),
             Lifecycle::NewFiles => format!("{this} follows a change of its files."),
@@ -194,7 +197,11 @@ impl Steps<'_> {
                     vec![json!({"apply": {"name": "again", "expect": ["create", "update", "replace", "no-op"]}})],
                 ]
             }
-            Lifecycle::Create | Lifecycle::Unknown | Lifecycle::Read | Lifecycle::ReadAbsent => vec![create],
+            Lifecycle::Create
+            | Lifecycle::TypedLists
+            | Lifecycle::Unknown
+            | Lifecycle::Read
+            | Lifecycle::ReadAbsent => vec![create],
             Lifecycle::Outage => {
                 let fault = json!({"fault": {"on": "read", "status": 500, "times": ALL_READS}});
                 vec![create, vec![fault, json!({"plan": {"name": "refresh", "may_fail": true, "expect": "no-op"}})]]

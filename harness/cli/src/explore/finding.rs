@@ -70,6 +70,10 @@ impl<'a, S: CaseSource> Publisher<'a, S> {
         rest.as_object().into_iter().flatten().for_each(|(key, value)| scenario[key] = value.clone());
         let steps = scenario["steps"].as_array_mut().expect("a list");
         let is_doubtful = steps.len() == 1 && self.source.member(case, batch_name(0)).may_be_invalid;
+        // Whether the creation settles is no part of a later step's fault.
+        if let Some(Value::Object(create)) = steps[0].get_mut("apply").filter(|_| symptom.step > 0 && case.changes()) {
+            create.entry("skip_checks").or_insert(json!(["converges"]));
+        }
         let last = steps.last_mut().expect("a scenario has a step");
         match symptom.sign {
             // Nothing has shown that the configuration is valid, so a mended provider may refuse it.

@@ -1,8 +1,8 @@
 //! Making up cases, and reducing those that a provider fails to a few small scenarios.
 //!
-//! There is one `search`. It gets its cases from a `source`, which is `manifests` or `typed`. `trials` runs them in
-//! batches, and the `journal` remembers how each ended. Failures are grouped by their cause, and `shrink` makes one
-//! case of each group small.
+//! There is one `search`. It gets its cases from a `source`, which is `manifests` or `typed`. `trials` takes them
+//! from the `queue` in batches, and the `journal` remembers how each ended. Failures are grouped by their cause, and
+//! `shrink` makes one case of each group small.
 
 mod case;
 mod cut;
@@ -11,6 +11,7 @@ mod finding;
 mod journal;
 mod known;
 mod manifests;
+mod queue;
 mod record;
 mod request;
 mod search;

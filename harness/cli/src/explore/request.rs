@@ -30,6 +30,12 @@ pub struct Budget {
     pub shrink_runs: usize,
 }
 
+impl Budget {
+    pub fn is_limited(&self) -> bool {
+        self.cases.is_some() || self.time.is_some()
+    }
+}
+
 pub struct Request<'a> {
     pub runner: &'a Runner,
     pub input: &'a Input,

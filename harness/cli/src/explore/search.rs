@@ -6,7 +6,7 @@ use std::{
     time::Instant,
 };
 
-use futures::{StreamExt, TryStreamExt, future::try_join_all, stream};
+use futures::{StreamExt, TryStreamExt, future::try_join, stream};
 use indexmap::IndexMap;
 use tfconform_base::{Result, terminal};
 use tfconform_judge::judge::{
@@ -66,9 +66,14 @@ impl<'a, S: CaseSource> Search<'a, S> {
             let _ = search.to_settle.send(None);
             Ok(())
         };
-        let due = stream::poll_fn(|context| due.poll_recv(context).map(Option::flatten));
-        let settling = due.map(Ok).try_for_each_concurrent(None, |keys| search.settle(keys));
-        tokio::try_join!(walking, settling).map(drop)
+        let due = stream::poll_fn(|context| due.poll_recv(context).map(Option::flatten)).flat_map(stream::iter);
+        let settling = due.map(Ok).try_for_each_concurrent(None, |key| search.settle(key));
+        tokio::select! {
+            // The cases that are asked for at the same moment are then all in the queue.
+            biased;
+            ended = try_join(walking, settling) => ended.map(drop),
+            ended = search.trials.serve() => ended,
+        }
     }
 
     /// Its entry in the report.
@@ -167,15 +172,13 @@ impl<'a, S: CaseSource> Search<'a, S> {
         let _ = self.to_settle.send(Some(self.sort_failures()));
     }
 
-    /// Shrinks the simplest case of each of these groups, and confirms it alone.
-    async fn settle(&self, mut keys: Vec<String>) -> Result<()> {
-        keys.retain(|key| !self.joins_known(key, key));
-        let group = |key: &String| self.state.borrow().unsettled[key].clone();
-        let firsts = Vec::from_iter(keys.iter().map(group));
-        let smaller = self.shrink(firsts.clone()).await?;
-        try_join_all(keys.iter().zip(smaller).zip(firsts).map(|((key, small), first)| self.confirm(key, small, first)))
-            .await
-            .map(drop)
+    /// Shrinks the simplest case of a group, and confirms it alone.
+    async fn settle(&self, key: String) -> Result<()> {
+        if self.joins_known(&key, &key) {
+            return Ok(());
+        }
+        let first = self.state.borrow().unsettled[&key].clone();
+        self.confirm(&key, self.shrink(first.clone()).await?, first).await
     }
 
     /// Ends the unsettled group `key` if there is a finding for `cause`, of this run or of an earlier one.
@@ -185,37 +188,27 @@ impl<'a, S: CaseSource> Search<'a, S> {
         is_known && unsettled.shift_remove(key).is_some()
     }
 
-    /// All groups take each round together, so that their candidates share batches.
-    async fn shrink(&self, mut groups: Vec<Group>) -> Result<Vec<Group>> {
-        let new = |group: &Group| Shrinker::new(group.case.clone(), |case, place| self.source.may_cut(case, place));
-        let mut shrinkers = Vec::from_iter(groups.iter().map(new));
+    async fn shrink(&self, mut group: Group) -> Result<Group> {
+        let mut shrinker = Shrinker::new(group.case.clone(), |case, place| self.source.may_cut(case, place));
         for _ in 0..self.assignment.request.budget.shrink_runs {
-            let candidates = Vec::from_iter(shrinkers.iter().map(Shrinker::candidates));
-            let all = candidates.concat();
-            if all.is_empty() || self.trials.is_late() {
+            let candidates = shrinker.candidates();
+            if candidates.is_empty() || self.trials.is_late() {
                 break;
             }
-            let valid = self.source.valid(&all, &self.trials).await?;
-            let to_run = Vec::from_iter(all.into_iter().zip(&valid).filter_map(|(case, valid)| valid.then_some(case)));
-            let mut ran = self.trials.run(&to_run).await?.into_iter();
-            if ran.as_slice().iter().any(Option::is_none) {
-                break;
-            }
-            let mut trials = valid.iter().map(|valid| valid.then(|| ran.next()).flatten().flatten());
-            for ((shrinker, group), candidates) in shrinkers.iter_mut().zip(&mut groups).zip(candidates) {
-                let cause = self.source.cause(&group.case, &group.symptom);
-                let alike = |(case, trial): (&Case, Option<Trial>)| match trial?.assessment.ruling {
-                    Ruling::Failed(all) => all.into_iter().find(|symptom| self.source.cause(case, symptom) == cause),
-                    _ => None,
-                };
-                let mut symptoms = Vec::from_iter(candidates.iter().zip(trials.by_ref()).map(alike));
-                if let Some(best) = shrinker.learn(&Vec::from_iter(symptoms.iter().map(Option::is_some))) {
-                    (group.case, group.symptom) = (shrinker.best.clone(), symptoms[best].take().expect("it fails"));
-                }
+            let valid = self.source.valid(&candidates, &self.trials).await?;
+            let to_run = candidates.iter().zip(&valid).filter(|(_, valid)| **valid).map(|(case, _)| case.clone());
+            let Some(ran) = Option::<Vec<_>>::from_iter(self.trials.run(&Vec::from_iter(to_run)).await?) else { break };
+            let (mut ran, cause) = (ran.into_iter(), self.source.cause(&group.case, &group.symptom));
+            let alike = |(case, valid): (&Case, bool)| match valid.then(|| ran.next())??.assessment.ruling {
+                Ruling::Failed(all) => all.into_iter().find(|symptom| self.source.cause(case, symptom) == cause),
+                _ => None,
+            };
+            let mut symptoms = Vec::from_iter(candidates.iter().zip(valid).map(alike));
+            if let Some(best) = shrinker.learn(&Vec::from_iter(symptoms.iter().map(Option::is_some))) {
+                (group.case, group.symptom) = (shrinker.best.clone(), symptoms[best].take().expect("it fails"));
             }
         }
-        groups.iter_mut().zip(shrinkers).for_each(|(group, shrinker)| group.shrunk = shrinker.candidates().is_empty());
-        Ok(groups)
+        Ok(Group { shrunk: shrinker.candidates().is_empty(), ..group })
     }
 
     /// Runs the small case alone, as `run` would. If it does not fail then, the group's first case gets a try.

@@ -29,7 +29,7 @@ pub struct About {
 }
 
 /// The cases that may share a batch.
-#[derive(PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq)]
 pub struct Company {
     /// Equal for such cases, if they are on the same path.
     pub key: String,
@@ -45,6 +45,9 @@ pub trait CaseSource: Sized {
 
     /// The scenario for cases of one path and one company, without its description. Its CRDs go into `folder`.
     fn scenario(&self, cases: &[&Case], layout: Layout, folder: &ScenarioFolder) -> Result<Value>;
+
+    /// All that a case's ruling depends on, beside the provider, the engine and the cluster.
+    fn identity(&self, case: &Case) -> Result<Value>;
 
     fn company(&self, case: &Case) -> Company;
 

@@ -2,12 +2,12 @@
 
 use std::{
     cell::{Cell as Counter, RefCell},
-    collections::{HashMap, HashSet},
+    collections::HashMap,
     sync::Arc,
     time::Instant,
 };
 
-use futures::future::try_join_all;
+use futures::{StreamExt, TryStreamExt, stream};
 use indexmap::IndexMap;
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
@@ -28,13 +28,12 @@ use tfconform_runtime::{
 use super::{
     case::{Case, Lifecycle},
     journal::CaseJournal,
+    queue::{Queue, Ticket},
     record::SettingRecord,
     request::Assignment,
     source::{CaseSource, Layout, batch_name},
 };
 
-/// Well within the limit of a scenario's `hcl`.
-const BYTES_IN_A_BATCH: usize = 200 << 10;
 /// After this many in a row, the machine or the cluster is broken for every case.
 const MOST_ERRORS: usize = 3;
 /// The checks that cost further commands or requests.
@@ -48,18 +47,12 @@ pub struct Trials<'a, S> {
     /// All that a ruling depends on, beside its case.
     conditions: String,
     deadline: Option<Instant>,
-    /// A batch looks at the time when it gets one of these.
+    queue: Queue,
+    /// A batch is put together, and looks at the time, when it gets one of these.
     slots: Slots,
     errors: Counter<usize>,
     /// By prototype.
     varying: RefCell<HashMap<usize, baseline::Varying>>,
-}
-
-/// A case, with the digest by which the journal knows it and the length of its scenario.
-struct Keyed<'c> {
-    case: &'c Case,
-    digest: String,
-    length: usize,
 }
 
 /// How a case has ended.
@@ -81,6 +74,7 @@ impl<'a, S: CaseSource> Trials<'a, S> {
             conditions: json!([provider, baseline, engine, kubernetes, options.checks, env!("CARGO_PKG_VERSION")])
                 .to_string(),
             deadline: request.budget.time.and_then(|time| Instant::now().checked_add(time)),
+            queue: Queue::default(),
             slots: Slots::new(options.jobs, options.spare_jobs),
             errors: Counter::new(0),
             varying: RefCell::default(),
@@ -91,44 +85,45 @@ impl<'a, S: CaseSource> Trials<'a, S> {
         self.deadline.is_some_and(|end| Instant::now() >= end)
     }
 
-    fn keyed<'c>(&self, case: &'c Case) -> Result<Keyed<'c>> {
-        let text = self.source.scenario(&[case], Layout::Batch, self.assignment.request.drafts)?.to_string();
+    fn ticket(&self, case: &Case) -> Result<Ticket> {
+        let text = self.source.identity(case)?.to_string();
         let digest = hex::encode(&Sha256::digest(format!("{}\n{text}", self.conditions))[..12]);
-        Ok(Keyed { case, digest, length: text.len() })
+        Ok(Ticket { case: case.clone(), company: self.source.company(case), digest, length: text.len() })
     }
 
     pub fn is_known(&self, case: &Case) -> Result<bool> {
-        Ok(self.journal.borrow().get(&self.keyed(case)?.digest).is_some())
+        Ok(self.journal.borrow().get(&self.ticket(case)?.digest).is_some())
     }
 
-    /// Runs the cases that the journal does not know. One that the time did not reach has no trial.
+    /// Waits for the cases that the journal does not know. One that the time did not reach has no trial.
     pub async fn run(&self, cases: &[Case]) -> Result<Vec<Option<Trial>>> {
-        let (keyed, mut met) = (cases.iter().map(|case| self.keyed(case)).collect::<Result<Vec<_>>>()?, HashSet::new());
-        let mut alike: IndexMap<_, Vec<&Keyed>> = IndexMap::new();
-        for own in
-            keyed.iter().filter(|own| self.journal.borrow().get(&own.digest).is_none() && met.insert(&own.digest))
-        {
-            alike.entry((own.case.path, self.source.company(own.case))).or_default().push(own);
-        }
-        let batches = alike.iter().flat_map(|((_, company), all)| {
-            let fitting = BYTES_IN_A_BATCH / all.iter().map(|own| own.length).max().unwrap_or(1);
-            let most = company.most.min(self.assignment.request.batch_size).min(fitting).max(1);
-            all.chunks(all.len().div_ceil(all.len().div_ceil(most)))
-        });
-        try_join_all(batches.map(|batch| self.batch(batch))).await?;
-        let trial = |Keyed { digest, .. }| {
+        let mut tickets = cases.iter().map(|case| self.ticket(case)).collect::<Result<Vec<_>>>()?;
+        let digests = Vec::from_iter(tickets.iter().map(|ticket| ticket.digest.clone()));
+        tickets.retain(|ticket| self.journal.borrow().get(&ticket.digest).is_none());
+        self.queue.pass(tickets).await;
+        let trial = |digest: String| {
             let (assessment, earlier) = self.journal.borrow().get(&digest)?.clone();
             Some(Trial { assessment, digest, earlier })
         };
-        Ok(keyed.into_iter().map(trial).collect())
+        Ok(digests.into_iter().map(trial).collect())
     }
 
-    async fn batch(&self, batch: &[&Keyed<'_>]) -> Result<()> {
-        let _slot = self.slots.acquire().await;
+    /// Runs the cases that [`Self::run`] waits for. It ends only with an error.
+    pub async fn serve(&self) -> Result<()> {
+        let batches = stream::repeat(()).then(async |()| {
+            self.queue.until_one_waits().await;
+            let slot = self.slots.acquire().await;
+            Ok((slot, self.queue.next_batch(self.assignment.request.batch_size)))
+        });
+        let run = async |(_slot, batch): (_, Vec<Ticket>)| self.batch(&batch).await.map(|()| self.queue.close(&batch));
+        batches.try_for_each_concurrent(None, run).await
+    }
+
+    async fn batch(&self, batch: &[Ticket]) -> Result<()> {
         if self.is_late() {
             return Ok(());
         }
-        let cases = Vec::from_iter(batch.iter().map(|own| own.case));
+        let cases = Vec::from_iter(batch.iter().map(|ticket| &ticket.case));
         let mut tested = self.on(&self.assignment.cell.provider, &cases, |_| true, &[]).await?;
         if let Some(release) = self.assignment.request.baseline {
             let is_needed = |index: usize| baseline::is_needed(&tested[&index], cases[index].path == Lifecycle::Create);
@@ -223,6 +218,8 @@ impl<'a, S: CaseSource> Trials<'a, S> {
 
     /// An ordinary run of a scenario, with a provider that starts anew for each command.
     pub async fn alone(&self, scenario: &Value, provider: &ProviderChoice) -> Result<Ending> {
-        Ok(self.assignment.request.runner.run_in(&self.cell(scenario, provider)?, Mode::Fresh).await.ending)
+        let (runner, cell) = (self.assignment.request.runner, self.cell(scenario, provider)?);
+        let mode = if runner.options.mode == Mode::Kept { Mode::Recheck } else { Mode::Fresh };
+        Ok(runner.run_in(&cell, mode).await.ending)
     }
 }

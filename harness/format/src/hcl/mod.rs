@@ -12,4 +12,4 @@ pub use address::Address;
 pub use edit::{EditError, edit};
 pub use outline::{FixedName, Outline};
 pub use shape::{Shape, Shapes, needs_shapes};
-pub use write::{expression, text};
+pub use write::{expression, text, typed_expression};

@@ -12,6 +12,29 @@ pub fn text(text: &str) -> String {
 
 /// An expression for a scenario's value, in which `${var.namespace}` is live.
 pub fn expression(value: &Value) -> String {
+    written(value, expression)
+}
+
+/// The same with a list in place of each tuple whose items are of one type, as a typed variable or `tolist` gives it.
+pub fn typed_expression(value: &Value) -> String {
+    let text = written(value, typed_expression);
+    if value.is_array() && type_of(value).is_some() { format!("tolist({text})") } else { text }
+}
+
+/// `None` if the value holds a null, an empty list, or a list of unlike items.
+fn type_of(value: &Value) -> Option<Value> {
+    Some(match value {
+        Value::Null => return None,
+        Value::Array(list) => vec![list.iter().map(type_of).all_equal_value().ok()??].into(),
+        Value::Object(map) => map.iter().map(|(key, value)| Some((key, type_of(value)?))).collect::<Option<_>>()?,
+        Value::Bool(_) => "bool".into(),
+        Value::Number(_) => "number".into(),
+        Value::String(_) => "string".into(),
+    })
+}
+
+/// `expression` writes the values inside it.
+fn written(value: &Value, expression: fn(&Value) -> String) -> String {
     let indented = |text: String| format!("  {}", text.replace('\n', "\n  "));
     match value {
         Value::String(text) => template(text),
@@ -56,4 +79,25 @@ fn escaped(text: &str) -> String {
         }
     }
     out
+}
+
+#[cfg(test)]
+mod tests {
+    use rstest::rstest;
+    use serde_json::json;
+
+    use super::*;
+
+    #[rstest]
+    #[case::scalars(json!(["a", "b"]), 1)]
+    #[case::keys_in_any_order(json!([{"a": 1, "b": [true]}, {"b": [true, false], "a": 2}]), 3)]
+    #[case::other_keys(json!([{"a": 1}, {"b": 1}]), 0)]
+    #[case::other_types(json!([1, "a"]), 0)]
+    #[case::only_the_inner_one(json!([{"a": [1]}, {"a": []}]), 1)]
+    #[case::a_null(json!([null]), 0)]
+    fn only_lists_that_tolist_leaves_as_they_are_get_a_type(#[case] value: Value, #[case] lists: usize) {
+        let typed = typed_expression(&value);
+        assert_eq!(typed.matches("tolist(").count(), lists, "{typed}");
+        assert_eq!(typed.replace("tolist(", "").replace(')', ""), expression(&value));
+    }
 }

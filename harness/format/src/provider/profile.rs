@@ -111,7 +111,7 @@ impl Profile {
         // A template's mistakes show now, and not in the middle of a run.
         let trial = profile.environment(path).and_then(|_| {
             profile.manifest.iter().try_for_each(|resource| {
-                resource.body(&json!({}), Some(&FieldManager { name: None, force: true }), None)?;
+                resource.block("a", "{}", Some(&FieldManager { name: None, force: true }), None)?;
                 resource.import_id(&ObjectRef::of(&json!({"metadata": {"namespace": "a"}}))).map(drop)
             })
         });
@@ -156,10 +156,11 @@ impl ManifestResource {
         )
     }
 
-    /// Every variable of the template is an HCL expression already.
-    pub(super) fn body(
+    /// The resource for a manifest. That is an HCL expression already, like every variable of the template.
+    pub fn block(
         &self,
-        manifest: &serde_json::Value,
+        label: &str,
+        manifest: &str,
         manager: Option<&FieldManager>,
         computed_fields: Option<&[String]>,
     ) -> Result<String> {
@@ -167,10 +168,9 @@ impl ManifestResource {
             manager.map(|manager| hcl::expression(&manager.name.as_deref().unwrap_or(&self.field_manager).into()));
         let force = manager.is_some_and(|manager| manager.force).to_string();
         let computed_fields = computed_fields.map(|fields| hcl::expression(&fields.into())).unwrap_or_default();
-        render(
-            &self.body,
-            context! {manifest => hcl::expression(manifest), field_manager => name.unwrap_or_default(), force, computed_fields},
-        )
+        let variables = context! {manifest, field_manager => name.unwrap_or_default(), force, computed_fields};
+        let body = render(&self.body, variables)?.trim().replace('\n', "\n  ");
+        Ok(format!("resource \"{}\" \"{label}\" {{\n  {body}\n}}\n", self.resource))
     }
 }
 

@@ -115,13 +115,12 @@ impl Rendering<'_> {
         let (manager, computed) = (self.scenario.field_manager.as_ref(), self.scenario.computed_fields.as_deref());
         let mut main = Vec::new();
         for (name, manifest) in &configuration.manifests {
-            let resource = self.resource()?;
-            let body = resource.body(&self.scopes.place(manifest), manager, computed)?.trim().replace('\n', "\n  ");
-            main.push(format!("resource \"{}\" \"{name}\" {{\n  {body}\n}}\n", resource.resource));
+            let manifest = hcl::expression(&self.scopes.place(manifest));
+            main.push(self.resource()?.block(name, &manifest, manager, computed)?);
         }
         main.extend(configuration.hcl.iter().map(|hcl| format!("{}\n", hcl.text.trim_end())));
         for import in imports {
-            main.extend([format!("import {{\n  to = {}\n  id = {}\n}}\n", import.address, hcl::text(&import.id))]);
+            main.push(format!("import {{\n  to = {}\n  id = {}\n}}\n", import.address, hcl::text(&import.id)));
         }
 
         let mut files = IndexMap::from([

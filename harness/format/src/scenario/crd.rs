@@ -27,6 +27,10 @@ impl Crd {
         Self { name: ObjectRef::of(&object).name, digest: hex::encode(Sha256::digest(object.to_string())), object }
     }
 
+    pub fn group(&self) -> &str {
+        self.object["spec"]["group"].as_str().unwrap_or_default()
+    }
+
     /// The CRDs in a file, which may hold nothing else.
     pub fn read(path: &Path) -> Result<Vec<Self>> {
         let refuse = |what| Error::Usage(format!("{} holds {what}; a CRD file holds only named CRDs", path.display()));

@@ -23,11 +23,14 @@ use crate::{
 };
 
 /// One case of a batch.
+#[derive(Default)]
 pub struct Member {
     /// A word in the names of its resources and objects, and in those of no other member.
     pub name: String,
     /// What stands for that word when the case runs alone.
     pub alone: String,
+    /// The API group that its object may have in the batch, and the one that it has alone.
+    pub groups: Option<(String, String)>,
     /// Whether the provider or the server may rightly refuse its first configuration.
     pub may_be_invalid: bool,
     /// Whether the server may rightly refuse its change.
@@ -110,6 +113,14 @@ pub enum Sign {
     },
     /// The names that lead to an attribute which a plan should not change. None, if no plan names one.
     Attribute(Vec<String>),
+}
+
+impl Member {
+    /// A text as a run of this member alone would give it.
+    fn as_alone(&self, text: &str) -> String {
+        let text = self.groups.iter().fold(text.to_owned(), |text, (in_batch, alone)| text.replace(in_batch, alone));
+        text.replace(&self.name, &self.alone)
+    }
 }
 
 impl Assessment {
@@ -215,9 +226,8 @@ impl Batch<'_> {
         self.members.iter().position(|member| self.members.len() == 1 || text.contains(&member.name))
     }
 
-    /// A text as a run of this member alone would give it.
     fn shown(&self, member: usize, text: &str) -> String {
-        (self.redact)(text).replace(&self.members[member].name, &self.members[member].alone)
+        self.members[member].as_alone(&(self.redact)(text))
     }
 
     /// For the members that a step's errors and findings name. After a crash or a hang, no error can be trusted.
@@ -316,8 +326,8 @@ impl Batch<'_> {
 
     /// A member's objects after the last apply, and what that apply did to them.
     fn outcome(&self, member: usize) -> (Vec<Made>, Effect) {
-        let Member { name, alone, .. } = &self.members[member];
-        let as_alone = |text: &str| text.replace(name, alone).replace(&self.trace.namespace, namespace::PLACEHOLDER);
+        let as_alone =
+            |text: &str| self.members[member].as_alone(text).replace(&self.trace.namespace, namespace::PLACEHOLDER);
         let writes = self.trace.steps.iter().flat_map(StepTrace::exchanges).filter(|write| write.wrote());
         let managers = BTreeSet::from_iter(writes.map(|write| write.manager.clone()));
         let objects = |step: &StepTrace| {

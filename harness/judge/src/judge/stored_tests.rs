@@ -160,6 +160,7 @@ fn a_case_that_does_not_fit_a_baselines_schema_is_refused_and_no_error() {
     let members = [Member {
         name: "example".into(),
         alone: "example".into(),
+        groups: None,
         may_be_invalid: false,
         change_may_be_invalid: false,
         should_be_idle: false,

@@ -1,13 +1,13 @@
 //! Other versions of a CRD, which differ from it in fields that the object does not use.
 
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 use tfconform_base::json::{self, FieldPath};
 use tfconform_format::object::ObjectRef;
 
 use super::schema::is_fixed;
 
-/// The keywords that lead to the schemas inside one, and the one that is only prose.
-const NOT_RULES: [&str; 4] = ["properties", "items", "additionalProperties", "description"];
+/// The keywords that lead to the schemas inside one, and those that name no field.
+const NOT_RULES: [&str; 5] = ["properties", "items", "additionalProperties", "description", "type"];
 
 /// The field of the `spec` that a CRD gets if it has none to spare.
 const MADE_UP: &str = "madeUp";
@@ -47,7 +47,7 @@ impl CrdField {
 
 /// `values` are those that the object has at this place. `rules` is the text of all rules around it.
 fn walk(crd: &Value, at: &CrdField, values: &[&Value], rules: &str, sorts: &mut [Vec<CrdField>]) {
-    let Some(Value::Object(schema)) = crd.pointer(&at.in_crd.pointer()) else { return };
+    let Some(schema) = crd.pointer(&at.in_crd.pointer()) else { return };
     let rules = rules.to_owned() + &rules_of(schema);
 
     let item = CrdField { in_object: at.in_object.index(0), in_crd: at.in_crd.key("items") };
@@ -58,15 +58,22 @@ fn walk(crd: &Value, at: &CrdField, values: &[&Value], rules: &str, sorts: &mut 
             continue;
         }
         let used = Vec::from_iter(values.iter().filter_map(|value| value.get(name)));
-        if used.is_empty() && inner["default"].is_null() && !rules.contains(name.as_str()) {
+        if used.is_empty() && inner["default"].is_null() && !is_named(name, &rules) {
             sorts[sort(inner)].push(field.clone());
         }
         walk(crd, &field, &used, &rules, sorts);
     }
 }
 
-fn rules_of(schema: &Map<String, Value>) -> String {
-    schema.iter().filter(|(keyword, _)| !NOT_RULES.contains(&keyword.as_str())).map(|(_, it)| it.to_string()).collect()
+/// The text of all that a schema says beside its fields. A field that it names may be needed.
+pub fn rules_of(schema: &Value) -> String {
+    let keywords = schema.as_object().into_iter().flatten();
+    keywords.filter(|(keyword, _)| !NOT_RULES.contains(&keyword.as_str())).map(|(_, it)| it.to_string()).collect()
+}
+
+/// Whether rules may name a field. CEL spells out the marks in a name, as in `max__dash__size`.
+pub fn is_named(name: &str, rules: &str) -> bool {
+    name.split(|c: char| !c.is_alphanumeric()).all(|word| rules.contains(word))
 }
 
 fn sort(schema: &Value) -> usize {
@@ -91,23 +98,8 @@ pub fn versions(crd: &Value, fields: &[CrdField]) -> [Value; 2] {
     [with, without]
 }
 
-/// The CRD without its `status`, in each version where no rule or default needs that.
-pub fn without_status(crd: &Value) -> Value {
-    let mut lean = crd.clone();
-    for version in lean["spec"]["versions"].as_array_mut().into_iter().flatten() {
-        let Some(Value::Object(schema)) = version.pointer_mut("/schema/openAPIV3Schema") else { continue };
-        if !rules_of(schema).contains("status")
-            && let Some(Value::Object(fields)) = schema.get_mut("properties")
-        {
-            fields.retain(|name, field| name != "status" || !field["default"].is_null());
-        }
-    }
-    lean
-}
-
 #[cfg(test)]
 mod tests {
-    use rstest::rstest;
     use serde_json::json;
 
     use super::*;
@@ -117,28 +109,15 @@ mod tests {
         json!({"spec": {"versions": [{"name": "v0"}, {"name": "v1", "schema": {"openAPIV3Schema": schema}}]}})
     }
 
-    #[rstest]
-    #[case::nothing_needs_it(json!({}), false)]
-    #[case::it_is_required(json!({"required": ["status"]}), true)]
-    #[case::a_rule(json!({"x-kubernetes-validations": [{"rule": "has(self.status)"}]}), true)]
-    #[case::a_default(json!({"properties": {"status": {"default": {}}}}), true)]
-    fn the_status_stays_where_it_is_needed(#[case] more: Value, #[case] stays: bool) {
-        let (mut crd, root) = (crd(json!({})), "/spec/versions/1/schema/openAPIV3Schema");
-        json_patch::merge(crd.pointer_mut(root).unwrap(), &more);
-        let lean = without_status(&crd);
-        assert_eq!(lean == crd, stays);
-        assert!(lean.pointer(&format!("{root}/properties/spec")).is_some());
-    }
-
     #[test]
     fn only_fields_that_nothing_needs_are_spare() {
         let text = json!({"type": "string"});
         let item = json!({"properties": {"used": text, "free": {"x-kubernetes-preserve-unknown-fields": true}}});
         let crd = crd(json!({
-            "x-kubernetes-validations": [{"rule": "!has(self.ruled)"}],
+            "x-kubernetes-validations": [{"rule": "!has(self.is__dash__ruled)"}],
             "properties": {
                 "list": {"type": "array", "items": item},
-                "ruled": text,
+                "is-ruled": text,
                 "filled": {"type": "string", "default": "a"},
                 "outer": {"type": "object", "required": ["needed"], "properties": {"needed": text, "inner": text}},
             },

@@ -106,10 +106,7 @@ impl Input {
 
 /// A scenario that is never run. Its lease has all the CRDs served.
 pub fn groundwork(input: &Input, drafts: &ScenarioFolder) -> Result<Arc<Scenario>> {
-    serving(input.manifests.iter().filter_map(|manifest| input.crd_of(&manifest.object)), drafts)
-}
-
-pub fn serving<'a>(crds: impl Iterator<Item = &'a Crd>, drafts: &ScenarioFolder) -> Result<Arc<Scenario>> {
+    let crds = input.manifests.iter().filter_map(|manifest| input.crd_of(&manifest.object));
     let crds = crds.map(|crd| drafts.add_crd(crd)).collect::<Result<BTreeSet<_>>>()?;
     drafts.load(&json!({"description": "Serves the CRDs.", "crds": crds, "steps": ["plan"]})).map(Arc::new)
 }

@@ -7,7 +7,7 @@ use tfconform_base::{Result, json};
 use tfconform_format::{
     object::{Location, ObjectRef, Refusal},
     program::compile,
-    scenario::{Scenario, namespace},
+    scenario::namespace,
 };
 use tfconform_runtime::{
     cluster::{Api, Patch},
@@ -29,8 +29,8 @@ pub struct Plain {
 }
 
 impl Plain {
-    pub async fn open(Assignment { request, cell, .. }: Assignment<'_>, with_crds: &Scenario) -> Result<Self> {
-        Ok(Self { lease: request.runner.lease(cell, &compile(with_crds)?).await? })
+    pub async fn open(Assignment { request, cell, .. }: Assignment<'_>) -> Result<Self> {
+        Ok(Self { lease: request.runner.lease(cell, &compile(&cell.scenario)?).await? })
     }
 
     /// `None` if the cluster does not serve the object's kind.

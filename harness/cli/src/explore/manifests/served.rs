@@ -19,8 +19,7 @@ pub struct Served {
     pub name: String,
     pub schema: KindSchema,
     pub crd: Option<Crd>,
-    /// The CRD for batches. It may lack the `status`: a provider works through the whole schema for each call.
-    pub lean_crd: Option<Crd>,
+    pub is_namespaced: bool,
     /// Whether the server refuses it under another name, so that a batch cannot hold two.
     pub needs_its_name: bool,
 }
@@ -80,8 +79,8 @@ impl Served {
         if let Some(refusal) = plain.refuses(&Case::create(0, &object)).await? {
             return Ok(Err(format!("is refused by the server as it stands: {}", refusal.message)));
         }
-        let (crd, lean_crd) = (crd.cloned(), crd.cloned());
-        let mut served = Self { object, name: named.name, schema, crd, lean_crd, needs_its_name: false };
+        let (crd, is_namespaced) = (crd.cloned(), at.namespace.is_some());
+        let mut served = Self { object, name: named.name, schema, crd, is_namespaced, needs_its_name: false };
         served.needs_its_name =
             plain.refuses_to_create(&served.renamed(&served.object, &batch_name(0))).await?.is_some();
         Ok(Ok(served))

@@ -1,28 +1,25 @@
 //! The user's manifests as a source of cases.
 
-use std::collections::{HashSet, VecDeque};
-
-use itertools::Itertools;
-use serde_json::{Value, json};
+use indexmap::IndexSet;
+use serde_json::{Map, Value, json};
 use tfconform_base::{
     Error, Result,
     json::{self, FieldPath},
 };
-use tfconform_format::{object::ObjectRef, scenario::Crd};
+use tfconform_format::{hcl, object::ObjectRef, scenario::namespace};
 use tfconform_judge::judge::batch::{Member, Sign, Symptom};
 
 use super::{
-    crd_fields,
-    input::serving,
     plain::{Plain, merge_patch},
-    schedule::{PATHS, Schedule},
     schema::is_fixed,
     served::{Documents, Served},
+    stand_ins::{self, CaseCrds, StandIns},
+    walk::Walk,
 };
 use crate::explore::{
     case::{Case, Lifecycle, MutationKind, Steps},
     files::ScenarioFolder,
-    request::{Assignment, nothing_to_explore},
+    request::{Assignment, Request, nothing_to_explore},
     search::Search,
     seeds::NAME,
     show,
@@ -31,155 +28,86 @@ use crate::explore::{
     wording::wording,
 };
 
-/// Where there is no other budget.
-const DEFAULT_CASES: usize = 100;
-/// One case in so many leaves the manifest as it is, while there are such cases.
-const UNCHANGED_EVERY: usize = 4;
+/// Each has a CRD of its own, which every provider on the cluster reads.
+const CHANGING_CRDS_IN_A_BATCH: usize = 8;
 /// The field manager that a scenario names where another manager takes part.
 const MANAGER: &str = "platform";
 /// Objects of these kinds affect the others in their namespace.
 const APART: [&str; 2] = ["LimitRange", "ResourceQuota"];
 
 pub struct Manifests<'a> {
-    assignment: Assignment<'a>,
-    served: Vec<Served>,
+    pub(super) assignment: Assignment<'a>,
+    pub(super) served: Vec<Served>,
     left_out: Vec<String>,
+    /// There are none where each case must have the user's own CRD.
+    pub(super) stand_ins: Option<StandIns>,
 }
 
 impl<'a> Manifests<'a> {
     /// Takes on each manifest that a plain client can create and delete.
     pub async fn admit(assignment: Assignment<'a>) -> Result<Self> {
-        let (input, profile) = (assignment.request.input, &assignment.cell.provider.profile);
+        let (request @ Request { input, .. }, profile) = (assignment.request, &assignment.cell.provider.profile);
         if profile.manifest.is_none() {
             let source = &profile.source;
             return Err(Error::Usage(format!(
                 "{source} has no resource that takes a manifest; name another --provider"
             )));
         }
-        let (plain, mut documents) = (Plain::open(assignment, &assignment.cell.scenario).await?, Documents::default());
-        let mut all = Self { assignment, served: Vec::new(), left_out: input.left_out.clone() };
+        let (plain, mut documents) = (Plain::open(assignment).await?, Documents::default());
+        let (mut served, mut left_out) = (Vec::new(), input.left_out.clone());
         for manifest in &input.manifests {
             let alone = json!({"description": "A check.", "manifests": {"it": manifest.object}, "steps": ["plan"]});
-            let served = match assignment.request.drafts.load(&alone) {
+            let own = match request.drafts.load(&alone) {
                 Ok(_) => Served::of(manifest, input.crd_of(&manifest.object), &plain, &mut documents).await?,
                 Err(problem) => Err(format!("cannot be a scenario's manifest: {problem}")),
             };
-            match served {
-                Ok(served) => all.served.push(served),
-                Err(reason) => all.left_out.push(format!("{} {reason}", manifest.label())),
+            match own {
+                Ok(own) => served.push(own),
+                Err(reason) => left_out.push(format!("{} {reason}", manifest.label())),
             }
         }
         // A cluster of the user's may have the CRD already.
-        if !plain.lease.cluster().foreign
-            && all.served.iter().all(|it| it.crd.is_none() || it.object["status"].is_null())
-        {
-            for crd in all.served.iter_mut().flat_map(|served| &mut served.lean_crd) {
-                *crd = Crd::new(crd_fields::without_status(&crd.object));
-            }
-        }
+        let stand_ins = (!plain.lease.cluster().foreign && request.batch_size > 1).then(StandIns::default);
         plain.lease.release().await?;
-        if all.served.is_empty() { Err(nothing_to_explore(&all.left_out)) } else { Ok(all) }
-    }
-
-    /// It has the CRDs that most batches have, so that they stay installed.
-    async fn plain(&self) -> Result<Plain> {
-        let crds = self.served.iter().filter_map(|served| served.lean_crd.as_ref());
-        Plain::open(self.assignment, &*serving(crds, self.assignment.request.drafts)?).await
-    }
-
-    /// One creation for each CRD that the other cases have in its lean form. These do not count against `--cases`.
-    fn on_whole_crds(&self) -> Vec<Case> {
-        let digest = |crd: &Option<Crd>| crd.as_ref().map(|crd| crd.digest.clone());
-        let cut = self.served.iter().enumerate().filter(|(_, served)| digest(&served.crd) != digest(&served.lean_crd));
-        let firsts = cut.unique_by(|(_, served)| digest(&served.crd));
-        firsts.map(|(index, served)| Case::create(index, &served.object)).collect()
-    }
-
-    /// The cases in which something happens around a manifest. The manifests take turns.
-    fn unchanged(&self) -> VecDeque<Case> {
-        let mut all = Vec::new();
-        for (index, Served { object, crd, .. }) in self.served.iter().enumerate() {
-            let on = |path| Case { path, ..Case::create(index, object) };
-            let of_crd = crd.iter().flat_map(|crd| crd_fields::spare(&crd.object, object)).flat_map(|fields| {
-                let at = vec![fields[0].in_object.to_string()];
-                let case = |path| Case { crd_fields: fields.clone(), at: at.clone(), ..on(path) };
-                [Lifecycle::CrdGains, Lifecycle::CrdLoses].map(case)
-            });
-            let second_writer = self.assignment.seeds.second_writer.as_ref().map(|_| on(Lifecycle::SecondWriter));
-            all.extend([on(Lifecycle::Adopt)].into_iter().chain(second_writer).chain(of_crd).enumerate());
+        if served.is_empty() {
+            Err(nothing_to_explore(&left_out))
+        } else {
+            Ok(Self { assignment, served, left_out, stand_ins })
         }
-        all.sort_by_key(|(turn, _)| *turn);
-        all.into_iter().map(|(_, case)| case).collect()
     }
 
-    /// The schedule's next case that is no repeat, and that the server allows.
-    async fn draw(
-        &self,
-        schedule: &mut Schedule,
-        met: &mut HashSet<(Lifecycle, Value, Value)>,
-        plain: &Plain,
-        search: &Search<'_, Self>,
-    ) -> Result<Option<Case>> {
-        while let Some((mutation, case)) = schedule.draw().filter(|_| !search.trials.is_late()) {
-            if let Some(both) = mutation.both_alternatives(&self.served[case.prototype].object)
-                && plain.refuses_to_create(&both).await?.is_none()
-            {
-                continue;
-            }
-            if !met.insert((case.path, case.before.clone(), case.after.clone())) {
-                continue;
-            }
-            if search.trials.is_known(&case)? || plain.refuses(&case).await?.is_none() {
-                schedule.advance();
-                return Ok(Some(case));
-            }
-            search.setting().dropped += 1;
+    fn crds(&self, case: &Case, layout: Layout, name: &str) -> Option<CaseCrds> {
+        let crd = self.served[case.prototype].crd.as_ref()?;
+        let stand_ins = self.stand_ins.as_ref().filter(|_| layout == Layout::Batch && !tries_whole_crd(case));
+        Some(stand_ins.map_or_else(|| CaseCrds::of(crd, case), |stand_ins| stand_ins.crds(crd, case, name)))
+    }
+
+    /// The resource for a manifest, with its lists typed.
+    fn with_typed_lists(&self, served: &Served, label: &str, mut manifest: Value) -> Result<String> {
+        if served.is_namespaced {
+            manifest["metadata"]["namespace"] = namespace::PLACEHOLDER.into();
         }
-        Ok(None)
+        let resource = self.assignment.cell.provider.profile.manifest.as_ref().expect("it was admitted");
+        resource.block(label, &hcl::typed_expression(&manifest), None, None)
     }
 }
 
-/// A fault that comes from the schema of the `status` needs no change, so only the plainest cases have that schema.
+/// A fault that comes from the schema of an unused field needs no change, so only the plainest cases have the whole CRD.
 fn tries_whole_crd(case: &Case) -> bool {
     case.change == MutationKind::Nothing && case.at.is_empty() && case.path <= Lifecycle::Adopt
 }
 
 impl CaseSource for Manifests<'_> {
     async fn walk(&self, search: &Search<'_, Self>) -> Result<()> {
-        let (Assignment { request, older, .. }, seed) = (self.assignment, self.assignment.report.borrow().seed);
+        let Assignment { report, older, .. } = self.assignment;
+        let seed = report.borrow().seed;
         search.setting().left_out.clone_from(&self.left_out);
         show::start(&search.setting(), self.served.len(), "object", seed, older.is_some());
-        let objects = Vec::from_iter(self.served.iter().map(|served| (&served.object, &served.schema)));
-        let paths = Vec::from_iter(PATHS.into_iter().filter(|path| *path != Lifecycle::Upgrade || older.is_some()));
-        let (mut schedule, mut unchanged, mut met) =
-            (Schedule::new(&objects, &paths, seed), self.unchanged(), HashSet::new());
-        let mut on_whole_crds = self.on_whole_crds();
-        loop {
-            let (plain, mut cases) = (self.plain().await?, Vec::new());
-            // A batch has only one path, so this many fill the batches by a third.
-            while cases.len() < UNCHANGED_EVERY * request.batch_size.div_ceil(2) && search.cases_left(DEFAULT_CASES) > 0
-            {
-                let is_turn_of_unchanged = (cases.len() + 1).is_multiple_of(UNCHANGED_EVERY) && !unchanged.is_empty();
-                let changed = if is_turn_of_unchanged {
-                    None
-                } else {
-                    self.draw(&mut schedule, &mut met, &plain, search).await?
-                };
-                let Some(case) = changed.or_else(|| unchanged.pop_front()) else { break };
-                cases.extend(search.affords(&case, DEFAULT_CASES)?.then_some(case));
-            }
-            plain.lease.release().await?;
-            if cases.is_empty() {
-                return Ok(());
-            }
-            cases.append(&mut on_whole_crds);
-            search.run(&cases).await?;
-            search.group_failures();
-        }
+        Walk::new(self, search).all().await
     }
 
     async fn valid(&self, cases: &[Case], trials: &Trials<'_, Self>) -> Result<Vec<bool>> {
-        let (plain, mut valid) = (self.plain().await?, Vec::new());
+        let (plain, mut valid) = (Plain::open(self.assignment).await?, Vec::new());
         for case in cases {
             valid.push(trials.is_known(case)? || plain.refuses(case).await?.is_none());
         }
@@ -188,23 +116,20 @@ impl CaseSource for Manifests<'_> {
 
     fn scenario(&self, cases: &[&Case], layout: Layout, folder: &ScenarioFolder) -> Result<Value> {
         let Assignment { cell, seeds, older, .. } = self.assignment;
-        let (mut manifests, mut crds, mut between) = (json!({}), Vec::new(), Vec::new());
+        let (mut manifests, mut hcl, mut crds, mut later_crds, mut between) =
+            (Map::new(), String::new(), IndexSet::new(), IndexSet::new(), Vec::new());
         for (position, case) in cases.iter().enumerate() {
             let served = &self.served[case.prototype];
             let name = if layout == Layout::Batch { batch_name(position) } else { served.kind().to_lowercase() };
-            let [before, after] = [&case.before, &case.after]
-                .map(|form| if layout == Layout::Batch { served.renamed(form, &name) } else { form.clone() });
-            let is_lean = layout == Layout::Batch && !tries_whole_crd(case);
-            let crd = match if is_lean { &served.lean_crd } else { &served.crd } {
-                Some(crd) if !case.crd_fields.is_empty() => {
-                    let [with, without] = crd_fields::versions(&crd.object, &case.crd_fields).map(Crd::new);
-                    let [first, later] =
-                        if case.path == Lifecycle::CrdGains { [without, with] } else { [with, without] };
-                    between.extend((position == 0).then_some(json!({"crds": [folder.add_crd(&later)?]})));
-                    Some(folder.add_crd(&first)?)
-                }
-                crd => crd.as_ref().map(|crd| folder.add_crd(crd)).transpose()?,
-            };
+            let own = self.crds(case, layout, &name);
+            let [before, after] = [&case.before, &case.after].map(|form| {
+                let form = if layout == Layout::Batch { served.renamed(form, &name) } else { form.clone() };
+                own.iter().fold(form, |form, own| own.holding(form))
+            });
+            if let Some(CaseCrds { first, later }) = own {
+                crds.insert(folder.add_crd(&first)?);
+                later_crds.extend(later.map(|crd| folder.add_crd(&crd)).transpose()?);
+            }
             between.extend(match case.path {
                 Lifecycle::Drift => Some(json!({"patch": {"object": name, "merge": merge_patch(&before, &after)}})),
                 Lifecycle::SecondWriter => {
@@ -212,34 +137,56 @@ impl CaseSource for Manifests<'_> {
                 }
                 _ => case.changes().then(|| json!({"edit": {&name: json_patch::diff(&before, &after)}})),
             });
-            crds.extend(crd.filter(|crd| !crds.contains(crd)));
-            manifests[name] = before;
+            match case.path {
+                Lifecycle::TypedLists => hcl += &self.with_typed_lists(served, &name, before)?,
+                _ => drop(manifests.insert(name, before)),
+            }
         }
-        let (path, resources) = (cases[0].path, manifests.as_object().expect("a map").keys().cloned().collect());
+        between.extend((!later_crds.is_empty()).then(|| json!({"crds": later_crds})));
+        let (path, resources) = (cases[0].path, manifests.keys().cloned().collect());
         let [create, change] = ["create", "change"].map(|name| json!({"name": name}));
         let steps = Steps { resources, first: Vec::new(), between, create, change, older };
         let is_shared = matches!(path, Lifecycle::Adopt | Lifecycle::Drift);
+        let names_provider = matches!(path, Lifecycle::Upgrade | Lifecycle::TypedLists);
         let keys = [
-            ("requires", (path == Lifecycle::Upgrade).then(|| json!({"provider": cell.provider.profile.source}))),
+            ("requires", names_provider.then(|| json!({"provider": cell.provider.profile.source}))),
             ("crds", (!crds.is_empty()).then(|| json!(crds))),
             ("field_manager", is_shared.then(|| json!({"name": MANAGER, "force": true}))),
-            ("manifests", Some(manifests)),
+            // The cases with no change try the destroy.
+            ("skip_checks", (layout == Layout::Batch && cases[0].changes()).then(|| json!(["destroys"]))),
+            ("manifests", (!manifests.is_empty()).then(|| manifests.into())),
+            ("hcl", (!hcl.is_empty()).then(|| hcl.into())),
             ("steps", Some(steps.on(path))),
         ];
         Ok(keys.into_iter().filter_map(|(key, value)| Some((key, value?))).collect())
     }
 
+    /// It has the whole CRD, since a stand-in depends on the other cases.
+    fn identity(&self, case: &Case) -> Result<Value> {
+        let Case { prototype, path, before, after, crd_fields, .. } = case;
+        let Assignment { older, seeds, .. } = self.assignment;
+        let crd = self.served[*prototype].crd.as_ref().map(|crd| (&crd.digest, self.stand_ins.is_some()));
+        let fields = Vec::from_iter(crd_fields.iter().map(|field| field.in_object.to_string()));
+        let older = older.filter(|_| *path == Lifecycle::Upgrade);
+        let writer = seeds.second_writer.as_ref().filter(|_| *path == Lifecycle::SecondWriter);
+        Ok(json!([path, before, json_patch::diff(before, after), crd, tries_whole_crd(case), fields, older, writer]))
+    }
+
     fn company(&self, case: &Case) -> Company {
         let served = &self.served[case.prototype];
-        let is_alone = served.needs_its_name || case.path == Lifecycle::SecondWriter || tries_whole_crd(case);
-        let is_apart = is_alone || APART.contains(&served.kind()) || !case.crd_fields.is_empty();
-        let key = if is_apart { format!("{} {:?}", case.prototype, case.crd_fields) } else { String::new() };
-        Company { key, most: if is_alone { 1 } else { usize::MAX } }
+        let is_alone = served.needs_its_name || case.path == Lifecycle::SecondWriter;
+        let changes_users_crd = !case.crd_fields.is_empty() && self.stand_ins.is_none();
+        let is_apart = is_alone || APART.contains(&served.kind()) || changes_users_crd;
+        let key = format!("{} {:?}", case.changes(), is_apart.then_some((case.prototype, &case.crd_fields)));
+        let most = if case.crd_fields.is_empty() { usize::MAX } else { CHANGING_CRDS_IN_A_BATCH };
+        Company { key, most: if is_alone { 1 } else { most } }
     }
 
     fn member(&self, case: &Case, name: String) -> Member {
-        let alone = self.served[case.prototype].name.clone();
-        Member { name, alone, may_be_invalid: false, change_may_be_invalid: false, should_be_idle: false }
+        let Served { name: alone, crd, .. } = &self.served[case.prototype];
+        let changing = (!case.crd_fields.is_empty()).then_some((case.path, name.as_str()));
+        let groups = crd.as_ref().map(|crd| (stand_ins::group(crd, changing), crd.group().to_owned()));
+        Member { name, alone: alone.clone(), groups, ..Member::default() }
     }
 
     fn may_cut(&self, _: &Case, place: &FieldPath) -> bool {

@@ -42,6 +42,11 @@ impl Tally {
         self.tried.insert(place);
     }
 
+    /// Whether an update of this attribute has done anything.
+    pub fn has_effect(&self, prototype: &Prototype, names: &[String]) -> bool {
+        self.effective.contains(&(prototype.resource_type.to_owned(), names.to_vec()))
+    }
+
     pub fn not_tried(&mut self, resource_type: &str, names: &[String], reason: &str) {
         self.reasons.entry((resource_type.to_owned(), names.to_vec())).or_insert_with(|| reason.to_owned());
     }

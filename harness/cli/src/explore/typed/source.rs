@@ -106,6 +106,11 @@ impl Typed<'_> {
         self.catalog.is_shared(self.prototypes[case.prototype].resource_type, &case.at)
     }
 
+    /// Whether a creation ends in a destroy. That of a whole type does and, with a budget, that of its own attribute.
+    fn tries_destroy(&self, case: &Case) -> bool {
+        case.at.is_empty() || (self.assignment.request.budget.is_limited() && !self.is_shared(case))
+    }
+
     /// A case as a batch runs it.
     fn batched(&self, case: &Case) -> Case {
         let mut case = case.clone();
@@ -192,8 +197,7 @@ impl CaseSource for Typed<'_> {
             if cases[0].path != Lifecycle::Create {
                 // The creations have tried the destroy, and what is sent.
                 scenario["skip_checks"] = json!(["destroys", "sends", "extras"]);
-            } else if cases.iter().all(|case| self.is_shared(case)) {
-                // The creations of each type's own attributes try its destroy.
+            } else if !self.tries_destroy(cases[0]) {
                 scenario["skip_checks"] = json!(["destroys"]);
             }
             return Ok(scenario);
@@ -205,10 +209,16 @@ impl CaseSource for Typed<'_> {
         Ok(if self.assignment.request.drafts.load(&short).is_ok() { short } else { self.written(&alone, None) })
     }
 
+    fn identity(&self, case: &Case) -> Result<Value> {
+        self.scenario(&[case], Layout::Batch, self.assignment.request.drafts)
+    }
+
     fn company(&self, case: &Case) -> Company {
         let prototype = &self.prototypes[case.prototype];
         let is_risky = case.change == MutationKind::Empty && case.path == Lifecycle::Create;
-        let key = if prototype.seed.apart { prototype.kind.clone() } else { String::new() };
+        let destroys = case.path == Lifecycle::Create && self.tries_destroy(case);
+        // A shared block has a large schema, which each command of its batch decodes.
+        let key = format!("{:?}", (prototype.seed.apart.then_some(&prototype.kind), self.is_shared(case), destroys));
         let most = if is_risky { EMPTY_BLOCKS_IN_A_BATCH } else { usize::MAX };
         Company { key, most: if prototype.seed.alone { 1 } else { most } }
     }
@@ -216,15 +226,17 @@ impl CaseSource for Typed<'_> {
     fn member(&self, case: &Case, name: String) -> Member {
         // A create leaves a zero value out, and so hides that it is not valid. An update sends it.
         let is_zero = matches!(case.change, MutationKind::Zero | MutationKind::Empty) && !case.backwards;
-        // A data source must be able to read an object that its own provider has made.
+        // A data source must be able to read an object that its own provider has made. No create has shown that values
+        // go together, so such a case that is refused is tried again value by value.
         let own = &self.prototypes[case.prototype];
         let is_read =
             matches!(case.path, Lifecycle::Read | Lifecycle::Late) && (own.reader.is_some() || own.host.is_some());
         Member {
             name,
             alone: ALONE.into(),
+            groups: None,
             // A value becomes unknown only after a create with it.
-            may_be_invalid: !is_read && case.path != Lifecycle::Unknown,
+            may_be_invalid: (!is_read || case.change == MutationKind::Together) && case.path != Lifecycle::Unknown,
             change_may_be_invalid: is_zero,
             should_be_idle: case.path == Lifecycle::Upgrade && !case.changes(),
         }

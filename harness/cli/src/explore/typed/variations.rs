@@ -52,6 +52,23 @@ impl<'a> Slot<'a> {
         !self.node.is_group()
     }
 
+    /// Whether it can hold several values at once.
+    pub fn has_items(&self) -> bool {
+        let is_collection = |value: &Value| value.is_array() || value.is_object();
+        self.node.repeats
+            || (self.is_attribute() && self.valid.iter().chain(&self.candidates).next().is_some_and(is_collection))
+    }
+
+    /// The names that lead to the block around it.
+    pub fn block(&self) -> &'a [String] {
+        &self.names[..self.names.len() - 1]
+    }
+
+    /// Whether a configuration has its first valid value, and that has no fault.
+    pub fn is_held_by(&self, configuration: &Value) -> bool {
+        self.is_sound && configuration::get(configuration, self.names) == self.valid.first()
+    }
+
     fn with_items(&self, items: &[Value]) -> Value {
         self.prototype
             .setting(self.names, if self.is_attribute() { joined(items) } else { of_items(self.node, items.to_vec()) })
@@ -116,8 +133,7 @@ impl<'a> Slot<'a> {
             .map(|start| self.variation(&[MutationKind::Set, MutationKind::Remove], start, set.clone()))
             .collect();
         // What cannot be left out of its block is better changed than added with the block.
-        let is_in_seed =
-            configuration::get(&self.prototype.reaching(&self.names[..self.names.len() - 1]), self.names).is_some();
+        let is_in_seed = configuration::get(&self.prototype.reaching(self.block()), self.names).is_some();
         let place = if self.node.required { 0 } else { ways.len().min(1) };
         ways.splice(place..place, self.other_value().filter(|_| is_in_seed));
         ways
@@ -138,14 +154,14 @@ impl<'a> Slot<'a> {
         let mut all = Vec::from_iter(self.other_value().filter(|_| self.valid.len() > 1));
         let first = self.valid.get(..1).map(|first| self.with_items(first));
         let around = || {
-            let outer = self.prototype.reaching(&self.names[..self.names.len() - 1]);
+            let outer = self.prototype.reaching(self.block());
             (!self.is_attribute()).then(|| pruned(self.prototype.schema, outer, self.names))
         };
         if let Some(((kind, blank), first)) = self.blank().zip(first.or_else(around)) {
             all.push(self.variation(&[kind; 2], first, blank));
         }
         if let [one, other, ..] = self.valid.as_slice()
-            && (self.node.repeats || (self.is_attribute() && (one.is_array() || one.is_object())))
+            && self.has_items()
         {
             let (both, items) =
                 (self.with_items(&[one.clone(), other.clone()]), [MutationKind::AddItem, MutationKind::DropItem]);
@@ -205,11 +221,6 @@ impl<'a> Slot<'a> {
         let values = values.into_iter().filter(|_| is_allowed);
         values.map(|value| self.creation(MutationKind::Edge, self.with_items(&[value]))).collect()
     }
-
-    /// The first valid value on a path, with no change.
-    pub fn unchanged(&self, path: Lifecycle) -> Option<Case> {
-        Some(Case { path, ..self.creation(MutationKind::Set, self.with_items(self.valid.get(..1)?)) })
-    }
 }
 
 impl Variation {
@@ -222,6 +233,12 @@ impl Variation {
             ..self.ends[1 - from].clone()
         })
     }
+}
+
+/// The first valid value of each slot on a path, with no change.
+pub fn each_unchanged(slots: &[&Slot], path: Lifecycle) -> Vec<Case> {
+    let creation = |slot: &&Slot| Some(slot.creation(MutationKind::Set, slot.with_items(slot.valid.get(..1)?)));
+    slots.iter().filter_map(creation).map(|case| Case { path, ..case }).collect()
 }
 
 /// Several lists or maps as one.

@@ -1,6 +1,11 @@
 //! The order in which typed resources get their cases.
 
-use futures::{StreamExt, TryStreamExt, future::try_join, stream};
+use futures::{
+    StreamExt, TryStreamExt,
+    future::{try_join, try_join_all},
+    stream,
+};
+use itertools::Itertools;
 use tfconform_base::{Result, terminal};
 use tfconform_judge::judge::batch::{Assessment, Effect, Ruling, Sign};
 
@@ -9,7 +14,7 @@ use super::{
     plan::{self, Place, Places, Round, Variations},
     prototype::Prototype,
     source::Typed,
-    variations::{Slot, Variation},
+    variations::{Slot, Variation, each_unchanged},
 };
 use crate::explore::{
     case::{Case, Lifecycle, MutationKind},
@@ -20,6 +25,8 @@ use crate::explore::{
 
 /// With no budget, the search makes one pass.
 const NO_LIMIT: usize = usize::MAX;
+/// With more chunks under way the batches are fuller. But a budget would end with each of them half done.
+const CHUNKS_FOR_A_JOB: usize = 4;
 
 pub struct Walk<'a> {
     pub source: &'a Typed<'a>,
@@ -47,7 +54,6 @@ impl<'a> Walk<'a> {
         let mut random = fastrand::Rng::with_seed(report.borrow().seed);
         let at_once = request.batch_size.min(request.budget.cases.unwrap_or(usize::MAX));
         let mut in_chunks = |places| plan::chunks(places, at_once, &mut random);
-        let has_budget = request.budget.cases.is_some() || request.budget.time.is_some();
         let changed = in_chunks(places.changed);
         let [opening, unchanged, further] = plan::ONE_PASS;
         self.rounds(&[(opening, &changed)]).await?;
@@ -61,7 +67,7 @@ impl<'a> Walk<'a> {
         self.rounds(&[(first, &stand_ins)]).await?;
         pass.extend(shared.into_iter().chain(stand_ins));
         self.rounds(&[(unchanged, &pass), (further, &pass)]).await?;
-        if has_budget {
+        if request.budget.is_limited() {
             let (pass, copies) = ([changed, pass].concat(), in_chunks(places.copies));
             self.rounds(&plan::LATER.map(|round| (round, &pass))).await?;
             for round in plan::ONE_PASS.into_iter().chain(plan::LATER) {
@@ -158,7 +164,8 @@ impl<'a> Walk<'a> {
     /// None of these needs the results of another, so each begins while the one before it ends.
     async fn rounds(&self, rounds: &[(Round, &Vec<Vec<Place<'a>>>)]) -> Result<()> {
         let chunks = Vec::from_iter(rounds.iter().flat_map(|(round, all)| all.iter().map(|chunk| (*round, chunk))));
-        let (bar, jobs) = (terminal::progress(chunks.len()), self.source.assignment.request.runner.options.jobs);
+        let (bar, request) = (terminal::progress(chunks.len()), self.source.assignment.request);
+        let at_once = request.runner.options.jobs * if request.budget.is_limited() { 1 } else { CHUNKS_FOR_A_JOB };
         let open = stream::iter(chunks).take_while(|_| std::future::ready(self.search.cases_left(NO_LIMIT) > 0));
         let explored = open.map(async |(round, chunk)| {
             self.chunk(round, chunk).await?;
@@ -166,7 +173,7 @@ impl<'a> Walk<'a> {
             bar.inc(1);
             Ok(())
         });
-        explored.buffer_unordered(jobs).try_collect().await
+        explored.buffer_unordered(at_once).try_collect().await
     }
 
     async fn chunk(&self, (variations, paths): Round, places: &[Place<'a>]) -> Result<()> {
@@ -187,7 +194,9 @@ impl<'a> Walk<'a> {
 
     async fn vary(&self, slots: &[Slot<'a>], (variations, paths): Round) -> Result<()> {
         let changes = match variations {
-            Variations::None => Vec::new(),
+            Variations::None => {
+                return try_join_all(paths.iter().map(|path| self.unchanged(slots, *path))).await.map(drop);
+            }
             Variations::Opening | Variations::First => self.first_valid(slots).await?,
             Variations::Further => {
                 let further = self.valid(slots.iter().flat_map(Slot::further_changes).collect());
@@ -196,40 +205,73 @@ impl<'a> Walk<'a> {
                 further.into_iter().flatten().chain(of_blocks).collect()
             }
         };
-        let mut cases = Vec::new();
-        for path in paths {
-            let unchanged =
-                slots.iter().filter(|_| variations == Variations::None).filter_map(|slot| slot.unchanged(*path));
-            cases.extend(changes.iter().flat_map(|change| change.cases(*path)).chain(unchanged));
-        }
-        // A change from the zero value is nearly that from none, and a shared block is too large to have both.
-        cases.retain(|case| !(case.change == MutationKind::Zero && case.backwards && self.source.is_shared(case)));
-        self.run_within_budget(cases).await
+        let cases = paths.iter().flat_map(|path| changes.iter().flat_map(|change| change.cases(*path)));
+        self.run_within_budget(cases.filter(|case| !self.is_near_repeat(case)).collect()).await.map(drop)
     }
 
-    async fn run_within_budget(&self, cases: Vec<Case>) -> Result<()> {
+    /// Once setting an attribute has had an effect, a change back to its first value adds little. It waits for a budget.
+    fn is_near_repeat(&self, case: &Case) -> bool {
+        let source = self.source;
+        case.backwards
+            && matches!(case.change, MutationKind::Scalar | MutationKind::Zero)
+            && !source.assignment.request.budget.is_limited()
+            && source.tally.borrow().has_effect(&source.prototypes[case.prototype], &case.at)
+    }
+
+    /// Takes each slot's first value on a path.
+    async fn unchanged(&self, slots: &[Slot<'a>], path: Lifecycle) -> Result<()> {
+        let (attributes, mut blocks): (Vec<_>, Vec<_>) = slots.iter().partition(|slot| slot.is_attribute());
+        // A block without its optional attributes shows a default that has changed since the baseline.
+        let request = self.source.assignment.request;
+        blocks.retain(|_| (path == Lifecycle::Upgrade && request.baseline.is_some()) || request.budget.is_limited());
+        let by_block = attributes.into_iter().into_group_map_by(|slot| (slot.prototype.index, slot.block()));
+        let by_block = by_block.into_iter().sorted_by_key(|(block, _)| *block);
+        let siblings = try_join_all(by_block.map(|(_, own)| self.siblings(own, path)));
+        try_join(siblings, self.run_within_budget(each_unchanged(&blocks, path))).await.map(drop)
+    }
+
+    /// The attributes of one block take a path together, and each alone only if that fails.
+    async fn siblings(&self, slots: Vec<&Slot<'a>>, path: Lifecycle) -> Result<()> {
+        let (prototype, at) = (slots[0].prototype, slots[0].block().to_vec());
+        let all = Case { path, at, ..self.all_at_once(slots.iter().copied(), prototype) };
+        let (held, others): (Vec<_>, Vec<_>) = slots.into_iter().partition(|slot| slot.is_held_by(&all.after));
+        let [held, others] = [held, others].map(|slots| each_unchanged(&slots, path));
+        let first = held.iter().find(|one| one.after == all.after).cloned().unwrap_or(all);
+        let first = Vec::from_iter((held.len() > 1).then_some(first));
+        match &try_join(self.run_within_budget(first), self.run_within_budget(others)).await?.0[..] {
+            [Some(all)] if all.ruling == Ruling::Passed && !all.is_restless && all.remark.is_none() => {
+                held.iter().for_each(|case| self.source.tally.borrow_mut().tried(prototype, case, all));
+                Ok(())
+            }
+            _ => self.run_within_budget(held).await.map(drop),
+        }
+    }
+
+    /// The creation with the first values of these slots. The baseline must be able to run it, or any fault of one old
+    /// attribute would count as new.
+    fn all_at_once<'s>(&self, slots: impl Iterator<Item = &'s Slot<'s>>, prototype: &Prototype) -> Case {
+        let old = self.source.old_types.get(prototype.resource_type);
+        let slots = slots.filter(|slot| old.is_none_or(|old| prototype.schema.is_written_as(old, slot.names)));
+        let form = slots.fold(prototype.base.clone(), |form, slot| slot.added_to(form));
+        Case { change: MutationKind::Together, ..Case::create(prototype.index, &form) }
+    }
+
+    async fn run_within_budget(&self, cases: Vec<Case>) -> Result<Vec<Option<Assessment>>> {
         let mut afforded = Vec::new();
         for case in cases {
             if self.is_possible(&case) && self.search.affords(&case, NO_LIMIT)? {
                 afforded.push(case);
             }
         }
-        self.run(&afforded).await.map(drop)
+        self.run(&afforded).await
     }
 
     /// Creates each prototype with the values of all its slots at once, and takes that on other paths. One such case
     /// does the work of a case for each attribute.
     async fn together(&self, slots: &[Slot<'a>]) -> Result<()> {
-        let old_types = &self.source.old_types;
         let creation = |own: &[Slot]| {
-            let prototype = own[0].prototype;
-            // The baseline must be able to run it.
-            let is_old = |slot: &&Slot| {
-                old_types.get(prototype.resource_type).is_none_or(|old| prototype.schema.is_written_as(old, slot.names))
-            };
-            let form = own.iter().filter(is_old).fold(prototype.base.clone(), |form, slot| slot.added_to(form));
-            let case = Case { change: MutationKind::Together, ..Case::create(prototype.index, &form) };
-            (own.len() > 1 && form != prototype.base).then_some(case)
+            let case = self.all_at_once(own.iter(), own[0].prototype);
+            (own.len() > 1 && case.after != own[0].prototype.base).then_some(case)
         };
         let by_prototype = slots.chunk_by(|one, other| one.prototype.index == other.prototype.index);
         let creations = Vec::from_iter(by_prototype.filter_map(creation));
@@ -240,7 +282,7 @@ impl<'a> Walk<'a> {
         let valid = creations.iter().zip(assessments).filter(|(_, own)| own.as_ref().is_some_and(is_valid));
         let paths = [Lifecycle::Upgrade, Lifecycle::Unknown, Lifecycle::ImportBlock];
         let cases = valid.flat_map(|(case, _)| paths.map(|path| Case { path, ..case.clone() }));
-        self.run_within_budget(cases.collect()).await
+        self.run_within_budget(cases.collect()).await.map(drop)
     }
 
     fn is_possible(&self, case: &Case) -> bool {
@@ -274,9 +316,15 @@ impl<'a> Walk<'a> {
         let slots = places.iter().map(|(prototype, names)| Slot::new(prototype, names));
         let is_first = matches!(variations, Variations::Opening | Variations::First);
         let mut slots = Vec::from_iter(slots.filter(|slot| slot.is_attribute() || !is_first));
-        let wanted = if variations == Variations::Further { 2 } else { 1 };
+        // A shared block is large, so without a budget only its lists and maps get a second value.
+        let Typed { catalog, assignment, .. } = self.source;
+        let wanted = |slot: &Slot| {
+            let is_shared = catalog.is_shared(slot.prototype.resource_type, slot.names);
+            let gets_second = assignment.request.budget.is_limited() || !is_shared || slot.has_items();
+            if variations == Variations::Further && gets_second { 2 } else { 1 }
+        };
         loop {
-            let probing = slots.iter_mut().filter_map(|slot| slot.probe(wanted).map(|probe| (slot, probe)));
+            let probing = slots.iter_mut().filter_map(|slot| slot.probe(wanted(slot)).map(|probe| (slot, probe)));
             let (probing, probes): (Vec<_>, Vec<_>) = probing.unzip();
             if probes.is_empty() {
                 break;
