@@ -35,6 +35,10 @@ impl ObjectRef {
     pub fn group(&self) -> &str {
         self.api_version.split_once('/').map_or("", |(group, _)| group)
     }
+
+    pub fn version(&self) -> &str {
+        self.api_version.rsplit('/').next().unwrap_or_default()
+    }
 }
 
 /// The kind that a resource type is named after, in lower case: `configmap` for `kubernetes_config_map_v1`.

@@ -23,8 +23,8 @@ pub struct CrdField {
 /// The fields that the CRD could lack with no effect on this object, in one list for each sort of field. Free-form
 /// fields come first, since they change the type of all that is around them.
 pub fn spare(crd: &Value, object: &Value) -> Vec<Vec<CrdField>> {
-    let api_version = ObjectRef::of(object).api_version;
-    let is_objects = |version: &Value| version["name"].as_str() == api_version.rsplit('/').next();
+    let named = ObjectRef::of(object);
+    let is_objects = |version: &Value| version["name"] == named.version();
     let mut sorts = vec![Vec::new(); 4];
     if let Some(index) = json::items(&crd["spec"]["versions"]).iter().position(is_objects) {
         let in_crd = FieldPath::default().key("spec").key("versions").index(index).key("schema").key("openAPIV3Schema");

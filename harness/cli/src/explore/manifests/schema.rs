@@ -20,7 +20,7 @@ impl KindSchema {
     /// `None` unless the CRD serves the object's kind at its version.
     pub fn from_crd(crd: &Value, object: &ObjectRef) -> Option<Self> {
         let spec = &crd["spec"];
-        let serves = |version: &&Value| version["name"] == version_of(object) && version["served"] == true;
+        let serves = |version: &&Value| version["name"] == object.version() && version["served"] == true;
         let version = items(&spec["versions"]).iter().find(serves)?;
         (spec["group"] == object.group() && spec["names"]["kind"] == *object.kind)
             .then(|| Self::new(Arc::default(), &version["schema"]["openAPIV3Schema"]))
@@ -28,7 +28,7 @@ impl KindSchema {
 
     /// Reads version 3 of OpenAPI, and version 2, which is all that Kubernetes has before 1.24.
     pub fn from_openapi(document: &Arc<Value>, object: &ObjectRef) -> Option<Self> {
-        let wanted = json!({"group": object.group(), "version": version_of(object), "kind": object.kind});
+        let wanted = json!({"group": object.group(), "version": object.version(), "kind": object.kind});
         let schemas = document["components"]["schemas"].as_object().or(document["definitions"].as_object())?;
         let top =
             schemas.values().find(|schema| items(&schema["x-kubernetes-group-version-kind"]).contains(&wanted))?;
@@ -48,10 +48,6 @@ impl KindSchema {
     pub fn top(&self) -> FieldSchema<'_> {
         FieldSchema { document: &self.document, node: &self.top }
     }
-}
-
-fn version_of(object: &ObjectRef) -> &str {
-    object.api_version.rsplit('/').next().unwrap_or_default()
 }
 
 /// Whether a place says which object this is, or is the server's. No change and no cut touches such a place.

@@ -116,15 +116,16 @@ impl CaseSource for Manifests<'_> {
 
     fn scenario(&self, cases: &[&Case], layout: Layout, folder: &ScenarioFolder) -> Result<Value> {
         let Assignment { cell, seeds, older, .. } = self.assignment;
-        let (mut manifests, mut hcl, mut crds, mut later_crds, mut between) =
-            (Map::new(), String::new(), IndexSet::new(), IndexSet::new(), Vec::new());
+        let (mut manifests, mut hcl) = (Map::new(), String::new());
+        let (mut crds, mut later_crds) = (IndexSet::new(), IndexSet::new());
+        let mut between = Vec::new();
         for (position, case) in cases.iter().enumerate() {
             let served = &self.served[case.prototype];
             let name = if layout == Layout::Batch { batch_name(position) } else { served.kind().to_lowercase() };
             let own = self.crds(case, layout, &name);
             let [before, after] = [&case.before, &case.after].map(|form| {
                 let form = if layout == Layout::Batch { served.renamed(form, &name) } else { form.clone() };
-                own.iter().fold(form, |form, own| own.holding(form))
+                if let Some(own) = &own { own.holding(form) } else { form }
             });
             if let Some(CaseCrds { first, later }) = own {
                 crds.insert(folder.add_crd(&first)?);

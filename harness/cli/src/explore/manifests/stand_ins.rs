@@ -5,7 +5,7 @@ use std::{cell::RefCell, collections::HashMap};
 
 use serde_json::Value;
 use tfconform_base::{Result, json};
-use tfconform_format::scenario::Crd;
+use tfconform_format::{object::ObjectRef, scenario::Crd};
 
 use super::{crd_fields, lean, plain::Plain};
 use crate::explore::case::{Case, Lifecycle};
@@ -37,8 +37,7 @@ impl CaseCrds {
 
     /// The object, in their API group.
     pub fn holding(&self, mut object: Value) -> Value {
-        let version = object["apiVersion"].as_str().and_then(|both| both.rsplit('/').next()).unwrap_or_default();
-        object["apiVersion"] = format!("{}/{version}", self.first.group()).into();
+        object["apiVersion"] = format!("{}/{}", self.first.group(), ObjectRef::of(&object).version()).into();
         object
     }
 }

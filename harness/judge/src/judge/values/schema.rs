@@ -14,7 +14,7 @@ pub struct Schema<'a> {
 
 impl<'a> Schema<'a> {
     pub fn of_kind(all: &'a Value, object: &ObjectRef) -> Self {
-        let version = object.api_version.rsplit('/').next().unwrap_or_default();
+        let version = object.version();
         let is_it =
             |it: &Value| it["kind"] == *object.kind && it["group"] == object.group() && it["version"] == version;
         let mut nodes = tfconform_base::json::children(all);
